@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(portune VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Auto-tuner for OpenCL kernels on mixed clusters")
+
+option(PORTUNE_TESTS "Build the tests" ON)
+option(PORTUNE_BENCHMARKS "Build the benchmarks" ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Settings)
+include(Dependencies)
+include(Targets)
+
+add_subdirectory(core)
+add_subdirectory(cli)
+
+if(PORTUNE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

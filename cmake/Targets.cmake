@@ -1,0 +1,16 @@
+# portune_library(<folder> <source>...) declares a folder's one target, portune_<folder>.
+function(portune_library folder)
+  add_library(portune_${folder} STATIC ${ARGN})
+  target_include_directories(portune_${folder} PUBLIC "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+# portune_test(<name> SOURCES <source>... LIBRARIES <target>...) declares a GoogleTest program.
+function(portune_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE portune_test_support ${arg_LIBRARIES})
+  set_target_properties(${name}_test PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}.
+                       PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+endfunction()

@@ -1,0 +1,23 @@
+# The installed API is headers alone, so a workload links to nothing of ours.
+add_library(portune_workload INTERFACE)
+add_library(portune::workload ALIAS portune_workload)
+target_compile_features(portune_workload INTERFACE cxx_std_20)
+target_include_directories(portune_workload INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+portune_library(core
+  digest.cpp
+  error.cpp
+  measurement.cpp
+  sizes.cpp
+  statistics.cpp
+  value.cpp
+)
+target_link_libraries(portune_core
+  PUBLIC portune::workload fmt::fmt
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+
+add_subdirectory(expression)
+add_subdirectory(space)
+add_subdirectory(t1)

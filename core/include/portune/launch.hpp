@@ -1,0 +1,94 @@
+// Programs, and the queue on which a workload launches their kernels.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "portune/buffer.hpp"
+
+namespace portune {
+
+struct Program {
+  /// Self-contained: a node that builds it may see none of the author's files.
+  std::string source;
+  std::vector<std::string> options;
+  /// Whether portune puts a `#define` before the source for each build-time parameter.
+  bool define_parameters = true;
+};
+
+struct BufferArgument {
+  BufferId buffer = 0;
+};
+
+/// A `__local` pointer to this much memory for each work-group.
+struct LocalArgument {
+  std::size_t bytes = 0;
+};
+
+struct ScalarArgument {
+  std::vector<std::byte> bytes;
+};
+
+using Argument = std::variant<BufferArgument, LocalArgument, ScalarArgument>;
+
+[[nodiscard]] inline Argument buffer(BufferId id) { return BufferArgument{id}; }
+[[nodiscard]] inline Argument local(std::size_t bytes) { return LocalArgument{bytes}; }
+
+/// Passes `value` as it is, so its type must have the size that the kernel declares.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+[[nodiscard]] Argument scalar(const T& value) {
+  const auto bytes = std::as_bytes(std::span(&value, 1));
+  return ScalarArgument{{bytes.begin(), bytes.end()}};
+}
+
+struct Extent {
+  std::int64_t x = 1;
+  std::int64_t y = 1;
+  std::int64_t z = 1;
+
+  bool operator==(const Extent&) const = default;
+};
+
+/// How many groups of `per_group` it takes to cover `total`.
+[[nodiscard]] constexpr std::int64_t groups_for(std::int64_t total, std::int64_t per_group) {
+  return total / per_group + (total % per_group > 0 ? 1 : 0);
+}
+
+struct Launch {
+  /// A position in what Workload::programs returned.
+  std::size_t program = 0;
+  std::string kernel;
+  Extent groups;
+  Extent group_size;
+  std::vector<Argument> arguments;
+};
+
+/// An in-order queue on one device, which computes one part of the workload's axis.
+/// Its functions throw when a configuration fails; let those exceptions pass.
+class Queue {
+ public:
+  Queue() = default;
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  virtual ~Queue() = default;
+
+  /// The slices to compute. On one device, that is all of them.
+  [[nodiscard]] virtual Range part() const = 0;
+  /// The slices of a partitioned buffer that this device holds: the part and its halo.
+  [[nodiscard]] virtual Range held(BufferId id) const = 0;
+
+  virtual void launch(const Launch& launch) = 0;
+  /// Exchanges the contents of two writable buffers of one shape, without copying.
+  virtual void swap(BufferId first, BufferId second) = 0;
+  /// Waits for earlier launches, then copies from the device. The offset is in bytes.
+  virtual void read(BufferId id, std::size_t offset, std::span<std::byte> destination) = 0;
+  virtual void write(BufferId id, std::size_t offset, std::span<const std::byte> source) = 0;
+};
+
+}  // namespace portune

@@ -1,0 +1,118 @@
+// The interface that a tunable computation implements. docs/workloads.md is its guide.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "portune/buffer.hpp"
+#include "portune/configuration.hpp"
+#include "portune/launch.hpp"
+
+namespace portune {
+
+/// A named size of the problem, such as a grid's width.
+struct Size {
+  std::string name;
+  std::int64_t value = 0;
+
+  bool operator==(const Size&) const = default;
+};
+
+/// Values for all sizes, in their declared order, which `--size NAME` selects.
+struct SizePreset {
+  std::string name;
+  std::vector<std::int64_t> values;
+};
+
+/// What the user asked of a workload, offered to its constructor.
+class Setup {
+ public:
+  Setup() = default;
+  Setup(const Setup&) = delete;
+  Setup& operator=(const Setup&) = delete;
+  virtual ~Setup() = default;
+
+  /// Declares the sizes with their defaults, and returns their values after `--size`.
+  virtual std::vector<std::int64_t> sizes(const std::vector<Size>& defaults,
+                                          const std::vector<SizePreset>& presets) = 0;
+};
+
+enum class Language : std::uint8_t { opencl, cuda };
+
+struct Declaration {
+  std::string name;
+  Language language = Language::opencl;
+  std::vector<Parameter> parameters;
+  /// Python expressions over parameters and sizes. A valid configuration satisfies them all.
+  std::vector<std::string> conditions;
+  std::vector<Buffer> buffers;
+  /// The number of slices along the axis on which the work can be split; 1 if it cannot be.
+  std::int64_t extent = 1;
+};
+
+/// Launches that need nothing from other parts until they have all finished.
+struct Phase {
+  /// Made consistent across parts afterwards: halos are refreshed and reductions combined.
+  std::vector<BufferId> shares;
+};
+
+/// A run is `steps` times the phases in order.
+struct Plan {
+  std::int64_t steps = 1;
+  std::vector<Phase> phases = {Phase{}};
+};
+
+struct Position {
+  std::int64_t step = 0;
+  std::size_t phase = 0;
+};
+
+/// A whole buffer in host memory.
+class HostBuffer {
+ public:
+  explicit HostBuffer(std::span<std::byte> bytes) : m_bytes(bytes) {}
+
+  template <class T>
+  [[nodiscard]] std::span<T> as() const {
+    return {static_cast<T*>(static_cast<void*>(m_bytes.data())), m_bytes.size() / sizeof(T)};
+  }
+
+ private:
+  std::span<std::byte> m_bytes;
+};
+
+/// Every process that takes part makes its own instance, so all functions must be deterministic.
+/// portune owns the loop over steps, and the restoring, timing and checking around it.
+class Workload {
+ public:
+  Workload() = default;
+  Workload(const Workload&) = delete;
+  Workload& operator=(const Workload&) = delete;
+  virtual ~Workload() = default;
+
+  [[nodiscard]] virtual Declaration declare() const = 0;
+
+  /// Writes the initial contents. `buffers` is indexed by BufferId and arrives zeroed.
+  virtual void fill(std::span<const HostBuffer> buffers) const = 0;
+  /// Turns the initial contents into the right final ones, for each output that is checked
+  /// against Expected::reference.
+  virtual void reference(std::span<const HostBuffer> buffers) const = 0;
+
+  /// May depend on build-time parameters only.
+  [[nodiscard]] virtual std::vector<Program> programs(const Configuration& configuration) const = 0;
+  [[nodiscard]] virtual Plan plan(const Configuration& /*configuration*/) const { return {}; }
+  /// Launches one phase over `queue.part()`. Any host logic may stand between launches.
+  virtual void run(const Configuration& configuration, Position position, Queue& queue) const = 0;
+
+  /// The elements of an output that count, if not all of them.
+  [[nodiscard]] virtual std::optional<Range> checked_range(const Configuration& /*configuration*/,
+                                                           BufferId /*id*/) const {
+    return std::nullopt;
+  }
+};
+
+}  // namespace portune

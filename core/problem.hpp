@@ -1,0 +1,85 @@
+// A problem as it travels between processes, and as it stands once loaded.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/records.hpp"
+#include "portune/workload.hpp"
+
+namespace portune {
+
+enum class ProblemFormat : std::uint8_t { t1, plugin };
+
+/// All that a node needs to load a problem without sharing a file system with the root.
+struct ProblemBundle {
+  ProblemFormat format = ProblemFormat::t1;
+  /// The main file, which is a key of `files`.
+  std::string path;
+  /// The `--size` arguments.
+  std::vector<std::string> size_requests;
+  /// Contents by path: descriptions, kernels and includes.
+  std::map<std::string, std::string> files;
+  /// Likewise for bulk data and libraries.
+  std::map<std::string, std::string> binary_files;
+
+  static auto fields(auto& self) {
+    return std::tie(self.format, self.path, self.size_requests, self.files, self.binary_files);
+  }
+};
+
+/// What defines a problem's configurations.
+struct SpaceDefinition {
+  std::vector<Parameter> parameters;
+  std::vector<std::string> conditions;
+  /// Further names that conditions may use, the sizes among them. Parameters hide them.
+  std::map<std::string, Value> constants;
+
+  static auto fields(auto& self) {
+    return std::tie(self.parameters, self.conditions, self.constants);
+  }
+};
+
+/// How the problem's file would have it searched. Flags override these.
+struct SearchHints {
+  std::optional<std::string> strategy;
+  std::optional<std::uint64_t> budget;
+  /// Of the valid configurations.
+  std::optional<double> budget_fraction;
+  std::optional<double> time_limit_s;
+
+  static auto fields(auto& self) {
+    return std::tie(self.strategy, self.budget, self.budget_fraction, self.time_limit_s);
+  }
+};
+
+/// All that the root knows of a problem. It holds no code.
+struct ProblemDescription {
+  std::string name;
+  Language language = Language::opencl;
+  SpaceDefinition space;
+  std::map<std::string, std::int64_t> sizes;
+  Identity identity;
+  /// The outputs that are compared with the default configuration's, for want of a reference.
+  std::vector<std::string> outputs_without_reference;
+  SearchHints hints;
+  /// Oddities that the user should hear of once.
+  std::vector<std::string> notes;
+
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.language, self.space, self.sizes, self.identity,
+                    self.outputs_without_reference, self.hints, self.notes);
+  }
+};
+
+struct Problem {
+  ProblemDescription description;
+  std::unique_ptr<Workload> workload;
+};
+
+}  // namespace portune

@@ -1,0 +1,111 @@
+// The entries of a run's log. Each kind is numbered from 0 in the order of its arrival.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "core/device_class.hpp"
+#include "core/measurement.hpp"
+#include "core/value.hpp"
+
+namespace portune {
+
+using ProblemId = std::uint32_t;
+using DeviceId = std::uint32_t;
+using SessionId = std::uint32_t;
+
+/// Everything about a problem that could change a result, by the name that a user knows it by
+/// ("kernel source", "sizes"). Each holds a digest or a short text.
+using Identity = std::map<std::string, std::string>;
+
+/// One version of a problem. Editing its kernel makes another; adding parameter values does not.
+struct ProblemRecord {
+  std::string name;
+  Identity identity;
+  std::vector<std::string> parameters;
+  std::map<std::string, std::int64_t> sizes;
+
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.identity, self.parameters, self.sizes);
+  }
+};
+
+struct DeviceRecord {
+  DeviceClass device_class;
+  std::string host;
+  /// The UUID or bus address; "cpu" for a host's processors.
+  std::string address;
+  /// The cores that a CPU device had, as in "0-3,8".
+  std::string cores;
+
+  bool operator==(const DeviceRecord&) const = default;
+
+  static auto fields(auto& self) {
+    return std::tie(self.device_class, self.host, self.address, self.cores);
+  }
+};
+
+/// One problem's turn in one start of the program, with what is needed to repeat it.
+struct SessionRecord {
+  ProblemId problem = 0;
+  /// Seconds since 1970, UTC.
+  double started = 0;
+  std::string version;
+  std::vector<std::string> command;
+  std::string strategy;
+  std::uint64_t seed = 0;
+  double launch_timeout_s = 0;
+  double compile_timeout_s = 0;
+  /// The devices that took part.
+  std::vector<DeviceId> devices;
+  /// Empty if the problem has no valid configuration to serve as one.
+  Values default_configuration;
+  /// What outputs were compared with, as a phrase: "the reference".
+  std::string verified_against;
+  /// The problem's text files by path. Bulk data is known by its digest in the identity alone.
+  std::map<std::string, std::string> files;
+
+  static auto fields(auto& self) {
+    return std::tie(self.problem, self.started, self.version, self.command, self.strategy,
+                    self.seed, self.launch_timeout_s, self.compile_timeout_s, self.devices,
+                    self.default_configuration, self.verified_against, self.files);
+  }
+};
+
+struct ResultRecord {
+  /// Gives the problem too.
+  SessionId session = 0;
+  DeviceId device = 0;
+  Values configuration;
+  /// 0 in the search. Finalists that were timed in turn with each other share a number, which
+  /// rises from 1 for each problem and class.
+  std::uint32_t final_round = 0;
+  /// Seconds from the session's start to the result's arrival.
+  double elapsed_s = 0;
+  Measurement measurement;
+
+  static auto fields(auto& self) {
+    return std::tie(self.session, self.device, self.configuration, self.final_round, self.elapsed_s,
+                    self.measurement);
+  }
+};
+
+/// A configuration is about to run with nothing else in flight on its device, because a session
+/// or a rank ended while it was. Attempts that no result follows show what takes a node down.
+struct AttemptRecord {
+  SessionId session = 0;
+  DeviceId device = 0;
+  Values configuration;
+
+  static auto fields(auto& self) { return std::tie(self.session, self.device, self.configuration); }
+};
+
+/// The positions are stored in journals, so new kinds go last.
+using Record =
+    std::variant<ProblemRecord, DeviceRecord, SessionRecord, ResultRecord, AttemptRecord>;
+
+}  // namespace portune

@@ -1,0 +1,1 @@
+target_sources(portune_core PRIVATE)

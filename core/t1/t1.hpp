@@ -1,0 +1,23 @@
+// Problems in the T1 format, as Kernel Tuner and KTT write them. docs/problems.md lists the keys.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/problem.hpp"
+
+namespace portune::t1 {
+
+/// Reads the configuration space alone: the kernel and its data need not exist or make sense.
+[[nodiscard]] SpaceDefinition read_space(const std::filesystem::path& path,
+                                         const std::vector<std::string>& size_requests);
+
+/// Reads the file and every file that it needs from disk.
+[[nodiscard]] ProblemBundle gather(const std::filesystem::path& path,
+                                   const std::vector<std::string>& size_requests);
+
+/// Touches no disk and fills no buffer. The workload refers to `bundle`, which must outlive it.
+[[nodiscard]] Problem load(const ProblemBundle& bundle);
+
+}  // namespace portune::t1

@@ -1,0 +1,41 @@
+#include "core/value.hpp"
+
+#include <fmt/core.h>
+
+#include "core/overloaded.hpp"
+
+namespace portune {
+
+std::string to_text(const Value& value) {
+  return std::visit(Overloaded{
+                        [](std::int64_t integer) { return std::to_string(integer); },
+                        [](double real) {
+                          std::string text = fmt::format("{}", real);
+                          const bool whole =
+                              text.find_first_not_of("-0123456789") == std::string::npos;
+                          return whole ? text + ".0" : text;
+                        },
+                        [](bool flag) { return std::string(flag ? "True" : "False"); },
+                        [](const std::string& text) { return text; },
+                    },
+                    value);
+}
+
+std::string to_text(std::span<const std::string> names, std::span<const Value> values) {
+  std::string text;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    text += fmt::format("{}{}={}", i == 0 ? "" : " ", names[i], to_text(values[i]));
+  }
+  return text;
+}
+
+std::vector<std::string> names_of(std::span<const Parameter> parameters) {
+  std::vector<std::string> names;
+  names.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) {
+    names.push_back(parameter.name);
+  }
+  return names;
+}
+
+}  // namespace portune

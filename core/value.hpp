@@ -1,0 +1,24 @@
+// Parameter values as text.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "portune/configuration.hpp"
+
+namespace portune {
+
+/// A configuration that owns its values, which are in the order of the parameters.
+using Values = std::vector<Value>;
+
+/// As Python's `str` prints it: `3`, `2.0`, `True`, `text`.
+[[nodiscard]] std::string to_text(const Value& value);
+
+/// `name=value` pairs, separated by spaces.
+[[nodiscard]] std::string to_text(std::span<const std::string> names,
+                                  std::span<const Value> values);
+
+[[nodiscard]] std::vector<std::string> names_of(std::span<const Parameter> parameters);
+
+}  // namespace portune

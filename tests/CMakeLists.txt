@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Optimising test code costs more build time than it saves run time.
+add_compile_options(-O0)
+
+add_subdirectory(support)
+add_subdirectory(core)

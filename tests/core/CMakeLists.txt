@@ -1,0 +1,1 @@
+portune_test(core SOURCES basics_test.cpp)
