@@ -11,6 +11,7 @@ include(Dependencies)
 include(Targets)
 
 add_subdirectory(core)
+add_subdirectory(devices)
 add_subdirectory(cli)
 
 if(PORTUNE_TESTS)

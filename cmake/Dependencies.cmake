@@ -10,4 +10,4 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.5)

@@ -10,8 +10,10 @@ portune_library(core
   digest.cpp
   error.cpp
   measurement.cpp
+  program_text.cpp
   sizes.cpp
   statistics.cpp
+  time.cpp
   value.cpp
 )
 target_link_libraries(portune_core

@@ -1,0 +1,26 @@
+// Lets the installed types, which know nothing of core/wire.hpp, travel in messages.
+#pragma once
+
+#include "core/wire.hpp"
+#include "portune/workload.hpp"
+
+namespace portune::wire {
+
+template <>
+struct Fields<Parameter> {
+  static auto of(auto& self) {
+    return std::tie(self.name, self.values, self.default_value, self.binding, self.uniform);
+  }
+};
+
+template <>
+struct Fields<Range> {
+  static auto of(auto& self) { return std::tie(self.begin, self.end); }
+};
+
+template <>
+struct Fields<Position> {
+  static auto of(auto& self) { return std::tie(self.step, self.phase); }
+};
+
+}  // namespace portune::wire

@@ -1,0 +1,158 @@
+// What a back end offers to the code that builds, verifies and times configurations.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/device_class.hpp"
+#include "core/measurement.hpp"
+#include "core/time.hpp"
+#include "portune/launch.hpp"
+
+namespace portune {
+
+/// Ends one configuration's turn, and becomes its result.
+class ConfigurationFailure : public std::runtime_error {
+ public:
+  ConfigurationFailure(Status status, const std::string& reason)
+      : std::runtime_error(reason), m_status(status) {}
+
+  [[nodiscard]] Status status() const { return m_status; }
+
+ private:
+  Status m_status;
+};
+
+struct DeviceLimits {
+  std::int64_t group_items = 0;
+  Extent group_size;
+  std::uint64_t local_bytes = 0;
+  std::uint64_t allocation_bytes = 0;
+  std::uint64_t memory_bytes = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.group_items, self.group_size.x, self.group_size.y, self.group_size.z,
+                    self.local_bytes, self.allocation_bytes, self.memory_bytes);
+  }
+};
+
+struct DeviceInfo {
+  DeviceClass device_class;
+  /// Tells it from every other device of its runtime on the host, whichever process asks: the
+  /// UUID, else the bus address; "cpu" for the host's processors.
+  std::string address;
+  /// As in "0000:3b:00.0"; empty where unknown.
+  std::string bus_address;
+  DeviceLimits limits;
+  /// Whether the runtime compiles a kernel again at its first launch with each group size.
+  bool compiles_at_launch = false;
+
+  [[nodiscard]] bool is_cpu() const { return device_class.kind == DeviceKind::cpu; }
+
+  static auto fields(auto& self) {
+    return std::tie(self.device_class, self.address, self.bus_address, self.limits,
+                    self.compiles_at_launch);
+  }
+};
+
+/// What a process is waiting for, which decides how long it may take and what a crash means.
+enum class Activity : std::uint8_t {
+  /// Filling buffers, computing the reference or comparing outputs: no limit.
+  host,
+  /// Opening the device, copying, or running our own kernels.
+  driver,
+  compiling,
+  /// The compile that precedes a kernel's first launch.
+  specialising,
+  /// The configuration's kernels and host code.
+  running,
+};
+
+/// Called whenever an activity begins or makes progress.
+using Pulse = std::function<void(Activity)>;
+
+class Memory {
+ public:
+  Memory() = default;
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  virtual ~Memory() = default;
+};
+
+/// A built program.
+class Module {
+ public:
+  Module() = default;
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  virtual ~Module() = default;
+
+  /// What lets another process skip the build; empty if the runtime's own cache does that better.
+  [[nodiscard]] virtual std::string binary() const = 0;
+  /// What its compiler and its launched kernels say of their resources: the most that any uses.
+  [[nodiscard]] virtual std::vector<Counter> resources() const = 0;
+};
+
+/// The same stretch of two allocations, which are expected to agree.
+struct Agreement {
+  /// Finite values may differ by `absolute + relative * |expected|`.
+  struct Slack {
+    ElementType type = ElementType::float32;
+    double absolute = 0;
+    double relative = 0;
+  };
+
+  const Memory* actual = nullptr;
+  const Memory* expected = nullptr;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  /// Without it, every bit must match.
+  std::optional<Slack> slack;
+};
+
+/// One open device with an in-order queue. Failures are thrown as ConfigurationFailure.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+
+  /// Kernels are given all but `margin` bytes at each end. Offsets here include the margin.
+  [[nodiscard]] virtual std::unique_ptr<Memory> allocate(std::size_t bytes, std::size_t margin) = 0;
+  /// Both wait for the copy, and return the time that it took on the device.
+  virtual Milliseconds write(Memory& memory, std::size_t offset,
+                             std::span<const std::byte> source) = 0;
+  virtual Milliseconds read(const Memory& memory, std::size_t offset,
+                            std::span<std::byte> destination) = 0;
+  /// Copies a whole allocation on the device, and waits.
+  virtual void copy(const Memory& source, Memory& destination) = 0;
+  /// Compares on the device. True is certain; false may also mean that it could not tell.
+  [[nodiscard]] virtual bool agree(std::span<const Agreement> agreements) = 0;
+  /// Evicts all buffers from the device's caches.
+  virtual void flush_cache() = 0;
+
+  /// Appends the compiler's messages to `log`, whether or not it succeeds. `binary` is what an
+  /// earlier build of the same program gave, or empty.
+  [[nodiscard]] virtual std::unique_ptr<Module> build(const Program& program,
+                                                      const std::string& binary,
+                                                      std::string& log) = 0;
+  /// `buffers` is indexed by BufferId.
+  virtual void enqueue(Module& module, const Launch& launch, std::span<Memory* const> buffers) = 0;
+  /// Waits for the launches since the last call, and returns the sum of their times.
+  virtual Milliseconds finish() = 0;
+  /// The smallest launch for which the runtime compiles the same code as for `launch`.
+  [[nodiscard]] virtual Launch stand_in_for(const Launch& launch) const = 0;
+};
+
+}  // namespace portune

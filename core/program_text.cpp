@@ -1,0 +1,37 @@
+#include "core/program_text.hpp"
+
+#include <fmt/core.h>
+
+#include "core/value.hpp"
+
+namespace portune {
+namespace {
+
+std::string definitions(const Configuration& configuration) {
+  std::string text;
+  for (std::size_t i = 0; i < configuration.parameters().size(); ++i) {
+    const Parameter& parameter = configuration.parameters()[i];
+    const Value& value = configuration.values()[i];
+    if (parameter.binding == Binding::build) {
+      const bool* flag = std::get_if<bool>(&value);
+      text += fmt::format("#define {} {}\n", parameter.name,
+                          flag != nullptr ? std::to_string(*flag ? 1 : 0) : to_text(value));
+    }
+  }
+  return text + "#line 1\n";
+}
+
+}  // namespace
+
+std::vector<Program> final_programs(const Workload& workload, const Configuration& configuration) {
+  std::vector<Program> programs = workload.programs(configuration);
+  for (Program& program : programs) {
+    if (program.define_parameters) {
+      program.source.insert(0, definitions(configuration));
+      program.define_parameters = false;
+    }
+  }
+  return programs;
+}
+
+}  // namespace portune

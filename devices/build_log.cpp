@@ -1,0 +1,48 @@
+#include "devices/build_log.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/text.hpp"
+
+namespace portune::devices {
+namespace {
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+}  // namespace
+
+std::string first_error(std::string_view log) {
+  constexpr std::size_t longest = 400;
+  const std::vector<std::string_view> lines = split(log, '\n');
+  // From the most telling to the least: a warning may quote source that mentions an error.
+  for (const std::string_view mark : {"error:", "error", "Error", " "}) {
+    const auto found = std::ranges::find_if(lines, [&](auto line) { return contains(line, mark); });
+    if (found != lines.end()) {
+      return std::string(found->substr(0, longest));
+    }
+  }
+  return {};
+}
+
+bool exceeds_device(std::string_view log) {
+  return contains(log, "uses too much shared data") ||                         // NVIDIA
+         (contains(log, "local memory (") && contains(log, "exceeds limit"));  // AMD
+}
+
+std::optional<int> registers_used(std::string_view log) {
+  std::optional<int> most;
+  for (const std::string_view line : split(log, '\n')) {
+    const std::vector<std::string_view> words = split(line, ' ');
+    for (std::size_t i = 0; i + 2 < words.size(); ++i) {
+      if (words[i] == "Used" && words[i + 2].starts_with("registers")) {
+        most = std::max(most, parse_number<int>(words[i + 1]));
+      }
+    }
+  }
+  return most;
+}
+
+}  // namespace portune::devices

@@ -1,0 +1,153 @@
+#include "devices/opencl/discovery.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/algorithm/string/trim.hpp>
+#include <optional>
+
+#include "core/environment.hpp"
+
+namespace portune::devices::opencl {
+namespace {
+
+// Vendors' queries that older headers lack.
+constexpr cl_device_info nvidia_bus = 0x4008;
+constexpr cl_device_info nvidia_slot = 0x4009;
+constexpr cl_device_info nvidia_domain = 0x400A;
+constexpr cl_device_info amd_topology = 0x4037;
+constexpr cl_device_info amd_board_name = 0x4038;
+
+/// Asks only if the device has the extension, since runtimes reuse each other's numbers.
+template <class T>
+std::optional<T> query(const cl::Device& device, const char* extension, cl_device_info name) {
+  T value{};
+  const bool known = device.getInfo<CL_DEVICE_EXTENSIONS>().find(extension) != std::string::npos &&
+                     clGetDeviceInfo(device(), name, sizeof value, &value, nullptr) == CL_SUCCESS;
+  return known ? std::optional(value) : std::nullopt;
+}
+
+std::string format_bus(unsigned domain, unsigned bus, unsigned slot, unsigned function) {
+  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, slot, function);
+}
+
+std::string bus_address(const cl::Device& device) {
+  if (const auto pci = query<cl_device_pci_bus_info_khr>(device, "cl_khr_pci_bus_info",
+                                                         CL_DEVICE_PCI_BUS_INFO_KHR)) {
+    return format_bus(pci->pci_domain, pci->pci_bus, pci->pci_device, pci->pci_function);
+  }
+  const char* nvidia = "cl_nv_device_attribute_query";
+  if (const auto bus = query<cl_uint>(device, nvidia, nvidia_bus)) {
+    const cl_uint slot = query<cl_uint>(device, nvidia, nvidia_slot).value_or(0);
+    return format_bus(query<cl_uint>(device, nvidia, nvidia_domain).value_or(0), *bus, slot >> 3U,
+                      slot & 7U);
+  }
+  // AMD's structure ends in the bus, the slot and the function.
+  if (const auto bytes =
+          query<std::array<cl_uchar, 24>>(device, "cl_amd_device_attribute_query", amd_topology)) {
+    return format_bus(0, (*bytes)[21], (*bytes)[22], (*bytes)[23]);
+  }
+  return {};
+}
+
+std::string uuid(const cl::Device& device) {
+  using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
+  const auto bytes = query<Uuid>(device, "cl_khr_device_uuid", CL_DEVICE_UUID_KHR);
+  return bytes && *bytes != Uuid{} ? fmt::format("{:02x}", fmt::join(*bytes, "")) : "";
+}
+
+/// For a runtime that gives neither UUID nor bus. An index means something only under its mask.
+std::string positional_address(std::size_t index) {
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"}) {
+    if (const auto mask = environment_variable(name)) {
+      return fmt::format("{} of {}={}", index, name, *mask);
+    }
+  }
+  return std::to_string(index);
+}
+
+std::string model(const cl::Device& device) {
+  // AMD's device name is the architecture, which different cards share.
+  const auto board =
+      query<std::array<char, 256>>(device, "cl_amd_device_attribute_query", amd_board_name);
+  return boost::trim_copy(board && board->front() != '\0' ? std::string(board->data())
+                                                          : device.getInfo<CL_DEVICE_NAME>());
+}
+
+DeviceKind kind(const cl::Device& device) {
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  if ((type & CL_DEVICE_TYPE_CPU) != 0) {
+    return DeviceKind::cpu;
+  }
+  return (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceKind::gpu : DeviceKind::accelerator;
+}
+
+DeviceLimits limits(const cl::Device& device) {
+  const std::vector<std::size_t> sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  const auto size = [&](std::size_t axis) { return static_cast<std::int64_t>(sizes.at(axis)); };
+  return {.group_items = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()),
+          .group_size = {size(0), size(1), size(2)},
+          .local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+          .allocation_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+          .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()};
+}
+
+DeviceInfo describe(const cl::Device& device, const std::string& runtime, std::size_t index) {
+  DeviceInfo info{.device_class = {.model = model(device),
+                                   .kind = kind(device),
+                                   .backend = "opencl",
+                                   .runtime = runtime,
+                                   .driver = device.getInfo<CL_DRIVER_VERSION>(),
+                                   .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()},
+                  .address = "cpu",
+                  .limits = limits(device)};
+  if (info.is_cpu()) {
+    info.compiles_at_launch = runtime == "Portable Computing Language";
+    return info;
+  }
+  info.bus_address = bus_address(device);
+  info.address = uuid(device);
+  if (info.address.empty()) {
+    info.address = info.bus_address.empty() ? positional_address(index) : info.bus_address;
+  }
+  return info;
+}
+
+std::vector<cl::Platform> platforms() {
+  std::vector<cl::Platform> found;
+  try {
+    cl::Platform::get(&found);
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) {
+      throw;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<FoundDevice> find_devices() {
+  std::vector<FoundDevice> found;
+  for (const cl::Platform& platform : platforms()) {
+    try {
+      std::vector<cl::Device> devices;
+      platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+      for (std::size_t index = 0; index < devices.size(); ++index) {
+        const cl::Device& device = devices[index];
+        if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_TRUE &&
+            device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE) {
+          found.push_back({device, describe(device, platform.getInfo<CL_PLATFORM_NAME>(), index)});
+        }
+      }
+    } catch (const cl::Error&) {
+      // One image often serves a whole cluster, so a driver without its hardware is normal.
+      continue;
+    }
+  }
+  return found;
+}
+
+bool is_nvidia(const DeviceInfo& info) { return info.device_class.runtime == "NVIDIA CUDA"; }
+
+}  // namespace portune::devices::opencl

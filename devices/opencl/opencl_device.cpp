@@ -1,0 +1,272 @@
+#include "devices/opencl/opencl_device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "devices/opencl/discovery.hpp"
+#include "devices/opencl/opencl_memory.hpp"
+#include "devices/opencl/opencl_module.hpp"
+#include "devices/opencl/service_kernels.hpp"
+
+namespace portune::devices::opencl {
+namespace {
+
+/// Bounds the memory that a run of very many launches holds in events.
+constexpr std::size_t most_pending_launches = 1024;
+
+/// PoCL compiles one version for grids narrower than this in every dimension, and one for the rest.
+constexpr std::int64_t wide_grid = 65535;
+
+/// Makes the calls, and turns an OpenCL error into the failure of the configuration at hand.
+template <class Calls>
+auto checked(Calls calls) {
+  try {
+    return calls();
+  } catch (const cl::Error& error) {
+    throw ConfigurationFailure(Status::runtime_failed, to_text(error));
+  }
+}
+
+Milliseconds duration_of(const cl::Event& event) {
+  const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+  if (end < start) {
+    throw ConfigurationFailure(Status::runtime_failed, "the device's clock ran backwards");
+  }
+  return std::chrono::duration<cl_ulong, std::nano>(end - start);
+}
+
+cl::NDRange to_range(const Extent& extent, const Extent& factor = {}) {
+  return {static_cast<std::size_t>(extent.x * factor.x),
+          static_cast<std::size_t>(extent.y * factor.y),
+          static_cast<std::size_t>(extent.z * factor.z)};
+}
+
+void set_arguments(cl::Kernel& kernel, const Launch& launch, std::span<Memory* const> buffers) {
+  const cl_uint declared = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
+  if (declared != launch.arguments.size()) {
+    throw ConfigurationFailure(Status::runtime_failed,
+                               fmt::format("kernel '{}' takes {} arguments and is given {}",
+                                           launch.kernel, declared, launch.arguments.size()));
+  }
+  for (cl_uint index = 0; index < declared; ++index) {
+    const Overloaded set{
+        [&](const BufferArgument& argument) {
+          kernel.setArg(index, OpenClMemory::of(*buffers[argument.buffer]).inner);
+        },
+        [&](const LocalArgument& argument) { kernel.setArg(index, cl::Local(argument.bytes)); },
+        [&](const ScalarArgument& argument) {
+          kernel.setArg(index, argument.bytes.size(), argument.bytes.data());
+        }};
+    try {
+      std::visit(set, launch.arguments[index]);
+    } catch (const cl::Error& error) {
+      throw ConfigurationFailure(Status::runtime_failed,
+                                 fmt::format("argument {} does not suit kernel '{}' ({})",
+                                             index + 1, launch.kernel, to_text(error)));
+    }
+  }
+}
+
+class OpenClDevice final : public Device {
+ public:
+  OpenClDevice(FoundDevice device, Pulse pulse)
+      : m_device(std::move(device)),
+        m_pulse(std::move(pulse)),
+        m_context(m_device.handle),
+        m_queue(m_context, m_device.handle, CL_QUEUE_PROFILING_ENABLE) {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return m_device.info; }
+
+  std::unique_ptr<Memory> allocate(std::size_t bytes, std::size_t margin) override {
+    return driver_call([&] { return std::make_unique<OpenClMemory>(m_context, bytes, margin); });
+  }
+
+  Milliseconds write(Memory& memory, std::size_t offset,
+                     std::span<const std::byte> source) override {
+    return driver_call([&] {
+      cl::Event event;
+      m_queue.enqueueWriteBuffer(OpenClMemory::of(memory).whole, CL_TRUE, offset, source.size(),
+                                 source.data(), nullptr, &event);
+      event.wait();
+      return duration_of(event);
+    });
+  }
+
+  Milliseconds read(const Memory& memory, std::size_t offset,
+                    std::span<std::byte> destination) override {
+    return driver_call([&] {
+      cl::Event event;
+      m_queue.enqueueReadBuffer(OpenClMemory::of(memory).whole, CL_TRUE, offset, destination.size(),
+                                destination.data(), nullptr, &event);
+      event.wait();
+      return duration_of(event);
+    });
+  }
+
+  void copy(const Memory& source, Memory& destination) override {
+    driver_call([&] {
+      const OpenClMemory& from = OpenClMemory::of(source);
+      m_queue.enqueueCopyBuffer(from.whole, OpenClMemory::of(destination).whole, 0, 0, from.bytes);
+      m_queue.finish();
+    });
+  }
+
+  bool agree(std::span<const Agreement> agreements) override {
+    return driver_call([&] { return services().agree(agreements); });
+  }
+
+  void flush_cache() override {
+    driver_call([&] { services().flush_cache(); });
+  }
+
+  std::unique_ptr<Module> build(const Program& program, const std::string& binary,
+                                std::string& log) override {
+    m_pulse(Activity::compiling);
+    return checked(
+        [&] { return std::make_unique<OpenClModule>(m_context, m_device, program, binary, log); });
+  }
+
+  void enqueue(Module& module, const Launch& launch, std::span<Memory* const> buffers) override {
+    checked([&] {
+      auto& program = dynamic_cast<OpenClModule&>(module);
+      cl::Kernel& kernel = program.kernel(launch.kernel);
+      set_arguments(kernel, launch, buffers);
+      const bool first = program.is_first(stand_in_for(launch));
+      if (first || std::ranges::any_of(launch.arguments, [](const Argument& argument) {
+            return std::holds_alternative<LocalArgument>(argument);
+          })) {
+        require_local_memory(kernel);
+      }
+      if (first && info().compiles_at_launch) {
+        specialise(kernel, launch);
+      } else {
+        submit(kernel, launch);
+      }
+      m_pulse(Activity::running);
+      if (m_pending.size() >= most_pending_launches) {
+        wait_for_launches();
+      }
+    });
+  }
+
+  Milliseconds finish() override {
+    checked([&] { wait_for_launches(); });
+    return std::exchange(m_kernel_time, {});
+  }
+
+  [[nodiscard]] Launch stand_in_for(const Launch& launch) const override {
+    Launch stand_in{
+        .program = launch.program, .kernel = launch.kernel, .group_size = launch.group_size};
+    for (const auto axis : {&Extent::x, &Extent::y, &Extent::z}) {
+      if (launch.groups.*axis * launch.group_size.*axis >= wide_grid) {
+        stand_in.groups.*axis = groups_for(wide_grid, launch.group_size.*axis);
+        break;
+      }
+    }
+    return stand_in;
+  }
+
+ private:
+  /// Launches drain first, so that a hanging kernel meets its own limit and not the driver's.
+  template <class Calls>
+  std::invoke_result_t<Calls> driver_call(Calls calls) {
+    return checked([&] {
+      wait_for_launches();
+      m_pulse(Activity::driver);
+      return calls();
+    });
+  }
+
+  ServiceKernels& services() {
+    if (!m_services) {
+      m_services.emplace(m_context, m_device, m_queue);
+    }
+    return *m_services;
+  }
+
+  void require_local_memory(const cl::Kernel& kernel) const {
+    const cl_ulong needed = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(m_device.handle);
+    if (needed > info().limits.local_bytes) {
+      throw ConfigurationFailure(
+          Status::invalid, fmt::format("needs {} bytes of local memory; the device has {}", needed,
+                                       info().limits.local_bytes));
+    }
+  }
+
+  void submit(const cl::Kernel& kernel, const Launch& launch) {
+    try {
+      cl::Event event;
+      m_queue.enqueueNDRangeKernel(kernel, cl::NullRange,
+                                   to_range(launch.groups, launch.group_size),
+                                   to_range(launch.group_size), nullptr, &event);
+      m_pending.push_back(std::move(event));
+    } catch (const cl::Error& error) {
+      // The kernel's limit explains a refusal but cannot predict one: NVIDIA understates it.
+      const auto limit = static_cast<std::int64_t>(
+          kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device.handle));
+      const auto [x, y, z] = launch.group_size;
+      if (error.err() == CL_INVALID_WORK_GROUP_SIZE ||
+          (error.err() == CL_OUT_OF_RESOURCES && x * y * z > limit)) {
+        throw ConfigurationFailure(
+            Status::invalid, fmt::format("kernel '{}' cannot run in work-groups of {}x{}x{} ({})",
+                                         launch.kernel, x, y, z, to_text(error)));
+      }
+      throw;
+    }
+  }
+
+  /// Submits, and waits until the runtime has compiled the kernel and started it.
+  void specialise(const cl::Kernel& kernel, const Launch& launch) {
+    wait_for_launches();
+    m_pulse(Activity::specialising);
+    submit(kernel, launch);
+    m_queue.flush();
+    while (m_pending.back().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+
+  /// One at a time, so that each launch gets the whole time limit.
+  void wait_for_launches() {
+    for (const cl::Event& event : std::exchange(m_pending, {})) {
+      m_pulse(Activity::running);
+      event.wait();
+      m_kernel_time += duration_of(event);
+    }
+  }
+
+  FoundDevice m_device;
+  Pulse m_pulse;
+  cl::Context m_context;
+  cl::CommandQueue m_queue;
+  std::optional<ServiceKernels> m_services;
+  std::vector<cl::Event> m_pending;
+  Milliseconds m_kernel_time{};
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse) {
+  const auto key = [](const DeviceInfo& device) {
+    return std::tie(device.device_class.runtime, device.device_class.model, device.address);
+  };
+  pulse(Activity::driver);
+  try {
+    for (FoundDevice& found : find_devices()) {
+      if (key(found.info) == key(info)) {
+        return std::make_unique<OpenClDevice>(std::move(found), std::move(pulse));
+      }
+    }
+  } catch (const cl::Error& error) {
+    throw SystemError("cannot open the device: " + to_text(error));
+  }
+  throw SystemError("the device is no longer visible");
+}
+
+}  // namespace portune::devices::opencl

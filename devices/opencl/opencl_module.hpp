@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/device.hpp"
+#include "devices/opencl/api.hpp"
+#include "devices/opencl/discovery.hpp"
+
+namespace portune::devices::opencl {
+
+class OpenClModule final : public Module {
+ public:
+  /// As Device::build.
+  OpenClModule(const cl::Context& context, const FoundDevice& device, const Program& program,
+               const std::string& binary, std::string& log);
+
+  [[nodiscard]] std::string binary() const override;
+  [[nodiscard]] std::vector<Counter> resources() const override;
+
+  [[nodiscard]] cl::Kernel& kernel(const std::string& name);
+  /// True the first time that it is asked about a kernel with this geometry.
+  [[nodiscard]] bool is_first(const Launch& launch);
+
+ private:
+  const FoundDevice& m_device;
+  cl::Program m_program;
+  std::optional<int> m_registers;
+  std::map<std::string, cl::Kernel> m_kernels;
+  std::vector<Launch> m_launched;
+};
+
+}  // namespace portune::devices::opencl
