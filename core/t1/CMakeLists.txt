@@ -1,1 +1,16 @@
-target_sources(portune_core PRIVATE)
+target_sources(portune_core PRIVATE
+  arguments.cpp
+  data_type.cpp
+  files.cpp
+  fill.cpp
+  formula.cpp
+  geometry.cpp
+  hints.cpp
+  includes.cpp
+  kernel.cpp
+  node.cpp
+  output.cpp
+  parameters.cpp
+  source_text.cpp
+  t1.cpp
+)

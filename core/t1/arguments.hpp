@@ -1,0 +1,51 @@
+// A kernel's arguments and the buffers behind them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/t1/fill.hpp"
+#include "core/t1/output.hpp"
+
+namespace portune::t1 {
+
+/// An argument in device memory. Its position among the vectors is its BufferId.
+struct VectorArgument {
+  Buffer buffer;
+  Fill initial;
+  /// Absent if it is read-only.
+  std::optional<Output> output;
+};
+
+struct ScalarRecipe {
+  DataType type;
+  Fill value;
+};
+
+struct LocalRecipe {
+  Formula size;
+  std::size_t element_bytes = 1;
+};
+
+/// Becomes an Argument once the configuration is known.
+using ArgumentRecipe = std::variant<BufferArgument, ScalarRecipe, LocalRecipe>;
+
+struct Arguments {
+  std::vector<VectorArgument> vectors;
+  std::vector<ArgumentRecipe> in_call_order;
+
+  [[nodiscard]] std::vector<Argument> bind(std::span<const Value> configuration) const;
+  /// The entries "arguments", "input data", "reference" and "tolerances".
+  [[nodiscard]] Identity identity() const;
+};
+
+/// Reads `Arguments`, `ReferenceArguments` and `SharedMemory` from the kernel's specification.
+/// The variables of `scope` are `parameters`.
+[[nodiscard]] Arguments read_arguments(const Node& specification, Language language,
+                                       std::span<const Parameter> parameters, const Scope& scope,
+                                       Files& files);
+
+}  // namespace portune::t1

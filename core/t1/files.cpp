@@ -1,0 +1,95 @@
+#include "core/t1/files.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+
+namespace portune::t1 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_data_bytes = 1024 * mebibyte;
+
+/// False for folders, and for devices and pipes, which may never end.
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+std::string read_bytes(const std::string& path, std::size_t limit) {
+  const std::uintmax_t size = fs::file_size(path);
+  if (size > limit) {
+    throw InputError(fmt::format("{}: larger than the limit of {} MiB", path, limit / mebibyte));
+  }
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw InputError(
+        fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno)));
+  }
+  return bytes;
+}
+
+std::string read_text(const std::string& path) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  std::string text = read_bytes(path, max_text_bytes);
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(path + ": not UTF-8 text");
+  }
+  if (text.starts_with(byte_order_mark)) {
+    text.erase(0, byte_order_mark.size());
+  }
+  boost::replace_all(text, "\r\n", "\n");
+  return text;
+}
+
+}  // namespace
+
+fs::path Files::home() const { return fs::path(m_bundle->path).parent_path(); }
+
+Node Files::description() {
+  const std::string* text = text_at(m_bundle->path);
+  if (text == nullptr) {
+    throw InputError(m_bundle->path + ": no such file");
+  }
+  return Node::parse(*text, m_bundle->path);
+}
+
+std::optional<TextFile> Files::find_text(const fs::path& name, std::span<const fs::path> folders) {
+  for (const fs::path& folder : folders) {
+    if (const std::string* text = text_at(folder / name)) {
+      return TextFile{folder / name, *text};
+    }
+  }
+  return std::nullopt;
+}
+
+DataFile Files::data(const Node& name) {
+  const std::string path = home() / name.text();
+  // Bulk data is digested once, while gathering, rather than by every process that loads it.
+  const std::string digest_path = path + ".digest";
+  if (m_growing != nullptr && !m_bundle->binary_files.contains(path) && is_file(path)) {
+    const std::string& bytes = m_growing->binary_files[path] = read_bytes(path, max_data_bytes);
+    m_growing->files[digest_path] = digest(bytes);
+  }
+  if (!m_bundle->binary_files.contains(path)) {
+    name.fail(fmt::format("there is no file '{}'", path));
+  }
+  return {m_bundle->binary_files.at(path), m_bundle->files.at(digest_path)};
+}
+
+const std::string* Files::text_at(const std::string& path) {
+  if (m_growing != nullptr && !m_bundle->files.contains(path) && is_file(path)) {
+    m_growing->files.emplace(path, read_text(path));
+  }
+  const auto found = m_bundle->files.find(path);
+  return found == m_bundle->files.end() ? nullptr : &found->second;
+}
+
+}  // namespace portune::t1

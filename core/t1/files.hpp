@@ -1,0 +1,62 @@
+// The files of a problem, read through its bundle.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/problem.hpp"
+#include "core/t1/node.hpp"
+
+namespace portune::t1 {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+/// For a description, and for a kernel with all its includes.
+inline constexpr std::size_t max_text_bytes = 8 * mebibyte;
+
+/// The views below refer to the bundle.
+struct TextFile {
+  std::filesystem::path path;
+  /// With no byte order mark, and with lines that end in LF.
+  std::string_view text;
+};
+
+struct DataFile {
+  std::string_view bytes;
+  std::string_view digest;
+};
+
+/// Gathering and loading run the same code over this class, so a search for a file ends at the
+/// same path on a node that has only the bundle.
+class Files {
+ public:
+  /// Knows only what `bundle` holds.
+  [[nodiscard]] static Files within(const ProblemBundle& bundle) { return {bundle, nullptr}; }
+  /// Reads from disk whatever is asked for, and adds it to `bundle`.
+  [[nodiscard]] static Files gathering(ProblemBundle& bundle) { return {bundle, &bundle}; }
+
+  /// The folder of the T1 file.
+  [[nodiscard]] std::filesystem::path home() const;
+  /// The T1 file itself.
+  [[nodiscard]] Node description();
+  /// Looks in each folder in turn.
+  [[nodiscard]] std::optional<TextFile> find_text(const std::filesystem::path& name,
+                                                  std::span<const std::filesystem::path> folders);
+  /// The data file that `name` names, relative to `home`.
+  [[nodiscard]] DataFile data(const Node& name);
+
+ private:
+  Files(const ProblemBundle& bundle, ProblemBundle* growing)
+      : m_bundle(&bundle), m_growing(growing) {}
+
+  [[nodiscard]] const std::string* text_at(const std::string& path);
+
+  const ProblemBundle* m_bundle;
+  /// The same bundle while it is being gathered, else null.
+  ProblemBundle* m_growing;
+};
+
+}  // namespace portune::t1

@@ -1,0 +1,233 @@
+#include "core/t1/fill.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/overloaded.hpp"
+#include "portune/random.hpp"
+
+namespace portune::t1 {
+namespace {
+
+/// Far from the seeds that people write.
+constexpr std::uint64_t first_unseeded_stream = std::uint64_t{1} << 63U;
+
+/// Floating-point lanes go through double, whose width is the same on every machine.
+template <class T>
+T narrow(Number number) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(number);
+  } else {
+    return static_cast<T>(static_cast<double>(number));
+  }
+}
+
+/// Integers must fit exactly; floating-point numbers may round, but not overflow.
+template <class T>
+bool fits(Number number, const DataType& type) {
+  if constexpr (std::is_integral_v<T>) {
+    return number >= type.lowest && number <= type.highest && narrow<T>(number) == number;
+  } else {
+    return std::isfinite(static_cast<double>(narrow<T>(number))) || !std::isfinite(number);
+  }
+}
+
+[[noreturn]] void fail_to_fit(Number number, const DataType& type, const Place& place,
+                              std::string_view when = "") {
+  place.fail(fmt::format("{}{} does not fit the type {}", when, number_text(number), type.name));
+}
+
+template <class T>
+T constant_lane(const Formula& formula, const DataType& type, std::span<const Value> variables) {
+  const Number number = formula.number(variables);
+  if (!fits<T>(number, type)) {
+    fail_to_fit(number, type, formula.place());
+  }
+  return narrow<T>(number);
+}
+
+template <class T>
+T generated_lane(const Formula& formula, const DataType& type, std::size_t index) {
+  const Value i = static_cast<std::int64_t>(index);
+  const Number number = formula.number({&i, 1});
+  if (!fits<T>(number, type)) {
+    fail_to_fit(number, type, formula.place(), fmt::format("at i = {}, ", index));
+  }
+  return narrow<T>(number);
+}
+
+template <class T>
+void write_random(std::span<T> lanes, Number limit, std::uint64_t seed) {
+  if constexpr (std::is_integral_v<T>) {
+    const auto largest = static_cast<std::uint64_t>(limit - 1);
+    const bool any_bits = largest == std::numeric_limits<std::uint64_t>::max();
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+      const std::uint64_t bits = random_bits(seed, i);
+      lanes[i] = static_cast<T>(any_bits ? bits : bits % (largest + 1));
+    }
+  } else {
+    const auto scale = static_cast<double>(limit);
+    const T excluded = narrow<T>(limit);
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+      // Rounding to a narrow type can reach the limit itself.
+      const auto lane = static_cast<T>(random_unit(seed, i) * scale);
+      lanes[i] = lane < excluded ? lane : T{};
+    }
+  }
+}
+
+/// What one lane cannot hold, for want of range or of digits, is carried to the next.
+template <class T>
+void write_total(std::span<T> lanes, Number sum, const DataType& type) {
+  std::ranges::fill(lanes, T{});
+  for (T& lane : lanes) {
+    lane = narrow<T>(std::clamp(sum, type.lowest, type.highest));
+    if (lane == T{}) {
+      break;
+    }
+    sum -= static_cast<Number>(lane);
+  }
+}
+
+Formula read_constant(const Node& node, const DataType& type, const Scope& scope) {
+  const std::optional<Node> written = node.find("FillValue");
+  Formula value = written ? Formula(*written, scope) : Formula("0", {}, node.place());
+  if (value.is_constant()) {
+    with_element_type(type.lane_type, [&]<class T>(T) { constant_lane<T>(value, type, {}); });
+  }
+  return value;
+}
+
+Formula read_generator(const Node& source, const FillTarget& target, Scope scope) {
+  scope.variables = {"i"};
+  Formula value(source, scope);
+  // Most faults show at one end or the other.
+  with_element_type(target.type.lane_type, [&]<class T>(T) {
+    generated_lane<T>(value, target.type, 0);
+    generated_lane<T>(value, target.type, target.size * target.type.lanes - 1);
+  });
+  return value;
+}
+
+DataFile read_raw(const Node& source, const FillTarget& target, Files& files) {
+  const DataFile file = files.data(source);
+  if (const std::size_t needed = target.size * target.type.bytes(); file.bytes.size() != needed) {
+    source.fail(fmt::format("'{}' holds {} bytes, but {} elements of {} take {}", source.text(),
+                            file.bytes.size(), target.size, target.type.name, needed));
+  }
+  return file;
+}
+
+}  // namespace
+
+FillType read_fill_type(const Node& node) {
+  const std::optional<Node> type = node.find("FillType");
+  if (!type) {
+    if (node.find("DataSource")) {
+      node.fail("DataSource needs a FillType of Generator or BinaryRaw");
+    }
+    return FillType::constant;
+  }
+  if (type->text() == "Script") {
+    type->fail("Script is not supported, as portune runs no Python; use Generator or BinaryRaw");
+  }
+  if (type->text() == "BinaryHDF") {
+    type->fail("BinaryHDF is not supported; save the data as raw bytes and use BinaryRaw");
+  }
+  return type->choice<FillType>({{"Constant", FillType::constant},
+                                 {"Random", FillType::random},
+                                 {"Generator", FillType::generator},
+                                 {"BinaryRaw", FillType::binary_raw}});
+}
+
+Fill::Fill(const Node& node, const FillTarget& target, const Scope& scope, Files& files)
+    : m_type(target.type), m_recipe(read_recipe(node, target, scope, files)) {}
+
+Fill::Fill(const Formula& total, const FillTarget& target)
+    : m_type(target.type), m_recipe(Total{total.number()}) {
+  const Number sum = total.number();
+  const auto lanes = static_cast<Number>(target.size * m_type.lanes);
+  const bool in_range = sum >= m_type.lowest * lanes && sum <= m_type.highest * lanes;
+  if (!in_range || (is_integer(m_type.lane_type) && sum != std::trunc(sum))) {
+    total.place().fail(fmt::format("{} elements of {} cannot add up to {}", target.size,
+                                   m_type.name, number_text(sum)));
+  }
+}
+
+Fill::Recipe Fill::read_recipe(const Node& node, const FillTarget& target, const Scope& scope,
+                               Files& files) {
+  switch (read_fill_type(node)) {
+    case FillType::random:
+      return read_random(node, target, {.constants = scope.constants, .lists = scope.lists});
+    case FillType::generator:
+      return Generator{read_generator(node.at("DataSource"), target, scope)};
+    case FillType::binary_raw:
+      return read_raw(node.at("DataSource"), target, files);
+    case FillType::constant:
+      break;
+  }
+  return Constant{read_constant(node, target.type, scope)};
+}
+
+Fill::Random Fill::read_random(const Node& node, const FillTarget& target, const Scope& scope) {
+  const DataType& type = target.type;
+  const bool integral = is_integer(type.lane_type);
+  // Integers below 1 would all be zero, so their limit has no default.
+  const Formula limit = integral || node.find("FillValue") ? Formula(node.at("FillValue"), scope)
+                                                           : Formula("1", {}, node.place());
+  Random random{.limit = limit.number(), .seed = first_unseeded_stream + target.position};
+  if (!std::isfinite(random.limit) || random.limit <= 0) {
+    limit.place().fail("a Random fill is uniform on [0, FillValue), so this must be above 0");
+  }
+  const Number largest = integral ? random.limit - 1 : random.limit;
+  if (!with_element_type(type.lane_type, [&]<class T>(T) { return fits<T>(largest, type); })) {
+    fail_to_fit(random.limit, type, limit.place(), "the range up to ");
+  }
+  if (const std::optional<Node> seed = node.find("RandomSeed")) {
+    random.seed = static_cast<std::uint64_t>(Formula(*seed, scope).integer());
+  }
+  return random;
+}
+
+template <class T>
+void Fill::write_lanes(std::span<T> lanes, std::span<const Value> variables) const {
+  std::visit(Overloaded{
+                 [&](const Constant& constant) {
+                   std::ranges::fill(lanes, constant_lane<T>(constant.value, m_type, variables));
+                 },
+                 [&](const Random& random) { write_random(lanes, random.limit, random.seed); },
+                 [&](const Generator& generator) {
+                   for (std::size_t i = 0; i < lanes.size(); ++i) {
+                     lanes[i] = generated_lane<T>(generator.value, m_type, i);
+                   }
+                 },
+                 [&](const DataFile& file) {
+                   std::memcpy(lanes.data(), file.bytes.data(), lanes.size_bytes());
+                 },
+                 [&](const Total& total) { write_total(lanes, total.sum, m_type); },
+             },
+             m_recipe);
+}
+
+void Fill::write(const HostBuffer& buffer, std::span<const Value> variables) const {
+  with_element_type(m_type.lane_type, [&]<class T>(T) { write_lanes(buffer.as<T>(), variables); });
+}
+
+std::string Fill::meaning() const {
+  return std::visit(
+      Overloaded{
+          [](const Constant& constant) { return "constant " + constant.value.meaning(); },
+          [](const Random& random) {
+            return fmt::format("random {} {}", number_text(random.limit), random.seed);
+          },
+          [](const Generator& generator) { return "generator " + generator.value.meaning(); },
+          [](const DataFile& file) { return fmt::format("raw {}", file.digest); },
+          [](const Total& total) { return "total " + number_text(total.sum); },
+      },
+      m_recipe);
+}
+
+}  // namespace portune::t1

@@ -1,0 +1,200 @@
+#include "core/t1/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "core/digest.hpp"
+#include "core/value.hpp"
+
+namespace portune::t1 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* group_size_prefix = "block_size_";
+constexpr const char* groups_prefix = "grid_size_";
+
+/// Splits at blanks outside double quotes.
+std::vector<std::string> split_options(const Node& entry) {
+  std::vector<std::string> words(1);
+  bool quoted = false;
+  for (const char letter : entry.text()) {
+    quoted = quoted != (letter == '"');
+    if (!quoted && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      words.emplace_back();
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quoted) {
+    entry.fail("a quote is not closed");
+  }
+  std::erase(words, "");
+  return words;
+}
+
+/// Options that make the compiler read a file which the expander never saw.
+bool brings_in_code(const std::string& option) {
+  return option.starts_with("-include") || option.starts_with("-imacros") ||
+         option.starts_with("--pre-include") || option.find("##") != std::string::npos;
+}
+
+std::string read_name(const Node& specification) {
+  const Node name = specification.at("KernelName");
+  if (name.text().empty()) {
+    name.fail("the name is empty");
+  }
+  std::vector<std::string> types;
+  for (const Node& type : specification.items_of("KernelTypeNames")) {
+    types.push_back(type.text());
+  }
+  return types.empty() ? name.text() : fmt::format("{}<{}>", name.text(), fmt::join(types, ", "));
+}
+
+TextFile find_kernel(const Node& name, Files& files) {
+  const std::array<fs::path, 3> folders = {files.home(), files.home() / "..", fs::path()};
+  if (std::optional<TextFile> file = files.find_text(name.text(), folders)) {
+    return *std::move(file);
+  }
+  name.fail(fmt::format(
+      "there is no file '{}' in this file's folder, its parent or the working directory",
+      name.text()));
+}
+
+}  // namespace
+
+Kernel::Kernel(const Node& specification, Language language, std::span<const Parameter> parameters,
+               Files& files, Notes& notes)
+    : m_language(language), m_name(read_name(specification)) {
+  for (const Parameter& parameter : parameters) {
+    m_parameters.insert(parameter.name);
+  }
+  IncludeSettings includes{.language = language, .predefined = m_parameters};
+  read_options(specification, includes, files, notes);
+  const Words option_words = words_in(fmt::format("{}", fmt::join(m_options, " ")));
+  for (const std::string& word : option_words) {
+    // `-DNAME` is one word here.
+    includes.predefined.insert({word, word.substr(1)});
+  }
+
+  m_source = expand_includes(find_kernel(specification.at("KernelFile"), files), includes, files);
+  m_source.words.insert(option_words.begin(), option_words.end());
+  m_source.words.merge(words_in(m_name));
+  m_source.may_use_other_words |= std::ranges::any_of(m_options, brings_in_code);
+}
+
+void Kernel::read_options(const Node& specification, IncludeSettings& includes, const Files& files,
+                          Notes& notes) {
+  const std::optional<Node> options = specification.find("CompilerOptions");
+  if (!options) {
+    return;
+  }
+  bool folder_follows = false;
+  for (const Node& entry : options->items_or_self()) {
+    for (std::string& word : split_options(entry)) {
+      if (word == "-I") {
+        folder_follows = true;
+      } else if (folder_follows || word.starts_with("-I")) {
+        std::erase(word, '"');
+        includes.folders.push_back(files.home() / word.substr(folder_follows ? 0 : 2));
+        folder_follows = false;
+      } else if (m_language == Language::opencl && word.starts_with("-std=c++")) {
+        notes.push_back(entry.place().locate(word + " is no OpenCL option, so it is dropped"));
+      } else {
+        m_options.push_back(std::move(word));
+      }
+    }
+  }
+  if (folder_follows) {
+    options->fail("-I needs a folder after it");
+  }
+}
+
+void Kernel::mark_launch_parameters(std::span<Parameter> parameters,
+                                    const Geometry& geometry) const {
+  if (m_source.may_use_other_words) {
+    return;
+  }
+  std::set<std::size_t> in_macros;
+  if (needs_extent(group_size_prefix)) {
+    in_macros.merge(geometry.parameters_of_group_size());
+  }
+  if (needs_extent(groups_prefix)) {
+    in_macros.merge(geometry.parameters_of_groups());
+  }
+  // A string value is code too, and may name another parameter.
+  Words in_values;
+  for (const Parameter& parameter : parameters) {
+    for (const Value& value : parameter.values) {
+      if (const auto* text = std::get_if<std::string>(&value)) {
+        if (text->find("##") != std::string::npos) {
+          return;
+        }
+        in_values.merge(words_in(*text));
+      }
+    }
+  }
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const std::string& name = parameters[i].name;
+    if (!m_source.words.contains(name) && !in_values.contains(name) && !in_macros.contains(i)) {
+      parameters[i].binding = Binding::launch;
+    }
+  }
+}
+
+Program Kernel::program(const Configuration& configuration, const Geometry& geometry) const {
+  std::string macros = needs("kernel_tuner") ? "#define kernel_tuner 1\n" : "";
+  if (needs_extent(group_size_prefix)) {
+    macros += define_extent(group_size_prefix, geometry.group_size(configuration.values()));
+  }
+  if (needs_extent(groups_prefix)) {
+    macros += define_extent(groups_prefix, geometry.groups(configuration.values()));
+  }
+  return {.source = macros + m_source.text, .options = m_options};
+}
+
+std::string Kernel::name(const Configuration& configuration) const {
+  std::string name;
+  for (std::string_view rest = m_name; !rest.empty();) {
+    const std::string_view piece = rest.substr(0, std::max(leading_word(rest).size(), 1UL));
+    if (!m_parameters.contains(piece)) {
+      name += piece;
+    } else if (const bool* flag = std::get_if<bool>(&configuration[piece])) {
+      name += *flag ? '1' : '0';
+    } else {
+      name += to_text(configuration[piece]);
+    }
+    rest.remove_prefix(piece.size());
+  }
+  return name;
+}
+
+Identity Kernel::identity() const {
+  return {{"kernel source",
+           digest((m_language == Language::cuda ? "CUDA\n" : "OpenCL\n") + m_source.text)},
+          {"kernel name", digest(m_name)},
+          {"compiler options", digest(fmt::format("{}", fmt::join(m_options, " ")))}};
+}
+
+bool Kernel::needs(const std::string& macro) const {
+  return m_source.words.contains(macro) && !m_parameters.contains(macro);
+}
+
+bool Kernel::needs_extent(const std::string& prefix) const {
+  return needs(prefix + 'x') || needs(prefix + 'y') || needs(prefix + 'z');
+}
+
+std::string Kernel::define_extent(const std::string& prefix, const Extent& extent) const {
+  std::string macros;
+  for (const auto& [axis, size] : {std::pair('x', extent.x), {'y', extent.y}, {'z', extent.z}}) {
+    if (needs(prefix + axis)) {
+      macros += fmt::format("#define {}{} {}\n", prefix, axis, size);
+    }
+  }
+  return macros;
+}
+
+}  // namespace portune::t1

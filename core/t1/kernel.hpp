@@ -1,0 +1,45 @@
+// The code that a T1 file names, and how it is built.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/t1/files.hpp"
+#include "core/t1/geometry.hpp"
+#include "core/t1/includes.hpp"
+
+namespace portune::t1 {
+
+class Kernel {
+ public:
+  /// Reads `KernelName`, `KernelFile` and `CompilerOptions`.
+  Kernel(const Node& specification, Language language, std::span<const Parameter> parameters,
+         Files& files, Notes& notes);
+
+  /// Sets Binding::launch on each parameter that cannot affect the program.
+  void mark_launch_parameters(std::span<Parameter> parameters, const Geometry& geometry) const;
+
+  [[nodiscard]] Program program(const Configuration& configuration, const Geometry& geometry) const;
+  [[nodiscard]] std::string name(const Configuration& configuration) const;
+  /// The entries "kernel source", "kernel name" and "compiler options".
+  [[nodiscard]] Identity identity() const;
+
+ private:
+  void read_options(const Node& specification, IncludeSettings& includes, const Files& files,
+                    Notes& notes);
+  /// Whether the kernel reads one of Kernel Tuner's macros that no parameter supplies.
+  [[nodiscard]] bool needs(const std::string& macro) const;
+  /// Likewise for `<prefix>x`, `<prefix>y` or `<prefix>z`.
+  [[nodiscard]] bool needs_extent(const std::string& prefix) const;
+  [[nodiscard]] std::string define_extent(const std::string& prefix, const Extent& extent) const;
+
+  Language m_language;
+  std::string m_name;
+  std::vector<std::string> m_options;
+  Words m_parameters;
+  /// Its words include those of the name and the options.
+  ExpandedSource m_source;
+};
+
+}  // namespace portune::t1

@@ -1,0 +1,169 @@
+#include "core/t1/t1.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/digest.hpp"
+#include "core/t1/arguments.hpp"
+#include "core/t1/hints.hpp"
+#include "core/t1/kernel.hpp"
+#include "core/t1/parameters.hpp"
+
+namespace portune::t1 {
+namespace {
+
+/// One launch of one kernel.
+class KernelWorkload final : public Workload {
+ public:
+  KernelWorkload(const ProblemDescription& description, Kernel kernel, Geometry geometry,
+                 Arguments arguments)
+      : m_declaration{.name = description.name,
+                      .language = description.language,
+                      .parameters = description.space.parameters,
+                      .conditions = description.space.conditions},
+        m_kernel(std::move(kernel)),
+        m_geometry(std::move(geometry)),
+        m_arguments(std::move(arguments)) {
+    std::ranges::transform(m_arguments.vectors, std::back_inserter(m_declaration.buffers),
+                           &VectorArgument::buffer);
+  }
+
+  [[nodiscard]] Declaration declare() const override { return m_declaration; }
+
+  void fill(std::span<const HostBuffer> buffers) const override {
+    for (BufferId id = 0; id < m_arguments.vectors.size(); ++id) {
+      m_arguments.vectors[id].initial.write(buffers[id]);
+    }
+  }
+
+  void reference(std::span<const HostBuffer> buffers) const override {
+    for (BufferId id = 0; id < m_arguments.vectors.size(); ++id) {
+      if (const std::optional<Output>& output = m_arguments.vectors[id].output) {
+        if (const std::optional<Fill>& expected = output->reference()) {
+          expected->write(buffers[id]);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Program> programs(const Configuration& configuration) const override {
+    return {m_kernel.program(configuration, m_geometry)};
+  }
+
+  void run(const Configuration& configuration, Position /*position*/, Queue& queue) const override {
+    queue.launch({.kernel = m_kernel.name(configuration),
+                  .groups = m_geometry.groups(configuration.values()),
+                  .group_size = m_geometry.group_size(configuration.values()),
+                  .arguments = m_arguments.bind(configuration.values())});
+  }
+
+  [[nodiscard]] std::optional<Range> checked_range(const Configuration& configuration,
+                                                   BufferId id) const override {
+    const std::optional<Output>& output = m_arguments.vectors.at(id).output;
+    return output ? output->checked_range(configuration.values()) : std::nullopt;
+  }
+
+ private:
+  Declaration m_declaration;
+  Kernel m_kernel;
+  Geometry m_geometry;
+  Arguments m_arguments;
+};
+
+Node read_specification(const Node& root) {
+  Node specification = root.at("KernelSpecification");
+  specification.reject_misspelt_keys(
+      {"Language", "KernelName", "KernelTypeNames", "KernelFile", "CompilerOptions", "GlobalSize",
+       "GlobalSizeType", "LocalSize", "ProblemSize", "GridDivX", "GridDivY", "GridDivZ",
+       "SharedMemory", "Arguments", "ReferenceArguments"});
+  // In the wrong object, this key would leave the outputs without their references in silence.
+  if (const std::optional<Node> misplaced = root.find("ReferenceArguments")) {
+    misplaced->fail("this key belongs in KernelSpecification");
+  }
+  return specification;
+}
+
+void describe_outputs(const Arguments& arguments, const Node& specification,
+                      ProblemDescription& description) {
+  bool any_checked = false;
+  for (const VectorArgument& vector : arguments.vectors) {
+    if (vector.output && vector.buffer.check.comparison != Comparison::ignore) {
+      any_checked = true;
+      if (vector.buffer.check.expected == Expected::default_configuration) {
+        description.outputs_without_reference.push_back(vector.buffer.name);
+      }
+    }
+  }
+  if (!any_checked) {
+    description.notes.push_back(specification.place().locate(
+        "no output is checked, so a wrong configuration cannot be told from a right one"));
+  }
+}
+
+Identity identity_of(const Kernel& kernel, const Geometry& geometry, const Arguments& arguments,
+                     const std::map<std::string, std::int64_t>& sizes) {
+  std::string assignments;
+  for (const auto& [name, value] : sizes) {
+    assignments += fmt::format("{}={}\n", name, value);
+  }
+  Identity identity = {{"launch geometry", digest(geometry.meaning())},
+                       {"sizes", digest(assignments)}};
+  identity.merge(kernel.identity());
+  identity.merge(arguments.identity());
+  return identity;
+}
+
+Problem read_problem(Files files, const std::vector<std::string>& size_requests) {
+  const Node root = files.description();
+  ProblemDescription description{.name = std::filesystem::path(root.place().file).stem()};
+  Notes& notes = description.notes;
+  SizedSpace sized = read_sized_space(root, size_requests, notes);
+  description.space = std::move(sized.space);
+  description.sizes = std::move(sized.sizes);
+  description.hints = read_hints(root, notes);
+
+  const Node specification = read_specification(root);
+  const auto language =
+      specification.at("Language")
+          .choice<Language>({{"OpenCL", Language::opencl}, {"CUDA", Language::cuda}});
+  description.language = language;
+  std::vector<Parameter>& parameters = description.space.parameters;
+  Scope scope = scope_of(description.space);
+  add_problem_size(specification, scope);
+
+  Geometry geometry(specification, language, scope, notes);
+  Arguments arguments = read_arguments(specification, language, parameters, scope, files);
+  Kernel kernel(specification, language, parameters, files, notes);
+  kernel.mark_launch_parameters(parameters, geometry);
+  describe_outputs(arguments, specification, description);
+  description.identity = identity_of(kernel, geometry, arguments, description.sizes);
+
+  auto workload = std::make_unique<KernelWorkload>(description, std::move(kernel),
+                                                   std::move(geometry), std::move(arguments));
+  return {std::move(description), std::move(workload)};
+}
+
+}  // namespace
+
+SpaceDefinition read_space(const std::filesystem::path& path,
+                           const std::vector<std::string>& size_requests) {
+  ProblemBundle bundle{.path = path};
+  Notes unheard;
+  return read_sized_space(Files::gathering(bundle).description(), size_requests, unheard).space;
+}
+
+ProblemBundle gather(const std::filesystem::path& path,
+                     const std::vector<std::string>& size_requests) {
+  ProblemBundle bundle{.format = ProblemFormat::t1, .path = path, .size_requests = size_requests};
+  // Reading the problem is what discovers the files that it needs.
+  read_problem(Files::gathering(bundle), size_requests);
+  return bundle;
+}
+
+Problem load(const ProblemBundle& bundle) {
+  return read_problem(Files::within(bundle), bundle.size_requests);
+}
+
+}  // namespace portune::t1
