@@ -14,10 +14,16 @@
 
 namespace portune {
 
+namespace expression {
+class Fault;
+struct Node;
+}  // namespace expression
+
 /// Its message quotes the expression and gives the column and the cause. Callers add the file.
 class ExpressionError : public InputError {
  public:
   using InputError::InputError;
+  ExpressionError(std::string_view text, const expression::Fault& fault);
 };
 
 /// The names that an expression may use. On a clash, the earlier member wins.
@@ -34,6 +40,8 @@ class Expression {
   Expression(std::string_view text, const Scope& scope);
 
   [[nodiscard]] const std::string& text() const;
+  /// For analysis. It lives as long as any copy of the expression.
+  [[nodiscard]] const expression::Node& tree() const;
   /// The positions in Scope::variables that it reads, ascending.
   [[nodiscard]] std::span<const std::size_t> variables_used() const;
 
