@@ -7,14 +7,18 @@ target_include_directories(portune_workload INTERFACE
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 portune_library(core
+  class_labels.cpp
   digest.cpp
   error.cpp
   measurement.cpp
   program_text.cpp
+  result_table.cpp
+  run.cpp
   sizes.cpp
   statistics.cpp
   time.cpp
   value.cpp
+  value_column.cpp
 )
 target_link_libraries(portune_core
   PUBLIC portune::workload fmt::fmt
