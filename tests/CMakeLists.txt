@@ -6,3 +6,4 @@ add_compile_options(-O0)
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(store)

@@ -1,0 +1,176 @@
+#include "store/csv.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/class_labels.hpp"
+#include "core/text.hpp"
+
+namespace portune::store {
+namespace {
+
+constexpr std::size_t piece_bytes = std::size_t{1} << 16U;
+
+constexpr std::array<std::string_view, 2> before_parameters = {"problem", "device"};
+constexpr std::array<std::string_view, 7> after_parameters = {
+    "time_ms", "status", "reason", "wall_ms", "transfer_ms", "compile_ms", "benchmark_ms"};
+
+/// Keeps a spreadsheet from running the text as a formula.
+std::string defuse(std::string_view text) {
+  const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !parse_number<double>(text);
+  return (is_formula ? "'" : "") + std::string(text);
+}
+
+std::string text_cell(std::string_view text) {
+  std::string plain = defuse(text);
+  if (plain.find_first_of(",\"\r\n") == std::string::npos) {
+    return plain;
+  }
+  std::string quoted = "\"";
+  for (const char letter : plain) {
+    quoted.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted + '"';
+}
+
+void append_number(std::string& line, double number) {
+  line += ',';
+  if (!std::isnan(number)) {
+    fmt::format_to(std::back_inserter(line), "{}", number);
+  }
+}
+
+/// The position of `item`, which is added if it is new.
+template <class T>
+std::size_t enlist(std::vector<T>& items, const T& item) {
+  const auto position = static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+  if (position == items.size()) {
+    items.push_back(item);
+  }
+  return position;
+}
+
+/// The columns of all the problems together.
+class Sheet {
+ public:
+  Sheet(const Run& run, std::span<const Row> rows)
+      : m_run(run), m_devices(class_labels(run.classes())) {
+    for (const Row row : rows) {
+      if (const ProblemId problem = run.problem(row); !m_sources.contains(problem)) {
+        m_sources[problem] = add_columns(problem);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string header() const;
+  void append_line(std::string& text, Row row) const;
+
+ private:
+  /// What one problem has in each of the sheet's columns.
+  struct Sources {
+    std::map<std::size_t, const ValueColumn*> parameters;
+    std::multimap<std::size_t, const CounterColumn*> counters;
+  };
+
+  Sources add_columns(ProblemId problem);
+
+  const Run& m_run;
+  std::vector<std::string> m_devices;
+  std::vector<std::string> m_parameters;
+  /// Name and unit. Back ends that report the same quantity share a column.
+  std::vector<std::pair<std::string, std::string>> m_counters;
+  std::map<ProblemId, Sources> m_sources;
+};
+
+Sheet::Sources Sheet::add_columns(ProblemId problem) {
+  const ResultTable& table = m_run.results(problem);
+  const std::vector<std::string>& names = m_run.problems()[problem].parameters;
+  Sources sources;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    sources.parameters.emplace(enlist(m_parameters, names[i]), &table.parameters[i]);
+  }
+  for (const CounterColumn& counter : table.counters) {
+    sources.counters.emplace(enlist(m_counters, {counter.name, counter.unit}), &counter);
+  }
+  return sources;
+}
+
+std::string Sheet::header() const {
+  std::set<std::string> taken(before_parameters.begin(), before_parameters.end());
+  for (const std::string_view name : after_parameters) {
+    taken.emplace(name);
+  }
+  const auto unique_cell = [&](std::string name, const char* prefix) {
+    while (!taken.insert(text_cell(name)).second) {
+      name.insert(0, prefix);
+    }
+    return text_cell(name);
+  };
+  std::vector<std::string> cells(before_parameters.begin(), before_parameters.end());
+  for (const std::string& name : m_parameters) {
+    cells.push_back(unique_cell(name, "parameter_"));
+  }
+  cells.insert(cells.end(), after_parameters.begin(), after_parameters.end());
+  for (const auto& [name, unit] : m_counters) {
+    cells.push_back(unique_cell(name, "counter_"));
+  }
+  return fmt::format("{}\n", fmt::join(cells, ","));
+}
+
+void Sheet::append_line(std::string& text, Row row) const {
+  const ProblemId problem = m_run.problem(row);
+  const ResultTable& table = m_run.results(problem);
+  const Sources& sources = m_sources.at(problem);
+  const std::size_t index = m_run.index_in_table(row);
+
+  text += text_cell(m_run.problems()[problem].name) + ',' +
+          text_cell(m_devices[m_run.class_of(table.device[index])]);
+  for (std::size_t column = 0; column < m_parameters.size(); ++column) {
+    text += ',';
+    if (const auto source = sources.parameters.find(column); source != sources.parameters.end()) {
+      text += text_cell(to_text((*source->second)[index]));
+    }
+  }
+  append_number(text, table.time_ms[index]);
+  text += fmt::format(",{},{}", to_text(table.status[index]), text_cell(m_run.reason(row)));
+  for (const auto* times :
+       {&table.wall_ms, &table.transfer_ms, &table.compile_ms, &table.benchmark_ms}) {
+    append_number(text, (*times)[index]);
+  }
+  for (std::size_t column = 0; column < m_counters.size(); ++column) {
+    double value = unmeasured;
+    for (auto [source, end] = sources.counters.equal_range(column);
+         source != end && std::isnan(value); ++source) {
+      value = source->second->values[index];
+    }
+    append_number(text, value);
+  }
+  text += '\n';
+}
+
+}  // namespace
+
+void write_csv(const Run& run, std::span<const Row> rows,
+               const std::function<void(std::string_view)>& write) {
+  const Sheet sheet(run, rows);
+  std::string piece = sheet.header();
+  for (const Row row : rows) {
+    if (piece.size() >= piece_bytes) {
+      write(piece);
+      piece.clear();
+    }
+    sheet.append_line(piece, row);
+  }
+  write(piece);
+}
+
+}  // namespace portune::store

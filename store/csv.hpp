@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "core/run.hpp"
+
+namespace portune::store {
+
+/// Hands `write` a header and a line for each of `rows`, in large pieces. docs/results.md lists
+/// the columns.
+void write_csv(const Run& run, std::span<const Row> rows,
+               const std::function<void(std::string_view)>& write);
+
+}  // namespace portune::store
