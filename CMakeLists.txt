@@ -12,6 +12,8 @@ include(Targets)
 
 add_subdirectory(core)
 add_subdirectory(devices)
+add_subdirectory(store)
+add_subdirectory(analysis)
 add_subdirectory(cli)
 
 if(PORTUNE_TESTS)

@@ -5,4 +5,9 @@
 
 #include "cli/command.hpp"
 
-namespace portune::cli {}  // namespace portune::cli
+namespace portune::cli {
+
+[[nodiscard]] std::unique_ptr<Command> best_command();
+[[nodiscard]] std::unique_ptr<Command> export_command();
+
+}  // namespace portune::cli

@@ -1,0 +1,6 @@
+portune_library(analysis
+  failures.cpp
+  history.cpp
+  standings.cpp
+)
+target_link_libraries(portune_analysis PUBLIC portune_core)

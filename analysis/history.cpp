@@ -1,0 +1,106 @@
+#include "analysis/history.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string_view>
+#include <unordered_map>
+
+#include "portune/random.hpp"
+
+namespace portune::analysis {
+namespace {
+
+/// Hashes and compares a table's entries by their configurations.
+class ByConfiguration {
+ public:
+  explicit ByConfiguration(const ParameterColumns& columns) : m_columns(&columns) {}
+
+  std::size_t operator()(std::size_t index) const {
+    std::uint64_t hash = 0;
+    for (const ValueColumn& column : *m_columns) {
+      hash = random_bits(hash, column.codes()[index]);
+    }
+    return hash;
+  }
+
+  bool operator()(std::size_t left, std::size_t right) const {
+    return std::ranges::all_of(*m_columns, [&](const ValueColumn& column) {
+      return column.codes()[left] == column.codes()[right];
+    });
+  }
+
+ private:
+  const ParameterColumns* m_columns;
+};
+
+}  // namespace
+
+std::vector<History> histories(const Run& run, ProblemId problem, ClassId device_class) {
+  const ResultTable& table = run.results(problem);
+  const ByConfiguration by_configuration(table.parameters);
+  std::unordered_map<std::size_t, std::size_t, ByConfiguration, ByConfiguration> positions(
+      table.row.size(), by_configuration, by_configuration);
+  std::vector<History> found;
+  for (std::size_t index = 0; index < table.row.size(); ++index) {
+    if (run.class_of(table.device[index]) != device_class) {
+      continue;
+    }
+    const Row row = table.row[index];
+    const auto [position, is_new] = positions.try_emplace(index, found.size());
+    History& history = is_new ? found.emplace_back() : found[position->second];
+    if (is_new || table.status[index] == Status::wrong_result ||
+        run.status(history.current) != Status::wrong_result) {
+      history.current = row;
+    }
+    if (table.final_round[index] > 0) {
+      history.last_final = row;
+    }
+  }
+  return found;
+}
+
+std::vector<Row> current_rows(const Run& run, ProblemId problem, ClassId device_class) {
+  const std::vector<History> all = histories(run, problem, device_class);
+  std::vector<Row> rows(all.size());
+  std::ranges::transform(all, rows.begin(), &History::current);
+  return rows;
+}
+
+std::vector<Row> current_rows(const Run& run) {
+  std::vector<Row> rows;
+  for (const SessionId session : latest_sessions(run)) {
+    const ProblemId problem = run.sessions()[session].problem;
+    for (const ClassId device_class : classes_of(run, problem)) {
+      const std::vector<Row> of_class = current_rows(run, problem, device_class);
+      rows.insert(rows.end(), of_class.begin(), of_class.end());
+    }
+  }
+  return rows;
+}
+
+std::vector<SessionId> latest_sessions(const Run& run) {
+  std::map<std::string_view, std::size_t> positions;
+  std::vector<SessionId> latest;
+  for (SessionId session = 0; session < run.sessions().size(); ++session) {
+    const std::string& name = run.problems()[run.sessions()[session].problem].name;
+    const std::size_t position = positions.try_emplace(name, latest.size()).first->second;
+    latest.resize(positions.size());
+    latest[position] = session;
+  }
+  return latest;
+}
+
+std::vector<ClassId> classes_of(const Run& run, ProblemId problem) {
+  std::set<ClassId> classes;
+  const auto note = [&](DeviceId device) { classes.insert(run.class_of(device)); };
+  for (const SessionRecord& session : run.sessions()) {
+    if (session.problem == problem) {
+      std::ranges::for_each(session.devices, note);
+    }
+  }
+  std::ranges::for_each(run.results(problem).device, note);
+  return {classes.begin(), classes.end()};
+}
+
+}  // namespace portune::analysis

@@ -1,0 +1,37 @@
+// Which of a run's results count.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/run.hpp"
+
+namespace portune::analysis {
+
+/// What became of one configuration on one class.
+struct History {
+  /// The result that counts: the latest, except that only a wrong result supersedes a wrong one.
+  Row current = 0;
+  /// Its latest result in a final round.
+  std::optional<Row> last_final;
+};
+
+/// One for each configuration, in order of first appearance.
+[[nodiscard]] std::vector<History> histories(const Run& run, ProblemId problem,
+                                             ClassId device_class);
+
+/// The result that counts for each configuration, in order of first appearance.
+[[nodiscard]] std::vector<Row> current_rows(const Run& run, ProblemId problem,
+                                            ClassId device_class);
+
+/// The results that count for all current problems and all classes.
+[[nodiscard]] std::vector<Row> current_rows(const Run& run);
+
+/// The latest session under each problem's name, in the order in which the names first appear.
+/// The version that it refers to is the current one.
+[[nodiscard]] std::vector<SessionId> latest_sessions(const Run& run);
+
+/// The classes that took part in the problem, with or without a result.
+[[nodiscard]] std::vector<ClassId> classes_of(const Run& run, ProblemId problem);
+
+}  // namespace portune::analysis

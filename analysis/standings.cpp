@@ -1,0 +1,160 @@
+#include "analysis/standings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "analysis/history.hpp"
+
+namespace portune::analysis {
+namespace {
+
+bool is_valid(const Run& run, Row row) {
+  return run.status(row) == Status::ok && std::isfinite(run.time_ms(row));
+}
+
+Timing timing_of(const Run& run, Row row) {
+  const std::span<const double> samples = run.samples_ms(row);
+  return {.row = row,
+          .time_ms = run.time_ms(row),
+          .interval_ms = samples.empty() ? std::nullopt : std::optional(median_interval(samples))};
+}
+
+struct Round {
+  /// 0 if there was none.
+  std::uint32_t number = 0;
+  /// The row after its last.
+  Row end = 0;
+};
+
+Round latest_round(const Run& run, std::span<const History> all) {
+  Round latest;
+  for (const History& history : all) {
+    if (history.last_final && *history.last_final >= latest.end) {
+      latest = {run.final_round(*history.last_final), *history.last_final + 1};
+    }
+  }
+  return latest;
+}
+
+/// The configuration's result in the round, if it has one there that can win.
+std::optional<Row> finalist_row(const Run& run, const History& history, const Round& round) {
+  const std::optional<Row>& row = history.last_final;
+  const bool stands = row && run.final_round(*row) == round.number && is_valid(run, *row) &&
+                      is_valid(run, history.current);
+  return stands ? row : std::nullopt;
+}
+
+std::vector<Timing> ranked_finalists(const Run& run, std::span<const History> all,
+                                     const Round& round) {
+  std::vector<Timing> finalists;
+  for (const History& history : all) {
+    if (const std::optional<Row> row = finalist_row(run, history, round)) {
+      finalists.push_back(timing_of(run, *row));
+    }
+  }
+  std::ranges::stable_sort(finalists, {}, &Timing::time_ms);
+  return finalists;
+}
+
+std::optional<Row> fastest_from(const Run& run, std::span<const History> all, Row first) {
+  std::optional<Row> fastest;
+  for (const History& history : all) {
+    const Row row = history.current;
+    if (row >= first && is_valid(run, row) &&
+        (!fastest || run.time_ms(row) < run.time_ms(*fastest))) {
+      fastest = row;
+    }
+  }
+  return fastest;
+}
+
+void crown(Standing& standing, const Run& run, std::span<const History> all, const Round& round) {
+  const bool has_finalist = !standing.finalists.empty();
+  const std::optional<Row> challenger = fastest_from(run, all, has_finalist ? round.end : 0);
+  if (challenger &&
+      (!has_finalist || run.time_ms(*challenger) < standing.finalists.front().time_ms)) {
+    standing.winner = timing_of(run, *challenger);
+  } else if (has_finalist) {
+    standing.winner = standing.finalists.front();
+    standing.confirmed = true;
+  }
+}
+
+const History* find_history(const Run& run, std::span<const History> all, ProblemId problem,
+                            const Values& configuration) {
+  const ParameterColumns& columns = run.results(problem).parameters;
+  const auto found = std::ranges::find_if(all, [&](const History& history) {
+    const std::size_t index = run.index_in_table(history.current);
+    return std::ranges::equal(
+        columns, configuration, {},
+        [index](const ValueColumn& column) -> const Value& { return column[index]; });
+  });
+  return found == all.end() ? nullptr : &*found;
+}
+
+std::optional<Gain> gain_of(const Run& run, const Timing& winner, const Timing& baseline) {
+  if (winner.row == baseline.row) {
+    return Gain{};
+  }
+  if (winner.time_ms <= 0) {
+    return std::nullopt;
+  }
+  Gain gain{.factor = baseline.time_ms / winner.time_ms};
+  const std::uint32_t round = run.final_round(winner.row);
+  if (round > 0 && round == run.final_round(baseline.row) && baseline.interval_ms &&
+      winner.interval_ms && winner.interval_ms->low > 0) {
+    gain.interval = Interval{baseline.interval_ms->low / winner.interval_ms->high,
+                             baseline.interval_ms->high / winner.interval_ms->low};
+  }
+  return gain;
+}
+
+void compare_with_default(Standing& standing, const Run& run, const History& history,
+                          const Round& round) {
+  standing.default_status = run.status(history.current);
+  if (!standing.winner || !is_valid(run, history.current)) {
+    return;
+  }
+  const Row row = standing.winner->row == history.current
+                      ? history.current
+                      : finalist_row(run, history, round).value_or(history.current);
+  const Timing baseline = timing_of(run, row);
+  standing.gain = gain_of(run, *standing.winner, baseline);
+  standing.default_timing = baseline;
+}
+
+Standing standing_of(const Run& run, const SessionRecord& latest, ClassId device_class) {
+  const std::vector<History> all = histories(run, latest.problem, device_class);
+  const Round round = latest_round(run, all);
+  Standing standing{.problem = latest.problem,
+                    .device_class = device_class,
+                    .finalists = ranked_finalists(run, all, round)};
+  for (const History& history : all) {
+    ++standing.counts.at(static_cast<std::size_t>(run.status(history.current)));
+  }
+  crown(standing, run, all, round);
+  if (const History* history =
+          find_history(run, all, latest.problem, latest.default_configuration)) {
+    compare_with_default(standing, run, *history, round);
+  }
+  const SessionRecord& verifier =
+      standing.winner ? run.sessions()[run.session(standing.winner->row)] : latest;
+  standing.verified_against = verifier.verified_against;
+  return standing;
+}
+
+}  // namespace
+
+std::vector<Standing> standings(const Run& run) {
+  std::vector<Standing> all;
+  for (const SessionId session : latest_sessions(run)) {
+    const SessionRecord& latest = run.sessions()[session];
+    for (const ClassId device_class : classes_of(run, latest.problem)) {
+      all.push_back(standing_of(run, latest, device_class));
+    }
+  }
+  return all;
+}
+
+}  // namespace portune::analysis

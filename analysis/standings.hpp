@@ -1,0 +1,57 @@
+// Who wins on each class of device.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/run.hpp"
+#include "core/statistics.hpp"
+
+namespace portune::analysis {
+
+/// A valid result.
+struct Timing {
+  Row row = 0;
+  double time_ms = 0;
+  /// Holds the median with 95% confidence. A result without samples has none.
+  std::optional<Interval> interval_ms;
+};
+
+/// The default configuration's time over the winner's.
+struct Gain {
+  double factor = 1;
+  /// From the ends of the two intervals. Only times from the same final round give one.
+  std::optional<Interval> interval;
+};
+
+struct Standing {
+  ProblemId problem = 0;
+  ClassId device_class = 0;
+  /// Configurations, by the Status of the result that counts.
+  std::array<std::size_t, status_count> counts{};
+
+  std::optional<Timing> winner;
+  /// Whether the winner won the latest final round.
+  bool confirmed = false;
+  /// The valid results of the latest final round, fastest first.
+  std::vector<Timing> finalists;
+
+  /// Nothing if there is no default configuration, or it was not tried.
+  std::optional<Status> default_status;
+  std::optional<Timing> default_timing;
+  std::optional<Gain> gain;
+
+  /// What the winner's outputs were compared with.
+  std::string verified_against;
+};
+
+/// One for the current version of each problem on each of its classes.
+///
+/// A configuration that was ever wrong, or whose latest result is a failure, cannot win. Of the
+/// others, the fastest in the latest final round does, unless a later search result is faster.
+[[nodiscard]] std::vector<Standing> standings(const Run& run);
+
+}  // namespace portune::analysis

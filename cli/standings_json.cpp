@@ -1,0 +1,89 @@
+#include "cli/standings_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/failures.hpp"
+#include "core/class_labels.hpp"
+
+namespace portune::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using analysis::Standing;
+using analysis::Timing;
+
+Json interval_json(const std::optional<Interval>& interval) {
+  return interval ? Json::array({interval->low, interval->high}) : Json();
+}
+
+Json timing_json(const Run& run, const std::optional<Timing>& timing) {
+  if (!timing) {
+    return {};
+  }
+  const std::vector<std::string>& names = run.problems()[run.problem(timing->row)].parameters;
+  const Values values = run.configuration(timing->row);
+  Json configuration = Json::object();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::visit([&](const auto& value) { configuration[names[i]] = value; }, values[i]);
+  }
+  return {{"configuration", configuration},
+          {"time_ms", timing->time_ms},
+          {"interval_ms", interval_json(timing->interval_ms)},
+          {"samples", run.samples_ms(timing->row).size()}};
+}
+
+Json class_json(const DeviceClass& device) {
+  return {{"model", device.model},
+          {"kind", device_kind_names.at(static_cast<std::size_t>(device.kind))},
+          {"backend", device.backend},
+          {"runtime", device.runtime},
+          {"driver", device.driver},
+          {"compute_units", device.compute_units},
+          {"power_limit_w", device.power_limit_w}};
+}
+
+Json counts_json(const Standing& standing) {
+  Json counts;
+  for (std::size_t status = 0; status < status_count; ++status) {
+    counts[std::string(to_text(static_cast<Status>(status)))] = standing.counts.at(status);
+  }
+  return counts;
+}
+
+Json standing_json(const Run& run, const Standing& standing, const std::string& label) {
+  const ProblemRecord& problem = run.problems()[standing.problem];
+  Json finalists = Json::array();
+  for (const Timing& finalist : standing.finalists) {
+    finalists.push_back(timing_json(run, finalist));
+  }
+  const std::string failure =
+      standing.winner ? "" : analysis::common_failure(run, standing.problem, standing.device_class);
+  return {{"problem", problem.name},
+          {"sizes", problem.sizes},
+          {"device", label},
+          {"device_class", class_json(run.classes()[standing.device_class])},
+          {"winner", timing_json(run, standing.winner)},
+          {"confirmed", standing.confirmed},
+          {"default", timing_json(run, standing.default_timing)},
+          {"default_status",
+           standing.default_status ? Json(to_text(*standing.default_status)) : Json()},
+          {"gain", standing.gain ? Json(standing.gain->factor) : Json()},
+          {"gain_interval", standing.gain ? interval_json(standing.gain->interval) : Json()},
+          {"finalists", finalists},
+          {"verified_against", standing.verified_against},
+          {"counts", counts_json(standing)},
+          {"common_failure", failure.empty() ? Json() : Json(failure)}};
+}
+
+}  // namespace
+
+std::string standings_json(const Run& run, std::span<const Standing> standings) {
+  const std::vector<std::string> labels = class_labels(run.classes());
+  Json entries = Json::array();
+  for (const Standing& standing : standings) {
+    entries.push_back(standing_json(run, standing, labels[standing.device_class]));
+  }
+  return Json{{"standings", entries}}.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace portune::cli

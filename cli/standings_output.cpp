@@ -1,0 +1,136 @@
+#include "cli/standings_output.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/failures.hpp"
+#include "cli/standings_json.hpp"
+#include "core/class_labels.hpp"
+#include "core/text.hpp"
+
+namespace portune::cli {
+namespace {
+
+using analysis::Standing;
+using analysis::Timing;
+
+/// With fewer, an interval is just the samples' range.
+constexpr std::size_t samples_for_confidence = 6;
+
+std::string milliseconds(double time_ms) {
+  return time_ms < 1000 ? fmt::format("{:#.4g}", time_ms) : fmt::format("{:.0f}", time_ms);
+}
+
+std::string configuration_text(const Run& run, Row row) {
+  const std::vector<std::string>& names = run.problems()[run.problem(row)].parameters;
+  return names.empty() ? "(no parameters)" : to_text(names, run.configuration(row));
+}
+
+std::string time_text(const Run& run, const Timing& timing) {
+  const std::size_t samples = run.samples_ms(timing.row).size();
+  if (!timing.interval_ms || samples == 1) {
+    return milliseconds(timing.time_ms) + " ms";
+  }
+  return fmt::format("{} ms ({} {} to {}, {} samples)", milliseconds(timing.time_ms),
+                     samples < samples_for_confidence ? "range" : "95% interval",
+                     milliseconds(timing.interval_ms->low), milliseconds(timing.interval_ms->high),
+                     samples);
+}
+
+std::string gain_text(const Standing& standing, const Timing& winner) {
+  if (standing.default_status && !standing.default_timing) {
+    return fmt::format("unknown; the default has no time ({})", to_text(*standing.default_status));
+  }
+  if (!standing.gain || !standing.default_timing) {
+    return "unknown; no default was timed";
+  }
+  if (standing.default_timing->row == winner.row) {
+    return "none; the default is the best";
+  }
+  const std::optional<Interval>& interval = standing.gain->interval;
+  return fmt::format(
+      "{:.2f}x{} over the default's {} ms", standing.gain->factor,
+      interval ? fmt::format(" ({:.2f} to {:.2f})", interval->low, interval->high) : "",
+      milliseconds(standing.default_timing->time_ms));
+}
+
+std::string counts_text(const Standing& standing) {
+  std::vector<std::string> parts;
+  for (std::size_t status = 0; status < status_count; ++status) {
+    if (const std::size_t count = standing.counts.at(status); count > 0) {
+      parts.push_back(fmt::format("{} {}", count, to_text(static_cast<Status>(status))));
+    }
+  }
+  return parts.empty() ? "nothing" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void print_field(std::string_view label, std::string_view text) {
+  fmt::print("  {:<10} {}\n", label, text);
+}
+
+void print_finalists(const Run& run, std::span<const Timing> finalists) {
+  std::string_view label = "finalists";
+  for (const Timing& finalist : finalists) {
+    print_field(std::exchange(label, ""), fmt::format("{}  {}", time_text(run, finalist),
+                                                      configuration_text(run, finalist.row)));
+  }
+}
+
+void print_winner(const Run& run, const Standing& standing, const Timing& winner) {
+  print_field("best", configuration_text(run, winner.row));
+  print_field("time", time_text(run, winner) +
+                          (standing.confirmed ? "" : ", not confirmed in a final round"));
+  print_field("gain", gain_text(standing, winner));
+  print_field("verified",
+              standing.verified_against.empty() ? "no" : "against " + standing.verified_against);
+  print_field("tried", counts_text(standing));
+  if (standing.finalists.size() > 1) {
+    print_finalists(run, standing.finalists);
+  }
+}
+
+void print_no_winner(const Run& run, const Standing& standing) {
+  print_field("best", "no valid result");
+  print_field("tried", counts_text(standing));
+  const std::string failure =
+      analysis::common_failure(run, standing.problem, standing.device_class);
+  for (const std::string_view line : split(failure, '\n')) {
+    if (!line.empty()) {
+      fmt::print("  {}\n", line);
+    }
+  }
+}
+
+}  // namespace
+
+void print_standings(const Run& run, std::span<const Standing> standings, bool json) {
+  if (json) {
+    fmt::print("{}\n", standings_json(run, standings));
+    return;
+  }
+  if (standings.empty()) {
+    fmt::print("No results.\n");
+  }
+  const std::vector<std::string> labels = class_labels(run.classes());
+  std::string_view gap;
+  for (const Standing& standing : standings) {
+    fmt::print("{}{} on {}\n", std::exchange(gap, "\n"), run.problems()[standing.problem].name,
+               labels[standing.device_class]);
+    if (standing.winner) {
+      print_winner(run, standing, *standing.winner);
+    } else {
+      print_no_winner(run, standing);
+    }
+  }
+}
+
+bool has_winner(std::span<const Standing> standings) {
+  return std::ranges::any_of(standings,
+                             [](const Standing& standing) { return standing.winner.has_value(); });
+}
+
+}  // namespace portune::cli
