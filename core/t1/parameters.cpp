@@ -13,6 +13,12 @@
 namespace portune::t1 {
 namespace {
 
+/// Of sizes and parameters together.
+constexpr std::size_t max_names = 1024;
+constexpr std::size_t max_presets = 64;
+/// Of all parameters together, since a few bytes of `range` stand for many.
+constexpr std::size_t max_values = std::size_t{1} << 22U;
+
 enum class ValueType : std::uint8_t { integer, unsigned_integer, real, flag, text };
 
 /// `taken` holds the names of the sizes and parameters so far, and gains this one.
@@ -20,6 +26,9 @@ std::string read_name(const Node& owner, Words& taken) {
   const Node name = owner.at("Name");
   if (!is_identifier(name.text())) {
     name.fail(fmt::format("'{}' is not an identifier of letters, digits and '_'", name.text()));
+  }
+  if (taken.size() == max_names) {
+    owner.fail(fmt::format("past the limit of {} sizes and parameters", max_names));
   }
   if (!taken.insert(name.text()).second) {
     name.fail(fmt::format("'{}' already names a size or a parameter", name.text()));
@@ -50,6 +59,9 @@ std::vector<SizePreset> read_presets(const std::vector<Node>& nodes,
       }
       auto preset = std::ranges::find(presets, name, &SizePreset::name);
       if (preset == presets.end()) {
+        if (presets.size() == max_presets) {
+          value.fail(fmt::format("past the limit of {} presets", max_presets));
+        }
         preset = presets.insert(preset, {.name = name});
         std::ranges::transform(defaults, std::back_inserter(preset->values), &Size::value);
       }
@@ -223,8 +235,13 @@ SizedSpace read_sized_space(const Node& root, const std::vector<std::string>& si
   const Node node = root.at("ConfigurationSpace");
   node.reject_misspelt_keys({"TuningParameters", "Conditions"});
   const Scope constants{.constants = space.constants};
+  std::size_t values = 0;
   for (const Node& parameter : node.at("TuningParameters").items()) {
     space.parameters.push_back(read_parameter(parameter, constants, taken, notes));
+    values += space.parameters.back().values.size();
+    if (values > max_values) {
+      parameter.fail(fmt::format("past the limit of {} values in all lists", max_values));
+    }
   }
   space.conditions = read_conditions(node, scope_of(space));
   return result;
