@@ -1,1 +1,12 @@
-target_sources(portune_core PRIVATE)
+target_sources(portune_core PRIVATE
+  box.cpp
+  clause.cpp
+  diagram.cpp
+  domain.cpp
+  indexer.cpp
+  interval.cpp
+  key_table.cpp
+  order.cpp
+  residue.cpp
+  space.cpp
+)

@@ -1,0 +1,173 @@
+#include "core/space/box.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/expression/evaluator.hpp"
+#include "core/expression/fault.hpp"
+
+namespace portune::space {
+
+using expression::Datum;
+using expression::Fault;
+using expression::Form;
+using expression::Heap;
+using expression::Node;
+using expression::Operator;
+
+namespace {
+
+constexpr std::size_t steps_per_exception = 1000;
+
+Interval interval_of(const Value& value) { return Interval::of(Datum::borrow(value)); }
+
+bool is_product(const Node& node) {
+  return node.form == Form::binary && node.op == Operator::multiply;
+}
+
+/// What is left of an operand of `and` or `or` if it is the one that ends the evaluation.
+Interval when_decisive(Form form, Interval operand) {
+  if (form == Form::conjunction) {
+    return {0, 0, operand.kind};
+  }
+  if (operand.is_integer() && operand.low == 0) {
+    operand.low = 1;
+  }
+  return operand;
+}
+
+}  // namespace
+
+Box::Box(std::span<const Domain> domains, Budget& budget)
+    : m_domains(domains),
+      m_budget(budget),
+      m_ranks(domains.size()),
+      m_intervals(domains.size()),
+      m_values(domains.size()) {
+  for (std::size_t variable = 0; variable < domains.size(); ++variable) {
+    widen(variable);
+  }
+}
+
+void Box::narrow(std::size_t variable, Ranks ranks) {
+  const Domain& domain = m_domains[variable];
+  const Value& lowest = domain.value(ranks.first);
+  m_ranks[variable] = ranks;
+  m_intervals[variable] = interval_of(lowest);
+  if (ranks.size() == 1) {
+    m_values[variable] = lowest;
+  } else {
+    m_intervals[variable] = hull(m_intervals[variable], interval_of(domain.value(ranks.end - 1)));
+  }
+}
+
+bool Box::fixes(const Node& node) const {
+  if (node.form == Form::variable) {
+    return m_ranks[node.slot].size() == 1;
+  }
+  return std::ranges::all_of(node.operands, [&](const Node& operand) { return fixes(operand); });
+}
+
+Interval Box::bounds(const Node& node) const {
+  m_budget.spend(1);
+  if (node.form == Form::variable) {
+    return m_intervals[node.slot];
+  }
+  if (node.form == Form::constant) {
+    return Interval::of(node.constant);
+  }
+  const Interval result = inferred(node);
+  if (result.kind != Interval::Kind::unknown) {
+    return result;
+  }
+  m_budget.spend(node.size);
+  return fixes(node) ? evaluated(node) : result;
+}
+
+Interval Box::inferred(const Node& node) const {
+  switch (node.form) {
+    case Form::unary:
+      return apply(node.op, bounds(node.operands[0]));
+    case Form::binary:
+      return binary(node);
+    case Form::conjunction:
+    case Form::disjunction:
+      return short_circuit(node);
+    case Form::conditional:
+      return conditional(node);
+    default:
+      return {};
+  }
+}
+
+Interval Box::binary(const Node& node) const {
+  const Interval left = bounds(node.operands[0]);
+  Interval result = apply(node.op, left, bounds(node.operands[1]));
+  if (node.op == Operator::modulo && result.is_integer() && result.low == 0 && result.high > 0 &&
+      has_no_multiple(left, node.operands[1])) {
+    result.low = 1;
+  }
+  return result;
+}
+
+// One factor that does not divide is enough, and it may be known long before the others.
+bool Box::has_no_multiple(const Interval& dividend, const Node& product) const {
+  return is_product(product) && std::ranges::any_of(product.operands, [&](const Node& factor) {
+           return apply(Operator::modulo, dividend, bounds(factor)).is_always_true() ||
+                  has_no_multiple(dividend, factor);
+         });
+}
+
+Interval Box::short_circuit(const Node& node) const {
+  const bool is_or = node.form == Form::disjunction;
+  std::optional<Interval> earlier;
+  const auto or_earlier = [&](const Interval& result) {
+    return earlier ? hull(*earlier, result) : result;
+  };
+  for (const Node& operand : std::span(node.operands).first(node.operands.size() - 1)) {
+    const Interval result = bounds(operand);
+    if (!result.is_number() || (is_or ? result.is_always_true() : result.is_always_false())) {
+      return or_earlier(result);
+    }
+    if (!result.is_always_true() && !result.is_always_false()) {
+      earlier = or_earlier(when_decisive(node.form, result));
+    }
+  }
+  return or_earlier(bounds(node.operands.back()));
+}
+
+Interval Box::conditional(const Node& node) const {
+  const Interval test = bounds(node.operands[0]);
+  if (test.is_always_true() || test.is_always_false()) {
+    return bounds(node.operands[test.is_always_true() ? 1 : 2]);
+  }
+  return test.is_number() ? hull(bounds(node.operands[1]), bounds(node.operands[2])) : test;
+}
+
+Interval Box::evaluated(const Node& node) const {
+  try {
+    Heap heap;
+    return Interval::of(evaluate(node, heap));
+  } catch (const Fault& fault) {
+    const bool undefined = fault.kind() == Fault::Kind::undefined;
+    return {.kind = undefined ? Interval::Kind::undefined : Interval::Kind::unknown};
+  }
+}
+
+bool Box::is_true(const Node& node) const {
+  Heap heap;
+  return evaluate(node, heap).is_true();
+}
+
+Datum Box::evaluate(const Node& node, Heap& heap) const {
+  try {
+    const Datum result = expression::evaluate(node, m_values, heap);
+    m_budget.spend(node.size + heap.steps_spent());
+    return result;
+  } catch (const Fault&) {
+    m_budget.spend(steps_per_exception + heap.steps_spent());
+    throw;
+  }
+}
+
+}  // namespace portune::space

@@ -1,0 +1,19 @@
+// The order in which variables are assigned, which decides how large the diagram gets.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/space/clause.hpp"
+
+namespace portune::space {
+
+/// The parent of each variable, if it has one. The free variables of any clause lie on one path
+/// from a root.
+using Forest = std::vector<std::optional<std::size_t>>;
+
+[[nodiscard]] Forest arrange(std::span<const Domain> domains, std::span<const Clause> clauses);
+
+}  // namespace portune::space
