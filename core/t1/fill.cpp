@@ -35,16 +35,12 @@ bool fits(Number number, const DataType& type) {
   }
 }
 
-[[noreturn]] void fail_to_fit(Number number, const DataType& type, const Place& place,
-                              std::string_view when = "") {
-  place.fail(fmt::format("{}{} does not fit the type {}", when, number_text(number), type.name));
-}
-
 template <class T>
-T constant_lane(const Formula& formula, const DataType& type, std::span<const Value> variables) {
+T evaluate_lane(const Formula& formula, const DataType& type, std::span<const Value> variables) {
   const Number number = formula.number(variables);
   if (!fits<T>(number, type)) {
-    fail_to_fit(number, type, formula.place());
+    formula.place().fail(
+        fmt::format("{} does not fit the type {}", number_text(number), type.name));
   }
   return narrow<T>(number);
 }
@@ -52,11 +48,11 @@ T constant_lane(const Formula& formula, const DataType& type, std::span<const Va
 template <class T>
 T generated_lane(const Formula& formula, const DataType& type, std::size_t index) {
   const Value i = static_cast<std::int64_t>(index);
-  const Number number = formula.number({&i, 1});
-  if (!fits<T>(number, type)) {
-    fail_to_fit(number, type, formula.place(), fmt::format("at i = {}, ", index));
+  try {
+    return evaluate_lane<T>(formula, type, {&i, 1});
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} (at i = {})", error.what(), index));
   }
-  return narrow<T>(number);
 }
 
 template <class T>
@@ -96,7 +92,7 @@ Formula read_constant(const Node& node, const DataType& type, const Scope& scope
   const std::optional<Node> written = node.find("FillValue");
   Formula value = written ? Formula(*written, scope) : Formula("0", {}, node.place());
   if (value.is_constant()) {
-    with_element_type(type.lane_type, [&]<class T>(T) { constant_lane<T>(value, type, {}); });
+    with_element_type(type.lane_type, [&]<class T>(T) { evaluate_lane<T>(value, type, {}); });
   }
   return value;
 }
@@ -184,7 +180,8 @@ Fill::Random Fill::read_random(const Node& node, const FillTarget& target, const
   }
   const Number largest = integral ? random.limit - 1 : random.limit;
   if (!with_element_type(type.lane_type, [&]<class T>(T) { return fits<T>(largest, type); })) {
-    fail_to_fit(random.limit, type, limit.place(), "the range up to ");
+    limit.place().fail(fmt::format("the range up to {} does not fit the type {}",
+                                   number_text(random.limit), type.name));
   }
   if (const std::optional<Node> seed = node.find("RandomSeed")) {
     random.seed = static_cast<std::uint64_t>(Formula(*seed, scope).integer());
@@ -196,7 +193,7 @@ template <class T>
 void Fill::write_lanes(std::span<T> lanes, std::span<const Value> variables) const {
   std::visit(Overloaded{
                  [&](const Constant& constant) {
-                   std::ranges::fill(lanes, constant_lane<T>(constant.value, m_type, variables));
+                   std::ranges::fill(lanes, evaluate_lane<T>(constant.value, m_type, variables));
                  },
                  [&](const Random& random) { write_random(lanes, random.limit, random.seed); },
                  [&](const Generator& generator) {

@@ -117,15 +117,15 @@ std::vector<Axis> read_ktt_axes(const Node& specification, Language language, co
 
 std::int64_t count_groups(const Axis& axis, std::span<const Value> configuration) {
   // Rounding up after each divisor equals rounding up once, and no product can overflow.
-  std::int64_t groups = axis.total.integer(configuration);
+  std::int64_t total = axis.total.integer(configuration);
   for (const Formula& formula : axis.divisors) {
     const std::int64_t divisor = formula.integer(configuration);
     if (divisor < 1) {
       formula.place().fail(fmt::format("the work cannot be divided by {}", divisor));
     }
-    groups = groups_for(groups, divisor);
+    total = groups_for(total, divisor);
   }
-  return groups;
+  return total;
 }
 
 void add_parameters(const Formula& formula, std::set<std::size_t>& positions) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 namespace portune::t1 {
 namespace {
@@ -88,9 +89,9 @@ std::vector<std::string> check_keys() {
   return {"Comparison", "Tolerance", "CheckedRange", "ValidationMethod", "ValidationThreshold"};
 }
 
-Output::Output(const Node& argument, const std::optional<Node>& reference, const FillTarget& target,
+Output::Output(const Node& argument, const std::optional<Node>& reference, FillTarget target,
                const Scope& scope, Files& files)
-    : m_target(target) {
+    : m_target(std::move(target)) {
   const CheckKeys keys{argument, reference};
   const Scope constants{.constants = scope.constants, .lists = scope.lists};
   m_check = read_check(keys, constants);

@@ -16,7 +16,7 @@ namespace portune::t1 {
 class Output {
  public:
   /// `reference` is the entry of `ReferenceArguments` that targets `argument`, if there is one.
-  Output(const Node& argument, const std::optional<Node>& reference, const FillTarget& target,
+  Output(const Node& argument, const std::optional<Node>& reference, FillTarget target,
          const Scope& scope, Files& files);
 
   [[nodiscard]] const Check& check() const { return m_check; }

@@ -267,7 +267,7 @@ TEST_F(T1, ChecksAGeneratorsEndsAtLoadingAndTheRestAtFilling) {
                                                               "FillType": "Generator")",
                                                               source))};
   };
-  EXPECT_THAT(error_of(generator("i")), HasSubstr("at i = 299, 299 does not fit the type uint8"));
+  EXPECT_THAT(error_of(generator("i")), HasSubstr("299 does not fit the type uint8 (at i = 299)"));
 
   load(generator("-1 if i == 7 else 0"));
   EXPECT_THROW(contents<std::uint8_t>(), InputError);
