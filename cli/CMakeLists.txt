@@ -3,6 +3,7 @@ add_executable(portune
   command.cpp
   export.cpp
   main.cpp
+  space.cpp
   standings_json.cpp
   standings_output.cpp
 )

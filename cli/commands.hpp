@@ -9,5 +9,6 @@ namespace portune::cli {
 
 [[nodiscard]] std::unique_ptr<Command> best_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
+[[nodiscard]] std::unique_ptr<Command> space_command();
 
 }  // namespace portune::cli

@@ -5,5 +5,6 @@ include(GoogleTest)
 add_compile_options(-O0)
 
 add_subdirectory(support)
+add_subdirectory(cli)
 add_subdirectory(core)
 add_subdirectory(store)

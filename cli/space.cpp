@@ -1,0 +1,53 @@
+#include "core/space/space.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/t1/t1.hpp"
+
+namespace portune::cli {
+namespace {
+
+class SpaceCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {.name = "space",
+            .summary = "Counts a problem's configurations, without a device or the kernel file",
+            .example = "portune space blur.json"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("PROBLEM", m_problem, "A T1 .json file");
+    arguments.option("--size", "SIZE", m_size_requests,
+                     "A preset, values such as 512x256, or assignments such as n=512");
+    arguments.flag("--json", m_json, "Changes nothing: the counts are always JSON");
+  }
+
+  [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
+    print_counts(t1::read_space(m_problem, m_size_requests));
+    return Exit::done;
+  }
+
+ private:
+  void print_counts(SpaceDefinition definition) const {
+    try {
+      const Space space(std::move(definition));
+      fmt::print("{{\"cartesian\": {}, \"valid\": {}}}\n", space.cartesian_size(), space.size());
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", m_problem, error.what()));
+    }
+  }
+
+  std::string m_problem;
+  std::vector<std::string> m_size_requests;
+  bool m_json = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> space_command() { return std::make_unique<SpaceCommand>(); }
+
+}  // namespace portune::cli
