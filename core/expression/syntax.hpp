@@ -77,6 +77,10 @@ struct Node {
   /// The levels and the nodes of the tree that starts here.
   std::size_t height = 1;
   std::size_t size = 1;
+
+  [[nodiscard]] bool is(Operator wanted) const {
+    return (form == Form::unary || form == Form::binary) && op == wanted;
+  }
 };
 
 /// The positions in the scope of the variables that `node` reads, ascending.

@@ -2,6 +2,7 @@ target_sources(portune_core PRIVATE
   box.cpp
   clause.cpp
   diagram.cpp
+  divisibility.cpp
   domain.cpp
   indexer.cpp
   interval.cpp

@@ -21,10 +21,6 @@ constexpr std::size_t steps_per_exception = 1000;
 
 Interval interval_of(const Value& value) { return Interval::of(Datum::borrow(value)); }
 
-bool is_product(const Node& node) {
-  return node.form == Form::binary && node.op == Operator::multiply;
-}
-
 /// What is left of an operand of `and` or `or` if it is the one that ends the evaluation.
 Interval when_decisive(Form form, Interval operand) {
   if (form == Form::conjunction) {
@@ -69,27 +65,29 @@ bool Box::fixes(const Node& node) const {
 }
 
 Interval Box::bounds(const Node& node) const {
-  m_budget.spend(1);
+  m_budget.spend(node.size);
+  return bounds_of(node);
+}
+
+inline Interval Box::bounds_of(const Node& node) const {
   if (node.form == Form::variable) {
     return m_intervals[node.slot];
   }
-  if (node.form == Form::constant) {
-    return Interval::of(node.constant);
+  return node.form == Form::constant ? Interval::of(node.constant) : operation(node);
+}
+
+Interval Box::operation(const Node& node) const {
+  Interval result = node.form == Form::binary ? binary(node) : inferred(node);
+  if (result.kind == Interval::Kind::unknown && fixes(node)) {
+    result = evaluated(node);
   }
-  const Interval result = inferred(node);
-  if (result.kind != Interval::Kind::unknown) {
-    return result;
-  }
-  m_budget.spend(node.size);
-  return fixes(node) ? evaluated(node) : result;
+  return result;
 }
 
 Interval Box::inferred(const Node& node) const {
   switch (node.form) {
     case Form::unary:
-      return apply(node.op, bounds(node.operands[0]));
-    case Form::binary:
-      return binary(node);
+      return apply(node.op, bounds_of(node.operands[0]));
     case Form::conjunction:
     case Form::disjunction:
       return short_circuit(node);
@@ -100,9 +98,9 @@ Interval Box::inferred(const Node& node) const {
   }
 }
 
-Interval Box::binary(const Node& node) const {
-  const Interval left = bounds(node.operands[0]);
-  Interval result = apply(node.op, left, bounds(node.operands[1]));
+inline Interval Box::binary(const Node& node) const {
+  const Interval left = bounds_of(node.operands[0]);
+  Interval result = apply(node.op, left, bounds_of(node.operands[1]));
   if (node.op == Operator::modulo && result.is_integer() && result.low == 0 && result.high > 0 &&
       has_no_multiple(left, node.operands[1])) {
     result.low = 1;
@@ -112,7 +110,8 @@ Interval Box::binary(const Node& node) const {
 
 // One factor that does not divide is enough, and it may be known long before the others.
 bool Box::has_no_multiple(const Interval& dividend, const Node& product) const {
-  return is_product(product) && std::ranges::any_of(product.operands, [&](const Node& factor) {
+  return product.is(Operator::multiply) &&
+         std::ranges::any_of(product.operands, [&](const Node& factor) {
            return apply(Operator::modulo, dividend, bounds(factor)).is_always_true() ||
                   has_no_multiple(dividend, factor);
          });
@@ -125,7 +124,7 @@ Interval Box::short_circuit(const Node& node) const {
     return earlier ? hull(*earlier, result) : result;
   };
   for (const Node& operand : std::span(node.operands).first(node.operands.size() - 1)) {
-    const Interval result = bounds(operand);
+    const Interval result = bounds_of(operand);
     if (!result.is_number() || (is_or ? result.is_always_true() : result.is_always_false())) {
       return or_earlier(result);
     }
@@ -133,15 +132,15 @@ Interval Box::short_circuit(const Node& node) const {
       earlier = or_earlier(when_decisive(node.form, result));
     }
   }
-  return or_earlier(bounds(node.operands.back()));
+  return or_earlier(bounds_of(node.operands.back()));
 }
 
 Interval Box::conditional(const Node& node) const {
-  const Interval test = bounds(node.operands[0]);
+  const Interval test = bounds_of(node.operands[0]);
   if (test.is_always_true() || test.is_always_false()) {
-    return bounds(node.operands[test.is_always_true() ? 1 : 2]);
+    return bounds_of(node.operands[test.is_always_true() ? 1 : 2]);
   }
-  return test.is_number() ? hull(bounds(node.operands[1]), bounds(node.operands[2])) : test;
+  return test.is_number() ? hull(bounds_of(node.operands[1]), bounds_of(node.operands[2])) : test;
 }
 
 Interval Box::evaluated(const Node& node) const {

@@ -30,6 +30,8 @@ class Box {
   [[nodiscard]] bool is_true(const expression::Node& node) const;
 
  private:
+  [[nodiscard]] Interval bounds_of(const expression::Node& node) const;
+  [[nodiscard]] Interval operation(const expression::Node& node) const;
   [[nodiscard]] Interval inferred(const expression::Node& node) const;
   [[nodiscard]] Interval binary(const expression::Node& node) const;
   [[nodiscard]] Interval short_circuit(const expression::Node& node) const;

@@ -14,7 +14,7 @@ class BudgetExceeded : public std::runtime_error {
 class Budget {
  public:
   /// A step is about one operation of a condition.
-  static constexpr std::size_t max_steps = 400'000'000;
+  static constexpr std::size_t max_steps = 200'000'000;
   static constexpr std::size_t max_bytes = 128'000'000;
 
   void spend(std::size_t steps) {

@@ -15,7 +15,19 @@ void Layer::add_state() {
   states.push_back({.first_run = next_run, .end_run = next_run});
 }
 
-std::size_t Layer::add_values(Ranks ranks, std::span<const StateId> child_states, Count weight) {
+std::size_t Layer::add_values(std::span<const Rank> ranks, std::span<const StateId> child_states,
+                              Count weight) {
+  if (const Ranks hull{ranks.front(), ranks.back() + 1}; hull.size() == ranks.size()) {
+    return add_run(hull, child_states, weight);
+  }
+  std::size_t bytes = 0;
+  for (const Rank rank : ranks) {
+    bytes += add_run({rank, rank + 1}, child_states, weight);
+  }
+  return bytes;
+}
+
+std::size_t Layer::add_run(Ranks ranks, std::span<const StateId> child_states, Count weight) {
   State& state = states.back();
   const Count before = state.count;
   state.count += std::min(saturating_product(ranks.size(), weight), too_many - before);

@@ -46,10 +46,14 @@ struct Layer {
   void add_state();
   /// Extends the last state by values above those that it has, each of which has `weight`
   /// completions. Returns the bytes that this took.
-  std::size_t add_values(Ranks ranks, std::span<const StateId> child_states, Count weight);
+  std::size_t add_values(std::span<const Rank> ranks, std::span<const StateId> child_states,
+                         Count weight);
 
   [[nodiscard]] std::span<const Run> runs_of(StateId state) const;
   [[nodiscard]] std::span<const StateId> targets_of(const Run& run) const;
+
+ private:
+  std::size_t add_run(Ranks ranks, std::span<const StateId> child_states, Count weight);
 };
 
 class Diagram {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <string>
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/space/divisibility.hpp"
 #include "core/space/key_table.hpp"
 #include "core/space/residue.hpp"
 
@@ -19,13 +21,34 @@ struct Level {
   std::vector<std::size_t> clauses;
   /// The clauses that tie the variable or its descendants to its ancestors.
   std::vector<std::pair<std::size_t, Residue>> residues;
+  /// The divisibility clauses among `clauses`, and the values, if those can be solved for them.
+  std::vector<std::pair<std::size_t, Divisibility>> divisibilities;
+  std::vector<std::int64_t> integers;
+  std::vector<Rank> all_ranks;
   KeyTable known_states;
   /// For the states in which a clause is faulty though none fails. Their counts are cut short,
   /// since it only matters whether any configuration reaches them.
   std::map<StateId, std::string> faults;
+
+  // Of the state being built.
   std::vector<std::int64_t> key;
+  std::vector<Demand> demands;
+  std::vector<Rank> candidates;
   std::vector<StateId> child_states;
 };
+
+/// Nothing unless all values are small integers.
+std::vector<std::int64_t> integers_of(const Domain& domain) {
+  std::vector<std::int64_t> integers;
+  for (Rank rank = 0; rank < domain.size(); ++rank) {
+    const Interval value = Interval::of(expression::Datum::borrow(domain.value(rank)));
+    if (!value.is_integer() || !value.is_point()) {
+      return {};
+    }
+    integers.push_back(static_cast<std::int64_t>(value.low));
+  }
+  return integers;
+}
 
 /// Of assigning some siblings and their descendants.
 struct Outcome {
@@ -49,6 +72,10 @@ class Indexer {
     for (std::size_t variable = 0; variable < domains.size(); ++variable) {
       const std::optional<std::size_t>& parent = parents[variable];
       (parent ? m_layers[*parent].children : m_roots).push_back(variable);
+      Level& level = m_levels[variable];
+      level.integers = integers_of(domains[variable]);
+      level.all_ranks.resize(domains[variable].size());
+      std::iota(level.all_ranks.begin(), level.all_ranks.end(), Rank{0});
     }
     for (std::size_t clause = 0; clause < clauses.size(); ++clause) {
       place(clause);
@@ -68,6 +95,9 @@ class Indexer {
   }
 
  private:
+  /// Ascending.
+  using Candidates = std::span<const Rank>;
+
   /// Key words that no residue writes.
   static constexpr std::int64_t holds_already = std::numeric_limits<std::int64_t>::min();
   static constexpr std::size_t steps_per_lookup = 10;
@@ -77,8 +107,12 @@ class Indexer {
     if (variables.empty()) {
       m_top.clauses.push_back(clause);
     }
+    const auto divisibility = Divisibility::match(m_clauses[clause].tree(), m_box);
     for (const std::size_t variable : variables) {
       m_levels[variable].clauses.push_back(clause);
+      if (divisibility && !m_levels[variable].integers.empty()) {
+        m_levels[variable].divisibilities.emplace_back(clause, *divisibility);
+      }
       for (std::optional level = variable; level && add_residue(*level, clause);) {
         level = m_parents[*level];
       }
@@ -119,7 +153,11 @@ class Indexer {
     if (is_new) {
       m_budget.allocate(sizeof(State) + KeyTable::bytes_for(level.key));
       m_layers[variable].add_state();
-      scan(variable, {0, m_box.domains()[variable].size()});
+      const std::size_t held_before = m_trail.size();
+      if (const Candidates ranks = candidates(variable); !ranks.empty()) {
+        scan(variable, ranks);
+      }
+      forget_after(held_before);
       m_box.widen(variable);
     }
     return state;
@@ -138,9 +176,29 @@ class Indexer {
     }
   }
 
+  /// The values that divisibility allows.
+  Candidates candidates(std::size_t variable) {
+    Level& level = m_levels[variable];
+    level.demands.clear();
+    for (const auto& [clause, divisibility] : level.divisibilities) {
+      const auto demand = m_holds[clause] ? std::nullopt : divisibility.demand_on(variable, m_box);
+      if (demand && demand->sufficient) {
+        note_holds(clause);
+      }
+      if (demand && (demand->kind != Demand::Kind::multiple || demand->number > 1)) {
+        level.demands.push_back(*demand);
+      }
+    }
+    if (level.demands.empty()) {
+      return level.all_ranks;
+    }
+    select(level.demands, level.integers, level.candidates, m_budget);
+    return level.candidates;
+  }
+
   /// Adds the possible values among `ranks` to the variable's last state. False after a fault.
-  bool scan(std::size_t variable, Ranks ranks) {
-    m_box.narrow(variable, ranks);
+  bool scan(std::size_t variable, Candidates ranks) {
+    m_box.narrow(variable, {ranks.front(), ranks.back() + 1});
     const std::size_t held_before = m_trail.size();
     const auto [verdict, faulty] = judge(m_levels[variable]);
     bool sound = true;
@@ -149,22 +207,31 @@ class Indexer {
     } else if (verdict != Verdict::fails) {
       sound = descend(variable, ranks, faulty);
     }
-    for (; m_trail.size() > held_before; m_trail.pop_back()) {
-      m_holds[m_trail.back()] = false;
-    }
+    forget_after(held_before);
     return sound;
   }
 
-  bool scan_parts(std::size_t variable, Ranks ranks) {
+  bool scan_parts(std::size_t variable, Candidates ranks) {
     // Halving so few values costs more verdicts than it saves.
-    constexpr Rank few = 4;
-    const Rank step = ranks.size() <= few ? 1 : (ranks.size() + 1) / 2;
-    for (Rank first = ranks.first; first < ranks.end; first += step) {
-      if (!scan(variable, {first, std::min(first + step, ranks.end)})) {
+    constexpr std::size_t few = 4;
+    const std::size_t step = ranks.size() <= few ? 1 : (ranks.size() + 1) / 2;
+    for (std::size_t first = 0; first < ranks.size(); first += step) {
+      if (!scan(variable, ranks.subspan(first, std::min(step, ranks.size() - first)))) {
         return false;
       }
     }
     return true;
+  }
+
+  void note_holds(std::size_t clause) {
+    m_holds[clause] = true;
+    m_trail.push_back(clause);
+  }
+
+  void forget_after(std::size_t count) {
+    for (; m_trail.size() > count; m_trail.pop_back()) {
+      m_holds[m_trail.back()] = false;
+    }
   }
 
   /// The joint verdict of the level's clauses, apart from a faulty one, which is returned.
@@ -180,8 +247,7 @@ class Indexer {
         case Verdict::fails:
           return {Verdict::fails, nullptr};
         case Verdict::holds:
-          m_holds[clause] = true;
-          m_trail.push_back(clause);
+          note_holds(clause);
           break;
         case Verdict::open:
           joint = Verdict::open;
@@ -195,7 +261,7 @@ class Indexer {
   }
 
   /// The children cannot tell the values in `ranks` apart.
-  bool descend(std::size_t variable, Ranks ranks, const Clause* faulty) {
+  bool descend(std::size_t variable, Candidates ranks, const Clause* faulty) {
     Level& level = m_levels[variable];
     Layer& layer = m_layers[variable];
     const Outcome below = enter(layer.children, level);

@@ -18,26 +18,6 @@ using Kind = Interval::Kind;
 constexpr Interval unknown{.kind = Kind::unknown};
 constexpr Interval undefined{.kind = Kind::undefined};
 
-/// Below this, doubles hold every integer and every floored quotient, with bits to spare.
-constexpr double small_limit = 0x1p50;
-
-bool is_small(const Interval& interval) {
-  return -small_limit < interval.low && interval.high < small_limit;
-}
-
-/// Moves large bounds outwards, past whatever integer they were rounded from.
-Interval enclosing(const Interval& rounded) {
-  if (is_small(rounded)) {
-    return rounded;
-  }
-  const auto margin = [](double bound) {
-    return std::abs(bound) < small_limit ? 0 : std::ceil(std::abs(bound) / small_limit);
-  };
-  const double low = rounded.low - margin(rounded.low);
-  const double high = rounded.high + margin(rounded.high);
-  return std::isfinite(low) && std::isfinite(high) ? Interval{low, high, rounded.kind} : unknown;
-}
-
 Kind common_kind(const Interval& left, const Interval& right) {
   return std::max(left.kind, right.kind);
 }
@@ -66,20 +46,20 @@ Interval floor_divide(const Interval& left, const Interval& right) {
   const Kind kind = common_kind(left, right);
   const Interval quotient = over_corners(
       left, right, [kind](double one, double other) { return floor_quotient(one, other, kind); });
-  return is_small(left) && is_small(right) && is_small(quotient) ? quotient : unknown;
+  return left.is_small() && right.is_small() && quotient.is_small() ? quotient : unknown;
 }
 
 Interval modulo(const Interval& left, const Interval& right) {
   const Kind kind = common_kind(left, right);
   const Interval any{std::min(right.low, 0.0), std::max(right.high, 0.0), kind};
-  if (!is_small(left) || right.low < 0 || left.low < 0) {
+  if (!left.is_small() || right.low < 0 || left.low < 0) {
     return any;
   }
   // While the quotient stays the same, the remainder rises with one operand and falls with the
   // other. This is what lets a search skip the values between one divisor and the next.
   const double quotient = floor_quotient(left.low, right.high, kind);
   const bool points = left.is_point() && right.is_point();
-  if (quotient >= small_limit ||
+  if (quotient >= Interval::small_limit ||
       (!points && quotient != floor_quotient(left.high, right.low, kind))) {
     return any;
   }
@@ -101,15 +81,16 @@ Interval divide(Operator op, const Interval& left, const Interval& right) {
   }
   Interval quotient = over_corners(left, right, std::divides());
   quotient.kind = Kind::number;
-  return enclosing(quotient);
+  return quotient.enclosing();
 }
 
 Interval power(const Interval& base, const Interval& exponent) {
   if (!base.is_integer() || !exponent.is_integer() || base.low < 1 || exponent.low < 0) {
     return unknown;
   }
-  return enclosing({std::round(std::pow(base.low, exponent.low)),
-                    std::round(std::pow(base.high, exponent.high)), Kind::integer});
+  return Interval{std::round(std::pow(base.low, exponent.low)),
+                  std::round(std::pow(base.high, exponent.high)), Kind::integer}
+      .enclosing();
 }
 
 Interval equality(const Interval& left, const Interval& right) {
@@ -119,11 +100,12 @@ Interval equality(const Interval& left, const Interval& right) {
 
 }  // namespace
 
-Interval Interval::of(expression::Datum datum) {
-  if (!datum.is_number()) {
-    return unknown;
-  }
-  return enclosing({datum.real(), datum.real(), datum.is_integer() ? Kind::integer : Kind::number});
+Interval Interval::widened(double low, double high, Kind kind) {
+  const auto margin = [](double bound) {
+    return std::abs(bound) < small_limit ? 0 : std::ceil(std::abs(bound) / small_limit);
+  };
+  const Interval wider{low - margin(low), high + margin(high), kind};
+  return std::isfinite(wider.low) && std::isfinite(wider.high) ? wider : unknown;
 }
 
 Interval hull(const Interval& one, const Interval& other) {
@@ -154,11 +136,11 @@ Interval apply(Operator op, const Interval& left, const Interval& right) {
   }
   switch (op) {
     case Operator::add:
-      return enclosing({left.low + right.low, left.high + right.high, kind});
+      return Interval{left.low + right.low, left.high + right.high, kind}.enclosing();
     case Operator::subtract:
-      return enclosing({left.low - right.high, left.high - right.low, kind});
+      return Interval{left.low - right.high, left.high - right.low, kind}.enclosing();
     case Operator::multiply:
-      return enclosing(over_corners(left, right, std::multiplies()));
+      return over_corners(left, right, std::multiplies()).enclosing();
     case Operator::divide:
     case Operator::floor_divide:
     case Operator::modulo:

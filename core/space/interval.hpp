@@ -24,13 +24,29 @@ struct Interval {
   double high = 0;
   Kind kind = Kind::unknown;
 
-  [[nodiscard]] static Interval of(expression::Datum datum);
+  /// Below this, doubles hold every integer and every floored quotient, with bits to spare.
+  static constexpr double small_limit = 0x1p50;
+
+  [[nodiscard]] static Interval of(expression::Datum datum) {
+    if (!datum.is_number()) {
+      return {};
+    }
+    return Interval{datum.real(), datum.real(), datum.is_integer() ? Kind::integer : Kind::number}
+        .enclosing();
+  }
+
+  [[nodiscard]] bool is_small() const { return -small_limit < low && high < small_limit; }
+  /// With large bounds moved outwards, past whatever integers they were rounded from.
+  [[nodiscard]] Interval enclosing() const { return is_small() ? *this : widened(low, high, kind); }
 
   [[nodiscard]] bool is_integer() const { return kind == Kind::integer; }
   [[nodiscard]] bool is_number() const { return kind <= Kind::number; }
   [[nodiscard]] bool is_point() const { return is_number() && low == high; }
   [[nodiscard]] bool is_always_true() const { return is_number() && (low > 0 || high < 0); }
   [[nodiscard]] bool is_always_false() const { return is_point() && low == 0; }
+
+ private:
+  [[nodiscard]] static Interval widened(double low, double high, Kind kind);
 };
 
 [[nodiscard]] Interval hull(const Interval& one, const Interval& other);

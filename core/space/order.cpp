@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <set>
 #include <tuple>
+
+#include "core/space/divisibility.hpp"
 
 namespace portune::space {
 namespace {
@@ -60,20 +63,72 @@ void mark_dividends(const Node& node, std::vector<bool>& is_dividend) {
   }
 }
 
-/// From the leaves up: always the variable whose neighbours have the fewest combinations.
-std::vector<std::size_t> elimination_order(const Graph& original, std::span<const Domain> domains,
+bool is_linear(const Node& node, bool product) {
+  const bool chained =
+      product ? node.is(Operator::multiply) : node.is(Operator::add) || node.is(Operator::subtract);
+  if (!chained) {
+    return variables_of(node).size() <= 1;
+  }
+  return is_linear(node.operands[0], product) && is_linear(node.operands[1], product);
+}
+
+/// A test of one long sum or product. Its residue is a single number whatever the order.
+bool is_running_total(const Node& clause) {
+  constexpr std::size_t many_variables = 5;
+  return clause.form == expression::Form::binary && variables_of(clause).size() >= many_variables &&
+         std::ranges::all_of(clause.operands, [](const Node& side) {
+           return is_linear(side, false) || is_linear(side, true);
+         });
+}
+
+/// Estimates how many states a variable has, from the ancestors that it depends on.
+class StateEstimate {
+ public:
+  StateEstimate(const Box& whole, std::span<const Clause> clauses) : m_domains(whole.domains()) {
+    for (const Clause& clause : clauses) {
+      if (Divisibility::match(clause.tree(), whole)) {
+        m_divisibilities.insert(clause.free_variables(m_domains));
+      }
+    }
+  }
+
+  /// The logarithm of the estimate. `context` is ascending.
+  [[nodiscard]] int bits(std::span<const std::size_t> context) const {
+    int total = 0;
+    for (const std::size_t variable : context) {
+      total += bits_of(variable);
+    }
+    // However many values there are, a number has only a handful of divisors among them.
+    constexpr int bits_of_divisors = 3;
+    for (const std::vector<std::size_t>& variables : m_divisibilities) {
+      if (variables.size() > 1 && std::ranges::includes(context, variables)) {
+        const auto smallest =
+            std::ranges::min(variables, {}, [&](std::size_t one) { return bits_of(one); });
+        total -= std::max(bits_of(smallest) - bits_of_divisors, 0);
+      }
+    }
+    return total;
+  }
+
+ private:
+  [[nodiscard]] int bits_of(std::size_t variable) const {
+    return static_cast<int>(std::bit_width(m_domains[variable].size() - 1));
+  }
+
+  std::span<const Domain> m_domains;
+  std::set<std::vector<std::size_t>> m_divisibilities;
+};
+
+/// From the leaves up: always the variable that would have the fewest states.
+std::vector<std::size_t> elimination_order(const Graph& original, const StateEstimate& estimate,
                                            const std::vector<bool>& is_dividend) {
   Graph graph = original;
   const auto cost = [&](std::size_t variable) {
-    std::size_t bits = 0;
-    for (const std::size_t neighbour : graph.neighbours(variable)) {
-      bits += static_cast<std::size_t>(std::bit_width(domains[neighbour].size() - 1));
-    }
-    // Multiples are found faster than divisors, so a dividend belongs below its divisors.
-    return std::tuple(bits, !is_dividend[variable], original.neighbours(variable).size(),
-                      domains.size() - variable);
+    // Below its divisors, a dividend sees only their product.
+    return std::tuple(estimate.bits(graph.neighbours(variable)), !is_dividend[variable],
+                      original.neighbours(variable).size(), is_dividend.size() - variable);
   };
-  std::vector<std::size_t> order(domains.size());
+  std::vector<std::size_t> order(is_dividend.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   for (auto next = order.begin(); next != order.end(); ++next) {
     std::iter_swap(next, std::ranges::min_element(next, order.end(), {}, cost));
@@ -93,16 +148,38 @@ Forest forest_of(Graph graph, std::span<const std::size_t> order) {
   return parents;
 }
 
+/// Appends the descendants of `parent`, children before their parents and each subtree together.
+void append_subtrees(const Forest& parents, std::optional<std::size_t> parent,
+                     std::vector<std::size_t>& order) {
+  for (std::size_t variable = parents.size(); variable-- > 0;) {
+    if (parents[variable] == parent) {
+      append_subtrees(parents, variable, order);
+      order.push_back(variable);
+    }
+  }
+}
+
 }  // namespace
 
-Forest arrange(std::span<const Domain> domains, std::span<const Clause> clauses) {
-  Graph graph(domains.size());
-  std::vector<bool> is_dividend(domains.size());
+Forest arrange(const Box& whole, std::span<const Clause> clauses) {
+  const std::size_t size = whole.domains().size();
+  Graph all(size);
+  // A running total links everything to everything, which would hide the other clauses' structure.
+  Graph local(size);
+  std::vector<bool> is_dividend(size);
   for (const Clause& clause : clauses) {
-    graph.link(clause.free_variables(domains));
+    const std::vector<std::size_t> variables = clause.free_variables(whole.domains());
+    all.link(variables);
+    if (!is_running_total(clause.tree())) {
+      local.link(variables);
+    }
     mark_dividends(clause.tree(), is_dividend);
   }
-  return forest_of(graph, elimination_order(graph, domains, is_dividend));
+  const StateEstimate estimate(whole, clauses);
+  std::vector<std::size_t> order;
+  append_subtrees(forest_of(local, elimination_order(local, estimate, is_dividend)), std::nullopt,
+                  order);
+  return forest_of(all, order);
 }
 
 }  // namespace portune::space

@@ -14,6 +14,7 @@ namespace portune::space {
 /// from a root.
 using Forest = std::vector<std::optional<std::size_t>>;
 
-[[nodiscard]] Forest arrange(std::span<const Domain> domains, std::span<const Clause> clauses);
+/// `whole` holds the whole space.
+[[nodiscard]] Forest arrange(const Box& whole, std::span<const Clause> clauses);
 
 }  // namespace portune::space

@@ -11,13 +11,8 @@ using expression::Operator;
 
 namespace {
 
-bool is_sum(const Node& node) {
-  return node.form == Form::binary && (node.op == Operator::add || node.op == Operator::subtract);
-}
-
-bool is_product(const Node& node) {
-  return node.form == Form::binary && node.op == Operator::multiply;
-}
+bool is_sum(const Node& node) { return node.is(Operator::add) || node.is(Operator::subtract); }
+bool is_product(const Node& node) { return node.is(Operator::multiply); }
 
 Operator opposite(Operator sign) {
   return sign == Operator::add ? Operator::subtract : Operator::add;

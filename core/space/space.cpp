@@ -88,7 +88,7 @@ Diagram index(std::span<Domain> domains, std::vector<Clause> clauses) {
     space::Box box(domains, budget);
     std::erase_if(clauses,
                   [&](const Clause& clause) { return filter_domain(clause, domains, box); });
-    return build_diagram(domains, clauses, arrange(domains, clauses), budget);
+    return build_diagram(domains, clauses, arrange(box, clauses), budget);
   } catch (const space::BudgetExceeded&) {
     throw InputError(fmt::format(
         "the conditions tie too many values together to be counted within the limits of {} million "
