@@ -5,6 +5,7 @@
 
 #include "core/expression/evaluator.hpp"
 #include "core/expression/fault.hpp"
+#include "core/expression/functions.hpp"
 
 namespace portune::space {
 
@@ -49,11 +50,9 @@ void Box::narrow(std::size_t variable, Ranks ranks) {
   const Domain& domain = m_domains[variable];
   const Value& lowest = domain.value(ranks.first);
   m_ranks[variable] = ranks;
-  m_intervals[variable] = interval_of(lowest);
+  m_intervals[variable] = hull(interval_of(lowest), interval_of(domain.value(ranks.end - 1)));
   if (ranks.size() == 1) {
     m_values[variable] = lowest;
-  } else {
-    m_intervals[variable] = hull(m_intervals[variable], interval_of(domain.value(ranks.end - 1)));
   }
 }
 
@@ -69,7 +68,7 @@ Interval Box::bounds(const Node& node) const {
   return bounds_of(node);
 }
 
-inline Interval Box::bounds_of(const Node& node) const {
+[[gnu::always_inline]] inline Interval Box::bounds_of(const Node& node) const {
   if (node.form == Form::variable) {
     return m_intervals[node.slot];
   }
@@ -78,8 +77,9 @@ inline Interval Box::bounds_of(const Node& node) const {
 
 Interval Box::operation(const Node& node) const {
   Interval result = node.form == Form::binary ? binary(node) : inferred(node);
-  if (result.kind == Interval::Kind::unknown && fixes(node)) {
-    result = evaluated(node);
+  if (result.kind == Interval::Kind::unknown) {
+    m_budget.spend(node.size);
+    result = fixes(node) ? evaluated(node) : result;
   }
   return result;
 }
@@ -93,6 +93,8 @@ Interval Box::inferred(const Node& node) const {
       return short_circuit(node);
     case Form::conditional:
       return conditional(node);
+    case Form::call:
+      return call(node);
     default:
       return {};
   }
@@ -141,6 +143,22 @@ Interval Box::conditional(const Node& node) const {
     return bounds_of(node.operands[test.is_always_true() ? 1 : 2]);
   }
   return test.is_number() ? hull(bounds_of(node.operands[1]), bounds_of(node.operands[2])) : test;
+}
+
+Interval Box::call(const Node& node) const {
+  const bool is_min = node.function->name == "min";
+  if ((!is_min && node.function->name != "max") || node.operands.size() == 1) {
+    return {};
+  }
+  const auto better = [&](double one, double other) {
+    return is_min ? std::min(one, other) : std::max(one, other);
+  };
+  Interval best = bounds_of(node.operands.front());
+  for (const Node& operand : std::span(node.operands).subspan(1)) {
+    const Interval next = bounds_of(operand);
+    best = best.is_number() && next.is_number() ? over_corners(best, next, better) : Interval{};
+  }
+  return best;
 }
 
 Interval Box::evaluated(const Node& node) const {

@@ -36,6 +36,7 @@ class Box {
   [[nodiscard]] Interval binary(const expression::Node& node) const;
   [[nodiscard]] Interval short_circuit(const expression::Node& node) const;
   [[nodiscard]] Interval conditional(const expression::Node& node) const;
+  [[nodiscard]] Interval call(const expression::Node& node) const;
   [[nodiscard]] Interval evaluated(const expression::Node& node) const;
   [[nodiscard]] bool has_no_multiple(const Interval& dividend,
                                      const expression::Node& product) const;

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include "core/expression/arithmetic.hpp"
-
 // Bounds are doubles. Rounding never reverses an order, so an operation on the ends of intervals
 // bounds the same operation on floats within them. Integers are exact while they are small.
 
@@ -18,28 +16,15 @@ using Kind = Interval::Kind;
 constexpr Interval unknown{.kind = Kind::unknown};
 constexpr Interval undefined{.kind = Kind::undefined};
 
-Kind common_kind(const Interval& left, const Interval& right) {
-  return std::max(left.kind, right.kind);
-}
-
-Interval truth(bool always, bool never) {
-  return {always ? 1.0 : 0, never ? 0 : 1.0, Kind::integer};
-}
-
-/// For an operation that is monotonic in each operand.
-template <class Operation>
-Interval over_corners(const Interval& left, const Interval& right, Operation operation) {
-  const double a = operation(left.low, right.low);
-  const double b = operation(left.low, right.high);
-  const double c = operation(left.high, right.low);
-  const double d = operation(left.high, right.high);
-  return {std::min(std::min(a, b), std::min(c, d)), std::max(std::max(a, b), std::max(c, d)),
-          common_kind(left, right)};
-}
-
+/// Exact while the result is small.
 double floor_quotient(double left, double right, Kind kind) {
-  return kind == Kind::integer ? std::floor(left / right)
-                               : apply_to_reals(Operator::floor_divide, left, right);
+  const double quotient = std::floor(left / right);
+  if (kind == Kind::integer) {
+    return quotient;
+  }
+  // The division may have rounded up to a whole number.
+  const double remainder = std::fma(-quotient, right, left);
+  return remainder != 0 && (remainder < 0) != (right < 0) ? quotient - 1 : quotient;
 }
 
 Interval floor_divide(const Interval& left, const Interval& right) {
@@ -63,11 +48,11 @@ Interval modulo(const Interval& left, const Interval& right) {
       (!points && quotient != floor_quotient(left.high, right.low, kind))) {
     return any;
   }
-  if (kind == Kind::integer) {
-    return {left.low - quotient * right.high, left.high - quotient * right.low, kind};
-  }
-  return {std::fmod(left.low, right.high), std::fmod(left.high, right.low), kind};
+  return {std::fma(-quotient, right.high, left.low), std::fma(-quotient, right.low, left.high),
+          kind};
 }
+
+}  // namespace
 
 Interval divide(Operator op, const Interval& left, const Interval& right) {
   if (!right.is_always_true()) {
@@ -93,13 +78,6 @@ Interval power(const Interval& base, const Interval& exponent) {
       .enclosing();
 }
 
-Interval equality(const Interval& left, const Interval& right) {
-  return truth(left.is_point() && right.is_point() && left.low == right.low,
-               left.high < right.low || right.high < left.low);
-}
-
-}  // namespace
-
 Interval Interval::widened(double low, double high, Kind kind) {
   const auto margin = [](double bound) {
     return std::abs(bound) < small_limit ? 0 : std::ceil(std::abs(bound) / small_limit);
@@ -121,44 +99,9 @@ Interval apply(Operator op, const Interval& operand) {
   }
   switch (op) {
     case Operator::logical_not:
-      return truth(operand.is_always_false(), operand.is_always_true());
+      return Interval::truth(operand.is_always_false(), operand.is_always_true());
     case Operator::negate:
       return {-operand.high, -operand.low, operand.kind};
-    default:
-      return unknown;
-  }
-}
-
-Interval apply(Operator op, const Interval& left, const Interval& right) {
-  const Kind kind = common_kind(left, right);
-  if (kind > Kind::number) {
-    return left.is_number() ? right : left;
-  }
-  switch (op) {
-    case Operator::add:
-      return Interval{left.low + right.low, left.high + right.high, kind}.enclosing();
-    case Operator::subtract:
-      return Interval{left.low - right.high, left.high - right.low, kind}.enclosing();
-    case Operator::multiply:
-      return over_corners(left, right, std::multiplies()).enclosing();
-    case Operator::divide:
-    case Operator::floor_divide:
-    case Operator::modulo:
-      return divide(op, left, right);
-    case Operator::power:
-      return power(left, right);
-    case Operator::less:
-      return truth(left.high < right.low, left.low >= right.high);
-    case Operator::less_equal:
-      return truth(left.high <= right.low, left.low > right.high);
-    case Operator::greater:
-      return truth(left.low > right.high, left.high <= right.low);
-    case Operator::greater_equal:
-      return truth(left.low >= right.high, left.high < right.low);
-    case Operator::equal:
-      return equality(left, right);
-    case Operator::not_equal:
-      return apply(Operator::logical_not, equality(left, right));
     default:
       return unknown;
   }

@@ -20,11 +20,12 @@ std::pair<std::uint32_t, bool> KeyTable::insert(Key key) {
 }
 
 std::uint32_t& KeyTable::slot_for(Key key) {
+  constexpr std::uint64_t odd_multiplier = 0x2545F4914F6CDD1DU;
   std::uint64_t hash = 0;
   for (const std::int64_t word : key) {
-    hash = random_bits(hash, static_cast<std::uint64_t>(word));
+    hash = hash * odd_multiplier + static_cast<std::uint64_t>(word);
   }
-  for (;; ++hash) {
+  for (hash = random_bits(0, hash);; ++hash) {
     std::uint32_t& slot = m_slots[hash & (m_slots.size() - 1)];
     if (slot == vacant ||
         std::ranges::equal(key, Key(m_words).subspan(slot * key.size(), key.size()))) {

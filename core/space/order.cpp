@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <numeric>
-#include <set>
 #include <tuple>
 
 #include "core/space/divisibility.hpp"
@@ -51,15 +51,21 @@ class Graph {
   std::vector<std::vector<bool>> m_linked;
 };
 
-void mark_dividends(const Node& node, std::vector<bool>& is_dividend) {
+/// What decides between variables that would have as many states.
+struct Role {
+  bool is_dividend = false;
+  std::size_t clauses = 0;
+};
+
+void mark_dividends(const Node& node, std::span<Role> roles) {
   if (node.form == expression::Form::binary && node.op >= Operator::divide &&
       node.op <= Operator::modulo) {
     for (const std::size_t variable : variables_of(node.operands[0])) {
-      is_dividend[variable] = true;
+      roles[variable].is_dividend = true;
     }
   }
   for (const Node& operand : node.operands) {
-    mark_dividends(operand, is_dividend);
+    mark_dividends(operand, roles);
   }
 }
 
@@ -86,26 +92,23 @@ class StateEstimate {
  public:
   StateEstimate(const Box& whole, std::span<const Clause> clauses) : m_domains(whole.domains()) {
     for (const Clause& clause : clauses) {
-      if (Divisibility::match(clause.tree(), whole)) {
-        m_divisibilities.insert(clause.free_variables(m_domains));
+      const std::vector<std::size_t> variables = clause.free_variables(m_domains);
+      if (variables.size() > 1) {
+        const bool divides = Divisibility::match(clause.tree(), whole).has_value();
+        m_bits_saved[variables] += divides ? bits_saved_by_divisibility(variables) : 1;
       }
     }
   }
 
   /// The logarithm of the estimate. `context` is ascending.
-  [[nodiscard]] int bits(std::span<const std::size_t> context) const {
+  [[nodiscard]] int bits(std::span<const std::size_t> context, Budget& budget) const {
+    budget.spend(m_bits_saved.size());
     int total = 0;
     for (const std::size_t variable : context) {
       total += bits_of(variable);
     }
-    // However many values there are, a number has only a handful of divisors among them.
-    constexpr int bits_of_divisors = 3;
-    for (const std::vector<std::size_t>& variables : m_divisibilities) {
-      if (variables.size() > 1 && std::ranges::includes(context, variables)) {
-        const auto smallest =
-            std::ranges::min(variables, {}, [&](std::size_t one) { return bits_of(one); });
-        total -= std::max(bits_of(smallest) - bits_of_divisors, 0);
-      }
+    for (const auto& [variables, saved] : m_bits_saved) {
+      total -= std::ranges::includes(context, variables) ? saved : 0;
     }
     return total;
   }
@@ -115,20 +118,29 @@ class StateEstimate {
     return static_cast<int>(std::bit_width(m_domains[variable].size() - 1));
   }
 
+  /// However many values there are, a number has only a handful of divisors among them.
+  [[nodiscard]] int bits_saved_by_divisibility(std::span<const std::size_t> variables) const {
+    constexpr int bits_of_divisors = 3;
+    const auto fewest =
+        std::ranges::min(variables, {}, [&](std::size_t one) { return bits_of(one); });
+    return std::max(bits_of(fewest) - bits_of_divisors, 1);
+  }
+
   std::span<const Domain> m_domains;
-  std::set<std::vector<std::size_t>> m_divisibilities;
+  /// By the clauses on each set of variables. Any but a divisibility is taken to pass half.
+  std::map<std::vector<std::size_t>, int> m_bits_saved;
 };
 
 /// From the leaves up: always the variable that would have the fewest states.
-std::vector<std::size_t> elimination_order(const Graph& original, const StateEstimate& estimate,
-                                           const std::vector<bool>& is_dividend) {
-  Graph graph = original;
+std::vector<std::size_t> elimination_order(Graph graph, const StateEstimate& estimate,
+                                           std::span<const Role> roles, Budget& budget) {
   const auto cost = [&](std::size_t variable) {
     // Below its divisors, a dividend sees only their product.
-    return std::tuple(estimate.bits(graph.neighbours(variable)), !is_dividend[variable],
-                      original.neighbours(variable).size(), is_dividend.size() - variable);
+    return std::tuple(estimate.bits(graph.neighbours(variable), budget),
+                      !roles[variable].is_dividend, roles[variable].clauses,
+                      roles.size() - variable);
   };
-  std::vector<std::size_t> order(is_dividend.size());
+  std::vector<std::size_t> order(roles.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   for (auto next = order.begin(); next != order.end(); ++next) {
     std::iter_swap(next, std::ranges::min_element(next, order.end(), {}, cost));
@@ -161,23 +173,26 @@ void append_subtrees(const Forest& parents, std::optional<std::size_t> parent,
 
 }  // namespace
 
-Forest arrange(const Box& whole, std::span<const Clause> clauses) {
+Forest arrange(const Box& whole, std::span<const Clause> clauses, Budget& budget) {
   const std::size_t size = whole.domains().size();
   Graph all(size);
   // A running total links everything to everything, which would hide the other clauses' structure.
   Graph local(size);
-  std::vector<bool> is_dividend(size);
+  std::vector<Role> roles(size);
   for (const Clause& clause : clauses) {
     const std::vector<std::size_t> variables = clause.free_variables(whole.domains());
     all.link(variables);
     if (!is_running_total(clause.tree())) {
       local.link(variables);
     }
-    mark_dividends(clause.tree(), is_dividend);
+    for (const std::size_t variable : variables) {
+      ++roles[variable].clauses;
+    }
+    mark_dividends(clause.tree(), roles);
   }
   const StateEstimate estimate(whole, clauses);
   std::vector<std::size_t> order;
-  append_subtrees(forest_of(local, elimination_order(local, estimate, is_dividend)), std::nullopt,
+  append_subtrees(forest_of(local, elimination_order(local, estimate, roles, budget)), std::nullopt,
                   order);
   return forest_of(all, order);
 }

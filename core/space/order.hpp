@@ -15,6 +15,6 @@ namespace portune::space {
 using Forest = std::vector<std::optional<std::size_t>>;
 
 /// `whole` holds the whole space.
-[[nodiscard]] Forest arrange(const Box& whole, std::span<const Clause> clauses);
+[[nodiscard]] Forest arrange(const Box& whole, std::span<const Clause> clauses, Budget& budget);
 
 }  // namespace portune::space

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -88,7 +90,9 @@ Diagram index(std::span<Domain> domains, std::vector<Clause> clauses) {
     space::Box box(domains, budget);
     std::erase_if(clauses,
                   [&](const Clause& clause) { return filter_domain(clause, domains, box); });
-    return build_diagram(domains, clauses, arrange(box, clauses), budget);
+    // A cheap clause that fails spares the dear ones.
+    std::ranges::stable_sort(clauses, {}, [](const Clause& clause) { return clause.tree().size; });
+    return build_diagram(domains, clauses, arrange(box, clauses, budget), budget);
   } catch (const space::BudgetExceeded&) {
     throw InputError(fmt::format(
         "the conditions tie too many values together to be counted within the limits of {} million "
