@@ -22,6 +22,16 @@ bool same_key(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, lower, lower);
 }
 
+/// Messages quote the file, where a NUL would cut them short and an escape steer the terminal.
+std::string printable(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    result += code < ' ' ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
+  }
+  return result;
+}
+
 /// Reports syntax errors, deep nesting and repeated keys by line and column. The library's own
 /// reader would let the last of two equal keys win in silence.
 class SyntaxCheck final : public Json::json_sax_t {
@@ -78,7 +88,7 @@ class SyntaxCheck final : public Json::json_sax_t {
     const std::size_t line_start = before.rfind('\n') + 1;
     throw InputError(fmt::format("{}: line {}, column {}: {}", m_file,
                                  std::ranges::count(before, '\n') + 1,
-                                 before.size() - line_start + 1, message));
+                                 before.size() - line_start + 1, printable(message)));
   }
 
   std::istringstream m_stream;
@@ -89,8 +99,8 @@ class SyntaxCheck final : public Json::json_sax_t {
 }  // namespace
 
 std::string Place::locate(std::string_view message) const {
-  return path.empty() ? fmt::format("{}: {}", file, message)
-                      : fmt::format("{}: {}: {}", file, path, message);
+  return printable(path.empty() ? fmt::format("{}: {}", file, message)
+                                : fmt::format("{}: {}: {}", file, path, message));
 }
 
 void Place::fail(std::string_view message) const { throw InputError(locate(message)); }

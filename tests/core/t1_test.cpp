@@ -131,6 +131,7 @@ TEST_F(T1, RefusesFaultyParameters) {
   EXPECT_THAT(error("p", "flaot", "[1]"), HasSubstr("did you mean 'float'?"));
   EXPECT_THAT(error("p", "int", "[]"), HasSubstr("the list is empty"));
   EXPECT_THAT(error("p 1", "int", "[1]"), HasSubstr("Name: 'p 1' is not an identifier"));
+  EXPECT_THAT(error("p\\u0000", "int", "[1]"), HasSubstr("'p\\x00' is not an identifier"));
   for (const char* values : {R"(["a\nb"])", R"(["a\\"])", R"(["a\\ "])", R"(["/* a"])"}) {
     EXPECT_THAT(error("p", "string", values), HasSubstr("becomes a #define")) << values;
   }
