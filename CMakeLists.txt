@@ -12,6 +12,7 @@ include(Targets)
 
 add_subdirectory(core)
 add_subdirectory(devices)
+add_subdirectory(worker)
 add_subdirectory(store)
 add_subdirectory(analysis)
 add_subdirectory(cli)

@@ -9,8 +9,11 @@ function(portune_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name}_test ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE portune_test_support ${arg_LIBRARIES})
+  # One folder below the top, where the executor is found as it is from bin/.
   set_target_properties(${name}_test PROPERTIES
-                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}.
-                       PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+                       PROPERTIES TIMEOUT 300
+                                  ENVIRONMENT "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache"
+                                  ${arg_PROPERTIES})
 endfunction()

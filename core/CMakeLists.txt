@@ -10,6 +10,7 @@ portune_library(core
   class_labels.cpp
   digest.cpp
   error.cpp
+  file_io.cpp
   measurement.cpp
   program_text.cpp
   result_table.cpp

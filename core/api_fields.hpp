@@ -18,6 +18,24 @@ struct Fields<Range> {
   static auto of(auto& self) { return std::tie(self.begin, self.end); }
 };
 
+/// Its shape, without how it is checked.
+template <>
+struct Fields<Buffer> {
+  static auto of(auto& self) {
+    return std::tie(self.name, self.type, self.length, self.access, self.distribution, self.halo);
+  }
+};
+
+template <>
+struct Fields<Phase> {
+  static auto of(auto& self) { return std::tie(self.shares); }
+};
+
+template <>
+struct Fields<Plan> {
+  static auto of(auto& self) { return std::tie(self.steps, self.phases); }
+};
+
 template <>
 struct Fields<Position> {
   static auto of(auto& self) { return std::tie(self.step, self.phase); }

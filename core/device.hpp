@@ -151,7 +151,7 @@ class Device {
   virtual void enqueue(Module& module, const Launch& launch, std::span<Memory* const> buffers) = 0;
   /// Waits for the launches since the last call, and returns the sum of their times.
   virtual Milliseconds finish() = 0;
-  /// The smallest launch for which the runtime compiles the same code as for `launch`.
+  /// The smallest launch, less its arguments, for which the runtime compiles the same code.
   [[nodiscard]] virtual Launch stand_in_for(const Launch& launch) const = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "core/measurement.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -9,6 +10,17 @@ std::string_view to_text(Status status) {
   constexpr std::array<std::string_view, status_count> names = {
       "ok", "invalid", "compile_failed", "runtime_failed", "wrong_result", "timeout"};
   return names.at(static_cast<std::size_t>(status));
+}
+
+void merge_counters(std::vector<Counter>& counters, const std::vector<Counter>& more) {
+  for (const Counter& counter : more) {
+    const auto known = std::ranges::find(counters, counter.name, &Counter::name);
+    if (known == counters.end()) {
+      counters.push_back(counter);
+    } else {
+      known->value = std::max(known->value, counter.value);
+    }
+  }
 }
 
 Measurement Measurement::failure(Status status, std::string reason) {

@@ -39,6 +39,9 @@ struct Counter {
   static auto fields(auto& self) { return std::tie(self.name, self.unit, self.source, self.value); }
 };
 
+/// Adds `more` to `counters`. Where both have a name, the larger value stands.
+void merge_counters(std::vector<Counter>& counters, const std::vector<Counter>& more);
+
 struct Measurement {
   Status status = Status::ok;
   /// Why it failed, on one line.

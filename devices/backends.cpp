@@ -11,23 +11,29 @@
 
 namespace portune::devices {
 
-void configure_runtimes(const std::filesystem::path& scratch, std::uint32_t cpu_threads) {
-  constexpr int keep = 0;
-  constexpr int overwrite = 1;
+namespace {
 
+constexpr int keep = 0;
+constexpr int overwrite = 1;
+
+}  // namespace
+
+void configure_runtimes(const std::filesystem::path& scratch) {
   // The caches default to the home folder, which is shared, slow and has a quota. Built programs
   // reach the executor through them, so PoCL's must be on.
   const bool cache_is_off = environment_variable("POCL_KERNEL_CACHE") == "0";
   setenv("POCL_CACHE_DIR", (scratch / "pocl").c_str(), cache_is_off ? overwrite : keep);
   setenv("POCL_KERNEL_CACHE", "1", overwrite);
   setenv("CUDA_CACHE_PATH", (scratch / "nvidia").c_str(), keep);
-
-  // PoCL ignores the core mask: it starts a thread for each of the machine's cores, and can be
-  // told to pin them there. The variable was renamed in version 4.
-  for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}) {
-    setenv(name, std::to_string(cpu_threads).c_str(), overwrite);
-  }
+  // It would pin threads to the machine's first cores, whatever the job was granted.
   unsetenv("POCL_AFFINITY");
+}
+
+void set_cpu_threads(std::uint32_t count) {
+  // PoCL ignores the core mask. It renamed the variable in version 4.
+  for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"}) {
+    setenv(name, std::to_string(count).c_str(), overwrite);
+  }
 }
 
 std::vector<DeviceInfo> list_devices() {

@@ -12,7 +12,9 @@ namespace portune::devices {
 
 /// Sets what runtimes read from the environment, so it must come before anything else here.
 /// Compiler caches go into `scratch` unless the user has placed them.
-void configure_runtimes(const std::filesystem::path& scratch, std::uint32_t cpu_threads);
+void configure_runtimes(const std::filesystem::path& scratch);
+/// Likewise, for the number of threads that a CPU device starts.
+void set_cpu_threads(std::uint32_t count);
 
 [[nodiscard]] std::vector<DeviceInfo> list_devices();
 

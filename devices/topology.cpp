@@ -50,9 +50,7 @@ std::vector<unsigned> Topology::core_order() const {
 
 Cores Topology::cores_of(pid_t process) const {
   const Bitmap mask = make_bitmap();
-  if (hwloc_get_proc_cpubind(m_topology.get(), process, mask.get(), HWLOC_CPUBIND_THREAD) != 0) {
-    throw_errno("cannot read the core mask of process " + std::to_string(process));
-  }
+  hwloc_get_proc_cpubind(m_topology.get(), process, mask.get(), HWLOC_CPUBIND_THREAD);
   hwloc_bitmap_and(mask.get(), mask.get(), hwloc_topology_get_allowed_cpuset(m_topology.get()));
   return to_cores(mask.get());
 }

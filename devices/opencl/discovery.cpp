@@ -127,17 +127,21 @@ std::vector<cl::Platform> platforms() {
 
 }  // namespace
 
-std::vector<FoundDevice> find_devices() {
+std::vector<FoundDevice> find_devices(const std::optional<std::string>& runtime) {
   std::vector<FoundDevice> found;
   for (const cl::Platform& platform : platforms()) {
     try {
+      const std::string name = platform.getInfo<CL_PLATFORM_NAME>();
+      if (runtime && name != *runtime) {
+        continue;
+      }
       std::vector<cl::Device> devices;
       platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
       for (std::size_t index = 0; index < devices.size(); ++index) {
         const cl::Device& device = devices[index];
         if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_TRUE &&
             device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE) {
-          found.push_back({device, describe(device, platform.getInfo<CL_PLATFORM_NAME>(), index)});
+          found.push_back({device, describe(device, name, index)});
         }
       }
     } catch (const cl::Error&) {

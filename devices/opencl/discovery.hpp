@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/device.hpp"
@@ -12,8 +14,8 @@ struct FoundDevice {
   DeviceInfo info;
 };
 
-/// Every device with a compiler, on every platform that the ICD loader knows.
-[[nodiscard]] std::vector<FoundDevice> find_devices();
+/// The devices with a compiler, on the named platform or on all that the ICD loader knows.
+[[nodiscard]] std::vector<FoundDevice> find_devices(const std::optional<std::string>& runtime = {});
 
 [[nodiscard]] bool is_nvidia(const DeviceInfo& info);
 

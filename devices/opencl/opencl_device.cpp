@@ -253,13 +253,11 @@ class OpenClDevice final : public Device {
 }  // namespace
 
 std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse) {
-  const auto key = [](const DeviceInfo& device) {
-    return std::tie(device.device_class.runtime, device.device_class.model, device.address);
-  };
   pulse(Activity::driver);
   try {
-    for (FoundDevice& found : find_devices()) {
-      if (key(found.info) == key(info)) {
+    for (FoundDevice& found : find_devices(info.device_class.runtime)) {
+      if (found.info.device_class.model == info.device_class.model &&
+          found.info.address == info.address) {
         return std::make_unique<OpenClDevice>(std::move(found), std::move(pulse));
       }
     }

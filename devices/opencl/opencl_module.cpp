@@ -89,10 +89,7 @@ cl::Kernel& OpenClModule::kernel(const std::string& name) {
 }
 
 bool OpenClModule::is_first(const Launch& launch) {
-  const bool first = std::ranges::none_of(m_launched, [&](const Launch& earlier) {
-    return earlier.kernel == launch.kernel && earlier.groups == launch.groups &&
-           earlier.group_size == launch.group_size;
-  });
+  const bool first = std::ranges::find(m_launched, launch) == m_launched.end();
   if (first) {
     m_launched.push_back(launch);
   }

@@ -20,7 +20,7 @@ class OpenClModule final : public Module {
   [[nodiscard]] std::vector<Counter> resources() const override;
 
   [[nodiscard]] cl::Kernel& kernel(const std::string& name);
-  /// True the first time that it is asked about a kernel with this geometry.
+  /// True the first time that it is asked about this launch.
   [[nodiscard]] bool is_first(const Launch& launch);
 
  private:

@@ -23,15 +23,21 @@ struct Program {
 
 struct BufferArgument {
   BufferId buffer = 0;
+
+  bool operator==(const BufferArgument&) const = default;
 };
 
 /// A `__local` pointer to this much memory for each work-group.
 struct LocalArgument {
   std::size_t bytes = 0;
+
+  bool operator==(const LocalArgument&) const = default;
 };
 
 struct ScalarArgument {
   std::vector<std::byte> bytes;
+
+  bool operator==(const ScalarArgument&) const = default;
 };
 
 using Argument = std::variant<BufferArgument, LocalArgument, ScalarArgument>;
@@ -67,6 +73,8 @@ struct Launch {
   Extent groups;
   Extent group_size;
   std::vector<Argument> arguments;
+
+  bool operator==(const Launch&) const = default;
 };
 
 /// An in-order queue on one device, which computes one part of the workload's axis.

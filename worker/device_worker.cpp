@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/overloaded.hpp"
+#include "worker/lane.hpp"
+#include "worker/survey.hpp"
+#include "worker/worker.hpp"
+
+namespace portune::worker {
+namespace {
+
+/// Locks cannot be polled, so this is how often to look whether one has come free.
+constexpr Seconds lock_interval = Milliseconds(3);
+/// How closely time limits are kept.
+constexpr Seconds watch_interval = Milliseconds(50);
+
+DeviceLost loss_from(Slot slot, const std::exception& error) {
+  const auto* unusable = dynamic_cast<const DeviceUnusable*>(&error);
+  return {slot, unusable != nullptr ? unusable->cause() : DeviceLost::Cause::system, error.what()};
+}
+
+class DeviceWorker final : public Worker {
+ public:
+  Inventory inventory() override { return take_inventory(); }
+  void accept(const ToWorker& message) override;
+  std::vector<ToRoot> advance() override;
+  void wait(Seconds at_most) override;
+
+ private:
+  void brief(const Briefing& briefing);
+  void place(const Placement& placement);
+  void seat_background_work();
+  /// Runs `work` on a device's lane, if it still has one, and gives the device up if that throws.
+  template <class Work>
+  void on_lane(Slot slot, Work work);
+
+  std::vector<ToRoot> m_outbox;
+  std::unique_ptr<Node> m_node;
+  /// Why there is no node.
+  std::string m_trouble;
+  std::map<Slot, std::unique_ptr<Lane>> m_lanes;
+  std::optional<Claim> m_starved;
+  bool m_kept_waiting = false;
+};
+
+template <class Work>
+void DeviceWorker::on_lane(Slot slot, Work work) {
+  const auto lane = m_lanes.find(slot);
+  if (lane == m_lanes.end()) {
+    return;
+  }
+  try {
+    work(*lane->second);
+  } catch (const std::exception& error) {
+    m_outbox.emplace_back(loss_from(slot, error));
+    m_lanes.erase(lane);
+  }
+}
+
+void DeviceWorker::accept(const ToWorker& message) {
+  std::visit(Overloaded{
+                 [](const Heartbeat&) {},
+                 [](const Release&) {},
+                 [this](const Briefing& briefing) { brief(briefing); },
+                 [this](const Placement& placement) { place(placement); },
+                 [this](const Dismissal&) {
+                   m_lanes.clear();
+                   m_starved.reset();
+                   m_node.reset();
+                   m_outbox.emplace_back(Farewell{});
+                 },
+                 [this](const auto& for_lane) {
+                   on_lane(for_lane.slot, [&](Lane& lane) { lane.accept(for_lane); });
+                 },
+             },
+             message);
+}
+
+std::vector<ToRoot> DeviceWorker::advance() {
+  for (auto next = m_lanes.begin(); next != m_lanes.end();) {
+    on_lane((next++)->first, [](Lane& lane) { lane.advance(); });
+  }
+  seat_background_work();
+  return std::exchange(m_outbox, {});
+}
+
+void DeviceWorker::wait(Seconds at_most) {
+  std::vector<pollfd> interests;
+  bool hurried = m_kept_waiting;
+  for (const auto& [slot, lane] : m_lanes) {
+    hurried = hurried || lane->is_waiting_for_turn();
+    lane->for_each_child([&](const Child& child) { interests.push_back(child.interest()); });
+  }
+  wait_for(interests, std::min(at_most, hurried ? lock_interval : watch_interval));
+}
+
+void DeviceWorker::brief(const Briefing& briefing) {
+  try {
+    m_node = std::make_unique<Node>(briefing);
+  } catch (const std::exception& error) {
+    m_trouble = error.what();
+  }
+}
+
+void DeviceWorker::place(const Placement& placement) {
+  std::erase_if(m_lanes, [&](const auto& lane) {
+    return std::ranges::count(placement.devices, lane.first, &PlacedDevice::slot) == 0;
+  });
+  m_starved.reset();
+  if (m_node) {
+    m_node->rearrange(placement);
+  }
+  for (const PlacedDevice& device : placement.devices) {
+    if (!m_node) {
+      m_outbox.emplace_back(DeviceLost{device.slot, DeviceLost::Cause::system, m_trouble});
+    } else if (!m_lanes.contains(device.slot)) {
+      m_lanes[device.slot] = std::make_unique<Lane>(*m_node, device, m_outbox);
+    }
+  }
+}
+
+void DeviceWorker::seat_background_work() {
+  m_kept_waiting = false;
+  bool working = false;
+  if (!m_lanes.empty()) {
+    const devices::Cores free = m_node->turns().unreserved(m_node->cores());
+    for (auto next = m_lanes.begin(); next != m_lanes.end();) {
+      on_lane((next++)->first, [&](Lane& lane) {
+        m_kept_waiting = !lane.seat(free) || m_kept_waiting;
+        working = working || lane.is_working_in_background();
+      });
+    }
+  }
+  if (!working) {
+    m_starved.reset();
+  } else if (m_kept_waiting && !m_starved) {
+    m_starved = m_node->turns().raise(Turns::Flag::starved);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Worker> make_device_worker() { return std::make_unique<DeviceWorker>(); }
+
+}  // namespace portune::worker

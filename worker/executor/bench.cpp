@@ -1,0 +1,181 @@
+#include "worker/executor/bench.hpp"
+
+#include <utility>
+
+#include "core/statistics.hpp"
+#include "worker/executor/failure.hpp"
+#include "worker/executor/preview.hpp"
+#include "worker/sampling.hpp"
+
+namespace portune::worker {
+namespace {
+
+using Restore = DeviceBuffers::Restore;
+
+/// A run this long does not notice what the run before it left in the caches.
+constexpr Milliseconds outlasts_caches{20};
+
+}  // namespace
+
+Bench::Bench(const Site& site, std::function<void(std::uint32_t)> turn_to)
+    : m_site(site),
+      m_turn_to(std::move(turn_to)),
+      m_buffers(*site.device, site.declaration, site.whole()),
+      m_verifier(site, m_buffers),
+      m_builder(site),
+      m_transfers(m_buffers.time_transfers()) {
+  // This builds the checking kernels while the first configurations compile, and tries them out.
+  if (m_buffers.find_trespass()) {
+    throw SystemError("the device does not keep what is written to its memory");
+  }
+}
+
+Reply Bench::serve(const request::AdoptBaseline& request) {
+  Reply outcome = attempt([&] {
+    const Entrant baseline = enter(request.candidate);
+    m_verifier.adopt(baseline.configuration, [&] {
+      run_from(Restore::writable, baseline, false);
+      require_no_trespass();
+    });
+    // It must match any references, and its own outputs a second time.
+    run_from(Restore::writable, baseline, false);
+    verify(baseline);
+    return reply::Done{notes()};
+  });
+  if (!std::holds_alternative<reply::Done>(outcome)) {
+    m_verifier.forget_baseline();
+  }
+  return outcome;
+}
+
+Reply Bench::serve(const request::Measure& request) {
+  return attempt([&]() -> Reply {
+    Stopwatch watch;
+    Entrant entrant = enter(request.candidate);
+    const RunTimes warm_up = run_from(Restore::writable, entrant, false);
+    verify(entrant);
+    if (!m_verifier.is_ready()) {
+      return reply::Unverifiable{};
+    }
+    while (!has_enough_samples({.warm_up_ms = warm_up.kernels.count(),
+                                .samples_ms = entrant.samples_ms,
+                                .spent = m_timing,
+                                .incumbent_ms = request.incumbent_ms})) {
+      take_sample(entrant, Restore::consumed);
+    }
+    // A race may spoil only some runs, and damage to inputs must not be laid on the next candidate.
+    verify(entrant);
+    entrant.spent = watch.lap();
+    return reply::Measured{{summarise(entrant)}, m_timing};
+  });
+}
+
+Reply Bench::serve(const request::Race& request) {
+  return attempt([&]() -> Reply {
+    if (!m_verifier.is_ready()) {
+      return reply::Unverifiable{};
+    }
+    std::vector<Entrant> entrants;
+    for (const Candidate& candidate : request.candidates) {
+      turn_to(entrants.size());
+      entrants.push_back(enter(candidate));
+    }
+    const Stopwatch race;
+    for (std::size_t lap = 0; !has_enough_laps(lap, race.elapsed()); ++lap) {
+      for (std::size_t place = 0; place < entrants.size(); ++place) {
+        // Alternate the direction, so that none always follows the same neighbour.
+        turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
+        Entrant& entrant = entrants[m_candidate];
+        const Stopwatch turn;
+        if (entrant.last.kernels > outlasts_caches) {
+          take_sample(entrant, Restore::writable);
+        } else {
+          run_from(Restore::writable, entrant, false);
+          take_sample(entrant, Restore::consumed);
+        }
+        verify(entrant);
+        entrant.spent += turn.elapsed();
+      }
+    }
+    reply::Measured measured{.timing = m_timing};
+    for (const Entrant& entrant : entrants) {
+      measured.measurements.push_back(summarise(entrant));
+    }
+    return measured;
+  });
+}
+
+Reply Bench::attempt(const std::function<Reply()>& work) {
+  turn_to(0);
+  m_timing = {};
+  m_trespassed = false;
+  const bool used = std::exchange(m_used, true);
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    reply::Failed failed{status_of(error), error.what(), m_candidate};
+    failed.spoilt =
+        m_trespassed || failed.status == Status::runtime_failed || failed.status == Status::timeout;
+    if (failed.status == Status::wrong_result && !m_buffers.copies_are_intact()) {
+      failed.spoilt = true;
+      failed.in_doubt = used;
+    }
+    return failed;
+  }
+}
+
+void Bench::turn_to(std::size_t candidate) {
+  m_candidate = static_cast<std::uint32_t>(candidate);
+  m_turn_to(m_candidate);
+}
+
+Bench::Entrant Bench::enter(const Candidate& candidate) {
+  preview(m_site, candidate.configuration);
+  return {.configuration = candidate.configuration, .programs = m_builder.build(candidate)};
+}
+
+RunTimes Bench::run_from(Restore restore, const Entrant& entrant, bool timed) {
+  m_buffers.restore(restore);
+  if (timed && m_site.settings.cold_cache) {
+    m_site.device->flush_cache();
+  }
+  // A run that failed halfway may have left launches behind.
+  m_site.device->finish();
+  return RunQueue(m_site, m_buffers, entrant.programs, entrant.configuration).run_all();
+}
+
+void Bench::take_sample(Entrant& entrant, Restore restore) {
+  const Stopwatch watch;
+  entrant.last = run_from(restore, entrant, true);
+  entrant.samples_ms.push_back(entrant.last.kernels.count());
+  entrant.walls_ms.push_back(entrant.last.wall.count());
+  m_timing += watch.elapsed();
+}
+
+void Bench::require_no_trespass() {
+  if (const std::optional<std::string> trespass = m_buffers.find_trespass()) {
+    m_trespassed = true;
+    throw ConfigurationFailure(Status::wrong_result, *trespass);
+  }
+}
+
+void Bench::verify(const Entrant& entrant) {
+  require_no_trespass();
+  if (const std::optional<std::string> mismatch = m_verifier.find_mismatch(entrant.configuration)) {
+    throw ConfigurationFailure(Status::wrong_result, *mismatch);
+  }
+}
+
+Measurement Bench::summarise(const Entrant& entrant) const {
+  Measurement measurement{.time_ms = median(entrant.samples_ms),
+                          .samples_ms = entrant.samples_ms,
+                          .wall_ms = median(entrant.walls_ms),
+                          .transfer_ms = (m_transfers + entrant.last.transfers).count(),
+                          .benchmark_ms = Milliseconds(entrant.spent).count(),
+                          .counters = resources_of(entrant.programs)};
+  measurement.counters.push_back(
+      {"launches", "count", "portune", static_cast<double>(entrant.last.launches)});
+  return measurement;
+}
+
+}  // namespace portune::worker

@@ -1,0 +1,64 @@
+// The executor's role: verifies and times configurations.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "worker/executor/builder.hpp"
+#include "worker/executor/device_buffers.hpp"
+#include "worker/executor/run_queue.hpp"
+#include "worker/executor/site.hpp"
+#include "worker/executor/verifier.hpp"
+#include "worker/protocol.hpp"
+
+namespace portune::worker {
+
+class Bench {
+ public:
+  /// `turn_to` hears which of a request's candidates is about to run.
+  Bench(const Site& site, std::function<void(std::uint32_t)> turn_to);
+
+  [[nodiscard]] std::vector<std::string> notes() const { return m_verifier.notes(); }
+
+  [[nodiscard]] Reply serve(const request::AdoptBaseline& request);
+  [[nodiscard]] Reply serve(const request::Measure& request);
+  [[nodiscard]] Reply serve(const request::Race& request);
+
+ private:
+  /// A candidate with its programs, and its timed runs so far.
+  struct Entrant {
+    const Values& configuration;
+    BuiltPrograms programs;
+    std::vector<double> samples_ms;
+    std::vector<double> walls_ms;
+    RunTimes last;
+    Seconds spent{};
+  };
+
+  /// Runs `work`, and turns what it throws into the current candidate's failure.
+  [[nodiscard]] Reply attempt(const std::function<Reply()>& work);
+  void turn_to(std::size_t candidate);
+  [[nodiscard]] Entrant enter(const Candidate& candidate);
+
+  RunTimes run_from(DeviceBuffers::Restore restore, const Entrant& entrant, bool timed);
+  void take_sample(Entrant& entrant, DeviceBuffers::Restore restore);
+  void require_no_trespass();
+  void verify(const Entrant& entrant);
+  [[nodiscard]] Measurement summarise(const Entrant& entrant) const;
+
+  const Site& m_site;
+  std::function<void(std::uint32_t)> m_turn_to;
+  DeviceBuffers m_buffers;
+  Verifier m_verifier;
+  Builder m_builder;
+  Milliseconds m_transfers;
+
+  // Of the request at hand.
+  std::uint32_t m_candidate = 0;
+  Seconds m_timing{};
+  bool m_trespassed = false;
+  /// Whether an earlier candidate ran here, and so could have damaged anything.
+  bool m_used = false;
+};
+
+}  // namespace portune::worker

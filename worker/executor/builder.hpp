@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "worker/executor/site.hpp"
+#include "worker/protocol.hpp"
+
+namespace portune::worker {
+
+struct BuiltProgram {
+  std::string digest;
+  std::shared_ptr<Module> module;
+};
+
+/// In the order of Workload::programs.
+using BuiltPrograms = std::vector<BuiltProgram>;
+
+/// Builds a configuration's programs, reusing those that recent configurations had too.
+class Builder {
+ public:
+  explicit Builder(const Site& site) : m_site(site) {}
+
+  /// Appends the compiler's messages to `log`.
+  [[nodiscard]] BuiltPrograms build(const Candidate& candidate, std::string& log);
+  [[nodiscard]] BuiltPrograms build(const Candidate& candidate);
+
+ private:
+  const Site& m_site;
+  /// The most recently used is last.
+  BuiltPrograms m_recent;
+};
+
+/// The most of each resource that any of the programs uses.
+[[nodiscard]] std::vector<Counter> resources_of(const BuiltPrograms& programs);
+
+}  // namespace portune::worker

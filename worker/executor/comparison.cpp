@@ -1,0 +1,188 @@
+#include "worker/executor/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/statistics.hpp"
+#include "portune/workload.hpp"
+
+namespace portune::worker {
+namespace {
+
+/// Wide enough for a reordered sum of thousands of terms and for fast maths functions.
+double default_relative(ElementType type) {
+  switch (type) {
+    case ElementType::float16:
+      return 1e-2;
+    case ElementType::float32:
+      return 1e-4;
+    case ElementType::float64:
+      return 1e-10;
+    default:
+      return 0;
+  }
+}
+
+/// A total hides a lost term far better than an element hides an error, so it gets less room.
+constexpr double sum_tightening = 0.1;
+
+/// The median magnitude among a sample of the values that are finite and not zero.
+double typical_magnitude(const Elements& values) {
+  constexpr std::size_t most_samples = 10'000;
+  // An odd stride does not stay in one column of a matrix whose width is a power of two.
+  const std::size_t stride = (values.size() / most_samples) | 1U;
+  std::vector<double> magnitudes;
+  for (std::size_t i = 0; i < values.size(); i += stride) {
+    if (const double magnitude = std::abs(values.as<double>(i)); std::isnormal(magnitude)) {
+      magnitudes.push_back(magnitude);
+    }
+  }
+  return magnitudes.empty() ? 0 : median(magnitudes);
+}
+
+/// The terms' magnitudes, added up.
+double total_magnitude(const Elements& values) {
+  double total = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto value = values.as<double>(i);
+    total += std::isfinite(value) ? std::abs(value) : 0;
+  }
+  return total;
+}
+
+/// `long double` holds every 64-bit integer.
+long double total_of(const Elements& values) {
+  long double total = 0;
+  for (std::size_t i = 0; i < values.size() && !std::isnan(total); ++i) {
+    total += values.as<long double>(i);
+  }
+  return total;
+}
+
+template <class Real>
+bool within(Real actual, Real expected, const Agreement::Slack& slack) {
+  if (!std::isfinite(actual) || !std::isfinite(expected)) {
+    return actual == expected || (std::isnan(actual) && std::isnan(expected));
+  }
+  return std::abs(actual - expected) <= slack.absolute + slack.relative * std::abs(expected);
+}
+
+std::string allowance(double expected, const Agreement::Slack& slack) {
+  const double allowed = slack.absolute + slack.relative * std::abs(expected);
+  return allowed > 0 && std::isfinite(allowed) ? fmt::format(" within {:.3g}", allowed) : "";
+}
+
+std::optional<std::string> compare_elements(const OutputUnderTest& output, bool in_place) {
+  std::size_t wrong = 0;
+  std::size_t first = 0;
+  for (std::size_t i = 0; i < output.actual.size(); ++i) {
+    if (!agree_at(output.actual, output.expected, i, output.slack) && wrong++ == 0) {
+      first = i;
+    }
+  }
+  if (wrong == 0) {
+    return std::nullopt;
+  }
+  const bool unwritten = in_place && output.buffer.access == Access::write_only &&
+                         output.actual.bits(first) == output.initial.bits(first);
+  return fmt::format("{}{}[{}] {}, expected {}{} ({} of {} elements differ)",
+                     in_place ? "" : "sorted ", output.buffer.name, output.first + first,
+                     unwritten ? "was never written" : "is " + output.actual.text(first),
+                     output.expected.text(first),
+                     allowance(output.expected.as<double>(first), output.slack), wrong,
+                     output.actual.size());
+}
+
+Bytes sorted(const Elements& values) {
+  Bytes bytes(values.bytes().begin(), values.bytes().end());
+  with_element_type(values.type(), [&](auto zero) {
+    using T = decltype(zero);
+    const std::span<T> items = HostBuffer(bytes).as<T>();
+    const auto is_number = [](T item) { return !std::isnan(static_cast<double>(item)); };
+    std::sort(items.begin(), std::partition(items.begin(), items.end(), is_number));
+  });
+  return bytes;
+}
+
+std::optional<std::string> compare_sorted(OutputUnderTest output) {
+  const Bytes actual = sorted(output.actual);
+  const Bytes expected = sorted(output.expected);
+  output.actual = {output.buffer.type, actual};
+  output.expected = {output.buffer.type, expected};
+  return compare_elements(output, false);
+}
+
+std::optional<std::string> compare_sums(const OutputUnderTest& output) {
+  const long double actual = total_of(output.actual);
+  const long double expected = total_of(output.expected);
+  if (within(actual, expected, output.slack)) {
+    return std::nullopt;
+  }
+  return fmt::format("the sum of {} is {}, expected {}{}", output.buffer.name,
+                     static_cast<double>(actual), static_cast<double>(expected),
+                     allowance(static_cast<double>(expected), output.slack));
+}
+
+std::optional<std::string> compare_total_difference(const OutputUnderTest& output) {
+  double total = 0;
+  for (std::size_t i = 0; i < output.actual.size(); ++i) {
+    if (!agree_at(output.actual, output.expected, i, {output.buffer.type})) {
+      total += std::abs(output.actual.as<double>(i) - output.expected.as<double>(i));
+    }
+  }
+  const double allowed =
+      output.slack.absolute + output.slack.relative * total_magnitude(output.expected);
+  if (total <= allowed) {
+    return std::nullopt;
+  }
+  return fmt::format("the differences in {} add up to {:.6g}, and {:.6g} is allowed",
+                     output.buffer.name, total, allowed);
+}
+
+}  // namespace
+
+Agreement::Slack slack_for(const Check& check, const Elements& expected) {
+  const ElementType type = expected.type();
+  const auto [absolute, relative] = check.tolerance;
+  if (absolute || relative) {
+    return {type, absolute.value_or(0), relative.value_or(0)};
+  }
+  // Where terms cancel, the rounding error follows the size of the terms, not of the result.
+  const double suitable = default_relative(type);
+  if (check.comparison == Comparison::sum) {
+    return {type, suitable * sum_tightening * total_magnitude(expected), 0};
+  }
+  return {type, suitable * typical_magnitude(expected), suitable};
+}
+
+bool agree_at(const Elements& actual, const Elements& expected, std::size_t index,
+              const Agreement::Slack& slack) {
+  if (actual.bits(index) == expected.bits(index)) {
+    return true;
+  }
+  if (is_integer(slack.type)) {
+    return within(actual.as<long double>(index), expected.as<long double>(index), slack);
+  }
+  return actual.bits(index) != poison_of(slack.type) &&
+         within(actual.as<double>(index), expected.as<double>(index), slack);
+}
+
+std::optional<std::string> find_mismatch(const OutputUnderTest& output) {
+  switch (output.buffer.check.comparison) {
+    case Comparison::element_wise:
+      return compare_elements(output, true);
+    case Comparison::sorted:
+      return compare_sorted(output);
+    case Comparison::sum:
+      return compare_sums(output);
+    case Comparison::total_difference:
+      return compare_total_difference(output);
+    case Comparison::ignore:
+      break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace portune::worker

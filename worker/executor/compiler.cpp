@@ -1,0 +1,77 @@
+#include "worker/executor/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/program_text.hpp"
+#include "worker/executor/device_buffers.hpp"
+#include "worker/executor/failure.hpp"
+#include "worker/executor/preview.hpp"
+#include "worker/slices.hpp"
+
+namespace portune::worker {
+namespace {
+
+std::map<std::string, std::string> sources_by_name(const Site& site, const Values& configuration) {
+  std::map<std::string, std::string> files;
+  const std::vector<Program> programs = final_programs(site.workload, site.view(configuration));
+  for (std::size_t i = 0; i < programs.size(); ++i) {
+    const std::string number = programs.size() > 1 ? std::to_string(i + 1) : "";
+    files["source" + number + ".cl"] = programs[i].source;
+    files["options" + number + ".txt"] = fmt::format("{}\n", fmt::join(programs[i].options, " "));
+  }
+  return files;
+}
+
+}  // namespace
+
+Reply Compiler::serve(const request::Compile& request) {
+  reply::Built built;
+  std::string log;
+  try {
+    if (m_site.settings.keep_builds) {
+      built.kept = sources_by_name(m_site, request.configuration);
+    }
+    const std::vector<Launch> launches = preview(m_site, request.configuration);
+    const BuiltPrograms programs = m_builder.build({request.configuration}, log);
+    built.measurement.counters = resources_of(programs);
+    for (const BuiltProgram& program : programs) {
+      built.binaries[program.digest] = program.module->binary();
+    }
+    if (m_site.device->info().compiles_at_launch) {
+      rehearse(launches, programs);
+    }
+  } catch (const std::exception& error) {
+    built.measurement = Measurement::failure(status_of(error), error.what());
+  }
+  if (m_site.settings.keep_builds) {
+    built.kept["build.log"] = log;
+  }
+  return built;
+}
+
+void Compiler::rehearse(const std::vector<Launch>& launches, const BuiltPrograms& programs) {
+  Device& device = *m_site.device;
+  std::vector<Memory*> buffers;
+  for (const Buffer& buffer : m_site.declaration.buffers) {
+    // Pages that no kernel touches cost nothing.
+    if (m_blanks.size() == buffers.size()) {
+      m_blanks.push_back(device.allocate(bytes_of(buffer) + 2 * guard_bytes, guard_bytes));
+    }
+    buffers.push_back(m_blanks[buffers.size()].get());
+  }
+
+  std::vector<Launch> done;
+  for (const Launch& launch : launches) {
+    Launch stand_in = device.stand_in_for(launch);
+    if (launch.program < programs.size() && std::ranges::find(done, stand_in) == done.end()) {
+      done.push_back(stand_in);
+      stand_in.arguments = launch.arguments;
+      device.enqueue(*programs[launch.program].module, stand_in, buffers);
+    }
+  }
+  device.finish();
+}
+
+}  // namespace portune::worker

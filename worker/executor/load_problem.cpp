@@ -1,0 +1,107 @@
+#include "worker/executor/load_problem.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <cerrno>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "core/file_io.hpp"
+#include "core/shared_library.hpp"
+#include "core/sizes.hpp"
+#include "core/t1/t1.hpp"
+#include "portune/plugin.hpp"
+
+namespace portune::worker {
+namespace {
+
+/// From memory, since scratch folders are often mounted without the right to execute.
+const PluginEntry& load_entry(const std::string& library) {
+  // The descriptor stays open, because the loader knows a library by its path.
+  const int file = memfd_create("workload", MFD_CLOEXEC);
+  if (file < 0) {
+    throw_errno("cannot hold the workload in memory");
+  }
+  const std::string path = fmt::format("/proc/self/fd/{}", file);
+  write_file(path, library);
+  const SharedLibrary loaded(path);
+  if (!loaded.is_loaded()) {
+    const std::string& error = loaded.error();
+    throw InputError("cannot be loaded: " +
+                     (error.starts_with(path) ? error.substr(path.size() + 2) : error));
+  }
+  const auto* entry = loaded.symbol<const PluginEntry>("portune_workload");
+  if (entry == nullptr) {
+    throw InputError("is no workload: it lacks PORTUNE_WORKLOAD");
+  }
+  if (entry->abi_version != plugin_abi_version) {
+    throw InputError(fmt::format("was built for plug-in version {}, and this is {}; build it again",
+                                 entry->abi_version, plugin_abi_version));
+  }
+  return *entry;
+}
+
+void validate(const Declaration& declaration) {
+  if (declaration.extent < 1) {
+    throw InputError(fmt::format("the extent is {}, and must be 1 or more", declaration.extent));
+  }
+  for (const Buffer& buffer : declaration.buffers) {
+    if (buffer.length == 0 || buffer.halo < 0) {
+      throw InputError(fmt::format("buffer '{}' is empty or has a negative halo", buffer.name));
+    }
+    if (buffer.distribution == Distribution::partitioned &&
+        buffer.length % static_cast<std::size_t>(declaration.extent) != 0) {
+      throw InputError(fmt::format("the {} elements of buffer '{}' do not make {} equal slices",
+                                   buffer.length, buffer.name, declaration.extent));
+    }
+  }
+}
+
+ProblemDescription describe(const Declaration& declaration, const std::vector<Size>& sizes) {
+  ProblemDescription description{.name = declaration.name,
+                                 .language = declaration.language,
+                                 .space = {declaration.parameters, declaration.conditions}};
+  std::string size_text;
+  for (const auto& [name, value] : sizes) {
+    description.sizes[name] = value;
+    description.space.constants[name] = value;
+    size_text += fmt::format("{}{}={}", size_text.empty() ? "" : ",", name, value);
+  }
+  description.identity["sizes"] = size_text;
+  for (const Buffer& buffer : declaration.buffers) {
+    if (buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore &&
+        buffer.check.expected == Expected::default_configuration) {
+      description.outputs_without_reference.push_back(buffer.name);
+    }
+  }
+  return description;
+}
+
+Problem load_plugin(const ProblemBundle& bundle) {
+  const std::string& library = bundle.binary_files.at(bundle.path);
+  SizeSetup setup(bundle.size_requests);
+  Problem problem{.workload = std::unique_ptr<Workload>(load_entry(library).create(setup))};
+  const Declaration declaration = problem.workload->declare();
+  validate(declaration);
+  problem.description = describe(declaration, setup.resolved());
+  problem.description.identity["workload library"] = digest(library);
+  return problem;
+}
+
+}  // namespace
+
+Problem load_problem(const ProblemBundle& bundle) {
+  if (bundle.format == ProblemFormat::t1) {
+    return t1::load(bundle);
+  }
+  try {
+    return load_plugin(bundle);
+  } catch (const SystemError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}", bundle.path, error.what()));
+  }
+}
+
+}  // namespace portune::worker

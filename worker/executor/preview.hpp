@@ -1,0 +1,17 @@
+// What a configuration would launch, found without a device.
+#pragma once
+
+#include <vector>
+
+#include "worker/executor/site.hpp"
+
+namespace portune::worker {
+
+/// Throws a ConfigurationFailure with Status::invalid if the launch is past the device's limits.
+void require_launchable(const Launch& launch, const Site& site);
+
+/// The launches of the first and the last step, as far as they do not depend on data read back.
+/// Throws as require_launchable does, and likewise if their sizes cannot be worked out.
+std::vector<Launch> preview(const Site& site, const Values& configuration);
+
+}  // namespace portune::worker

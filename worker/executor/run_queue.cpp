@@ -1,0 +1,71 @@
+#include "worker/executor/run_queue.hpp"
+
+#include <fmt/core.h>
+
+#include "worker/executor/preview.hpp"
+
+namespace portune::worker {
+
+RunQueue::RunQueue(const Site& site, DeviceBuffers& buffers, const BuiltPrograms& programs,
+                   const Values& configuration)
+    : m_site(site),
+      m_buffers(buffers),
+      m_programs(programs),
+      m_configuration(site.view(configuration)) {}
+
+void RunQueue::run_phase(Position position) {
+  m_site.pulse(Activity::running);
+  m_phase_clock = {};
+  m_site.workload.run(m_configuration, position, *this);
+}
+
+RunTimes RunQueue::finish() {
+  m_times.kernels = m_site.device->finish();
+  m_times.wall = m_run_watch.elapsed();
+  return m_times;
+}
+
+RunTimes RunQueue::run_all() {
+  const Plan plan = m_site.workload.plan(m_configuration);
+  m_site.pulse(Activity::running);
+  m_run_watch.lap();
+  for (std::int64_t step = 0; step < plan.steps; ++step) {
+    for (std::size_t phase = 0; phase < plan.phases.size(); ++phase) {
+      run_phase({step, phase});
+    }
+  }
+  return finish();
+}
+
+void RunQueue::launch(const Launch& launch) {
+  require_phase_in_time();
+  require_launchable(launch, m_site);
+  if (launch.program >= m_programs.size()) {
+    throw std::out_of_range(fmt::format("there is no program {}", launch.program));
+  }
+  m_site.device->enqueue(*m_programs[launch.program].module, launch, m_buffers.live());
+  ++m_times.launches;
+}
+
+void RunQueue::read(BufferId id, std::size_t offset, std::span<std::byte> destination) {
+  require_phase_in_time();
+  m_times.transfers += m_buffers.read(id, offset, destination);
+  m_site.pulse(Activity::running);
+}
+
+void RunQueue::write(BufferId id, std::size_t offset, std::span<const std::byte> source) {
+  require_phase_in_time();
+  m_times.transfers += m_buffers.write(id, offset, source);
+  m_site.pulse(Activity::running);
+}
+
+void RunQueue::require_phase_in_time() {
+  constexpr int timeouts_per_phase = 100;
+  const Seconds limit = timeouts_per_phase * m_site.settings.launch_timeout;
+  if (m_phase_clock.now() > limit) {
+    throw ConfigurationFailure(Status::timeout,
+                               "one phase was still launching after " + to_text(limit));
+  }
+}
+
+}  // namespace portune::worker

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "worker/executor/builder.hpp"
+#include "worker/executor/device_buffers.hpp"
+#include "worker/executor/site.hpp"
+
+namespace portune::worker {
+
+struct RunTimes {
+  Milliseconds kernels{};
+  Milliseconds wall{};
+  /// Copies that the workload itself asked for.
+  Milliseconds transfers{};
+  std::int64_t launches = 0;
+};
+
+/// The queue on which one run of one configuration really takes place.
+class RunQueue final : public Queue {
+ public:
+  RunQueue(const Site& site, DeviceBuffers& buffers, const BuiltPrograms& programs,
+           const Values& configuration);
+
+  void run_phase(Position position);
+  /// Waits for the device.
+  RunTimes finish();
+  /// Every phase of every step, then `finish`.
+  RunTimes run_all();
+
+  [[nodiscard]] Range part() const override { return m_buffers.part(); }
+  [[nodiscard]] Range held(BufferId id) const override { return m_buffers.held(id); }
+  void launch(const Launch& launch) override;
+  void swap(BufferId first, BufferId second) override { m_buffers.swap(first, second); }
+  void read(BufferId id, std::size_t offset, std::span<std::byte> destination) override;
+  void write(BufferId id, std::size_t offset, std::span<const std::byte> source) override;
+
+ private:
+  /// Host code that loops for ever keeps making progress, so no launch's limit would catch it.
+  void require_phase_in_time();
+
+  const Site& m_site;
+  DeviceBuffers& m_buffers;
+  const BuiltPrograms& m_programs;
+  Configuration m_configuration;
+  RunTimes m_times;
+  Stopwatch m_run_watch;
+  AwakeClock m_phase_clock;
+};
+
+}  // namespace portune::worker

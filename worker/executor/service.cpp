@@ -1,0 +1,108 @@
+#include "worker/executor/service.hpp"
+
+#include <sys/resource.h>
+
+#include <utility>
+
+#include "core/file_io.hpp"
+#include "core/overloaded.hpp"
+#include "devices/backends.hpp"
+#include "worker/executor/load_problem.hpp"
+
+namespace portune::worker {
+
+Service::Service(Descriptor socket) : m_channel(std::move(socket)) {}
+
+void Service::run() {
+  while (true) {
+    if (const std::optional<Request> request = m_channel.receive_request()) {
+      m_last_sent.reset();
+      try {
+        send(answer(*request));
+      } catch (const std::exception& error) {
+        send(reply::Fatal{error.what(), dynamic_cast<const InputError*>(&error) != nullptr});
+      }
+    } else if (m_channel.is_closed()) {
+      return;
+    } else {
+      m_channel.wait(Seconds(60));
+    }
+  }
+}
+
+Reply Service::answer(const Request& request) {
+  return std::visit(
+      Overloaded{
+          [&](const request::ListDevices&) -> Reply {
+            return reply::Devices{devices::list_devices()};
+          },
+          [&](const request::Describe& describe) -> Reply {
+            load(describe.bundle_file);
+            return reply::Description{m_problem.description};
+          },
+          [&](const request::Open& opening) { return open(opening); },
+          [&](const request::Compile& compile) { return get<Compiler>(m_role).serve(compile); },
+          [&](const request::Outline& outline) { return get<SplitPart>(m_role).serve(outline); },
+          [&](const request::Advance& advance) { return get<SplitPart>(m_role).serve(advance); },
+          [&](const auto& measuring) { return get<Bench>(m_role).serve(measuring); },
+      },
+      request);
+}
+
+Reply Service::open(const request::Open& request) {
+  const bool compiles = request.role == request::Role::compiler;
+  if (compiles) {
+    // Executors and ranks must get a core the moment that they want one.
+    constexpr int background = 10;
+    setpriority(PRIO_PROCESS, 0, std::max(background, getpriority(PRIO_PROCESS, 0)));
+  }
+  devices::set_cpu_threads(compiles ? 1 : request.device.device_class.compute_units);
+
+  load(request.bundle_file);
+  Declaration declaration = m_problem.workload->declare();
+  if (request.role != request::Role::split_part) {
+    require_room(declaration, request.device);
+  } else if (request.part.begin < 0 || request.part.size() < 1 ||
+             request.part.end > declaration.extent) {
+    throw InputError("a part lies outside the workload's axis");
+  }
+  const Pulse beat = [this](Activity activity) { pulse(activity); };
+  const Site& site = m_site.emplace(Site{.workload = *m_problem.workload,
+                                         .declaration = std::move(declaration),
+                                         .device = devices::open_device(request.device, beat),
+                                         .settings = request.settings,
+                                         .pulse = beat});
+  if (request.role == request::Role::executor) {
+    const auto turn_to = [this](std::uint32_t candidate) { m_beat.candidate = candidate; };
+    return reply::Done{m_role.emplace<Bench>(site, turn_to).notes()};
+  }
+  if (compiles) {
+    m_role.emplace<Compiler>(site);
+  } else {
+    m_role.emplace<SplitPart>(site, request.part);
+  }
+  return reply::Done{};
+}
+
+void Service::load(const std::string& bundle_file) {
+  m_bundle = wire::decode<ProblemBundle>(read_file(bundle_file));
+  m_problem = load_problem(m_bundle);
+}
+
+void Service::send(const Reply& reply) {
+  m_channel.send(reply);
+  while (!m_channel.flush()) {
+    m_channel.wait(Seconds(60));
+  }
+}
+
+void Service::pulse(Activity activity) {
+  m_beat.activity = activity;
+  if (m_beat != m_last_sent || m_since_sent.elapsed() >= beat_interval) {
+    send(m_beat);
+    m_last_sent = m_beat;
+    m_since_sent.lap();
+  }
+}
+
+}  // namespace portune::worker

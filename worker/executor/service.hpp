@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "worker/channel.hpp"
+#include "worker/executor/bench.hpp"
+#include "worker/executor/compiler.hpp"
+#include "worker/executor/split_part.hpp"
+
+namespace portune::worker {
+
+/// A child process's side of the conversation with its rank.
+class Service {
+ public:
+  explicit Service(Descriptor socket);
+
+  /// Answers requests until the rank closes the socket.
+  void run();
+
+ private:
+  [[nodiscard]] Reply answer(const Request& request);
+  [[nodiscard]] Reply open(const request::Open& request);
+  void load(const std::string& bundle_file);
+  void send(const Reply& reply);
+  void pulse(Activity activity);
+
+  Channel m_channel;
+  reply::Beat m_beat;
+  std::optional<reply::Beat> m_last_sent;
+  Stopwatch m_since_sent;
+
+  ProblemBundle m_bundle;
+  Problem m_problem;
+  std::optional<Site> m_site;
+  std::variant<std::monostate, Compiler, Bench, SplitPart> m_role;
+};
+
+}  // namespace portune::worker

@@ -1,0 +1,258 @@
+#include "worker/executor/verifier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "worker/executor/comparison.hpp"
+#include "worker/executor/host_data.hpp"
+#include "worker/slices.hpp"
+
+namespace portune::worker {
+namespace {
+
+Range all_of(const Buffer& buffer) { return {0, static_cast<std::int64_t>(buffer.length)}; }
+
+bool is_positional(const Buffer& buffer) {
+  return buffer.check.comparison == Comparison::element_wise ||
+         buffer.check.comparison == Comparison::total_difference;
+}
+
+bool is_poisoned(const Buffer& buffer) {
+  return buffer.access == Access::write_only && buffer.check.comparison != Comparison::sum;
+}
+
+std::size_t count_nans(const Elements& values) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    count += std::isnan(values.as<double>(i)) ? 1U : 0U;
+  }
+  return count;
+}
+
+/// The elements whose final value depends on the initial one, given a run from poison and a run
+/// from the declared contents. Empty if the runs agree.
+std::vector<bool> find_dependent(const Buffer& buffer, const Elements& from_poison,
+                                 const Elements& from_declared, const Agreement::Slack& slack) {
+  if (std::ranges::equal(from_poison.bytes(), from_declared.bytes())) {
+    return {};
+  }
+  std::vector<bool> dependent(buffer.length);
+  for (std::size_t i = 0; i < buffer.length; ++i) {
+    // Where the order is free, two runs may differ for no reason.
+    const bool telling = is_positional(buffer) || from_poison.bits(i) == poison_of(buffer.type) ||
+                         std::isnan(from_poison.as<double>(i));
+    dependent[i] = telling && !agree_at(from_poison, from_declared, i, slack);
+  }
+  return dependent;
+}
+
+}  // namespace
+
+Verifier::Verifier(const Site& site, DeviceBuffers& buffers) : m_site(site), m_buffers(buffers) {
+  site.pulse(Activity::host);
+  HostData data = initial_data(site.workload, site.declaration);
+  for (BufferId id = 0; id < data.size(); ++id) {
+    const Buffer& buffer = site.declaration.buffers[id];
+    if (buffer.access == Access::write_only && buffer.check.comparison == Comparison::sum) {
+      // Configurations leave different numbers of partial sums, so the rest must count for nothing.
+      std::ranges::fill(data[id], std::byte{0});
+    }
+    buffers.set_initial(id, data[id], false);
+    if (buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore) {
+      Output& output = m_outputs.emplace_back(Output{.id = id, .buffer = buffer});
+      if (output.follows_baseline() && is_poisoned(buffer)) {
+        output.declared = data[id];
+      }
+    }
+  }
+
+  if (!std::ranges::all_of(m_outputs, &Output::follows_baseline)) {
+    site.pulse(Activity::host);
+    data = reference_data(site.workload, std::move(data));
+  }
+  for (Output& output : m_outputs) {
+    if (!output.follows_baseline()) {
+      expect(output, std::move(data[output.id]), all_of(output.buffer));
+      poison(output);
+    }
+  }
+}
+
+bool Verifier::is_ready() const {
+  return std::ranges::none_of(m_outputs, [](const Output& out) { return out.expected.empty(); });
+}
+
+// A write-only output is poisoned only where the baseline overwrites it. Were an untouched border
+// or an accumulator poisoned too, the expected value there would be a NaN, which any wrong kernel
+// matches. Two runs tell which elements those are.
+void Verifier::adopt(const Values& baseline, const std::function<void()>& run) {
+  std::vector<Output*> adopted;
+  for (Output& output : m_outputs) {
+    if (output.follows_baseline()) {
+      adopted.push_back(&output);
+    }
+  }
+  for (const Output* output : adopted) {
+    if (is_poisoned(output->buffer)) {
+      m_buffers.set_initial(output->id, output->declared, false);
+    }
+  }
+  run();
+  for (Output* output : adopted) {
+    expect(*output, m_buffers.read_all(output->id), range_of(*output, baseline));
+    const Elements counted = Elements(output->buffer.type, output->expected).within(output->summed);
+    if (counted.size() > 0 && count_nans(counted) == counted.size()) {
+      throw ConfigurationFailure(Status::wrong_result,
+                                 fmt::format("all of {} is NaN", output->buffer.name));
+    }
+  }
+  std::erase_if(adopted, [](const Output* out) { return !is_poisoned(out->buffer); });
+  if (adopted.empty()) {
+    return;
+  }
+
+  for (const Output* output : adopted) {
+    poison(*output);
+  }
+  run();
+  std::vector<std::vector<bool>> dependent;
+  dependent.reserve(adopted.size());
+  for (const Output* output : adopted) {
+    const ElementType type = output->buffer.type;
+    dependent.push_back(find_dependent(output->buffer, {type, m_buffers.read_all(output->id)},
+                                       {type, output->expected}, output->slack));
+  }
+  for (std::size_t i = 0; i < adopted.size(); ++i) {
+    if (!dependent[i].empty()) {
+      const Range range = adopted[i]->summed;
+      adopted[i]->not_overwritten = static_cast<std::size_t>(
+          std::count(dependent[i].begin() + range.begin, dependent[i].begin() + range.end, true));
+      poison(*adopted[i], dependent[i]);
+    }
+  }
+}
+
+void Verifier::forget_baseline() {
+  for (Output& output : m_outputs) {
+    if (output.follows_baseline()) {
+      output.expected.clear();
+      output.not_overwritten = 0;
+    }
+  }
+}
+
+std::vector<std::string> Verifier::notes() const {
+  std::vector<std::string> notes;
+  if (m_outputs.empty()) {
+    notes.emplace_back("the problem has no output to check, so a wrong kernel could win");
+  }
+  for (const Output& output : m_outputs) {
+    const Buffer& buffer = output.buffer;
+    if (output.not_overwritten > 0) {
+      notes.push_back(fmt::format(
+          "{} is write-only, yet the default configuration does not overwrite {} of its {} "
+          "elements; those start from their declared fill",
+          buffer.name, output.not_overwritten, buffer.length));
+    }
+    if (const std::size_t nans = count_nans({buffer.type, output.expected}); nans > 0) {
+      notes.push_back(fmt::format("{} of the {} expected values of {} are NaN", nans, buffer.length,
+                                  buffer.name));
+    }
+  }
+  return notes;
+}
+
+std::optional<std::string> Verifier::find_mismatch(const Values& configuration) {
+  for (const Output& output : m_outputs) {
+    if (output.expected.empty()) {
+      continue;
+    }
+    if (auto mismatch = mismatch_in(output, range_of(output, configuration))) {
+      return mismatch;
+    }
+  }
+  return std::nullopt;
+}
+
+Range Verifier::range_of(const Output& output, const Values& configuration) const {
+  const Range all = all_of(output.buffer);
+  const Range range =
+      m_site.workload.checked_range(m_site.view(configuration), output.id).value_or(all);
+  // An empty range would pass anything.
+  if (range.begin < 0 || range.end > all.end || range.size() <= 0) {
+    throw ConfigurationFailure(
+        Status::invalid,
+        fmt::format("the checked range [{}, {}) of {} is empty or outside its {} elements",
+                    range.begin, range.end, output.buffer.name, all.end));
+  }
+  return range;
+}
+
+void Verifier::expect(Output& output, Bytes expected, Range summed) {
+  m_site.pulse(Activity::host);
+  output.expected = std::move(expected);
+  output.summed = summed;
+  output.slack =
+      slack_for(output.buffer.check, Elements(output.buffer.type, output.expected).within(summed));
+  if (!output.on_device) {
+    output.on_device =
+        m_site.device->allocate(output.expected.size() + 2 * guard_bytes, guard_bytes);
+  }
+  m_site.device->write(*output.on_device, guard_bytes, output.expected);
+}
+
+void Verifier::poison(const Output& output, const std::vector<bool>& spared) {
+  const Buffer& buffer = output.buffer;
+  if (!is_poisoned(buffer)) {
+    return;
+  }
+  Bytes start(bytes_of(buffer));
+  fill_bits(buffer.type, start, poison_of(buffer.type));
+  if (is_integer(buffer.type) && is_positional(buffer)) {
+    // Every pattern is some integer's right value, so take the one furthest from it.
+    const Elements expected(buffer.type, output.expected);
+    const std::uint64_t top_bit = std::uint64_t{1} << (8 * size_of(buffer.type) - 1);
+    for (std::size_t i = 0; i < buffer.length; ++i) {
+      store_bits(buffer.type, start, i, expected.bits(i) ^ top_bit);
+    }
+  }
+  for (std::size_t i = 0; i < spared.size(); ++i) {
+    if (spared[i]) {
+      store_bits(buffer.type, start, i, Elements(buffer.type, output.declared).bits(i));
+    }
+  }
+  m_buffers.set_initial(output.id, start, std::ranges::count(spared, true) == 0);
+}
+
+std::optional<std::string> Verifier::mismatch_in(const Output& output, Range range) {
+  const Buffer& buffer = output.buffer;
+  const std::size_t offset = static_cast<std::size_t>(range.begin) * size_of(buffer.type);
+  const std::size_t bytes = static_cast<std::size_t>(range.size()) * size_of(buffer.type);
+  const bool is_sum = buffer.check.comparison == Comparison::sum;
+  if (!is_sum) {
+    // Small differences in each element could still add up to too much.
+    const bool exact = buffer.check.comparison == Comparison::total_difference;
+    const Agreement agreement{m_buffers.live()[output.id], output.on_device.get(),
+                              guard_bytes + offset, bytes,
+                              exact ? std::nullopt : std::optional(output.slack)};
+    if (m_site.device->agree({&agreement, 1})) {
+      return std::nullopt;
+    }
+  }
+
+  Bytes actual(bytes);
+  m_buffers.read(output.id, offset, actual);
+  m_site.pulse(Activity::host);
+  return worker::find_mismatch(
+      {.buffer = buffer,
+       .actual = {buffer.type, actual},
+       .initial = m_buffers.initial(output.id).within(range),
+       .expected = Elements(buffer.type, output.expected).within(is_sum ? output.summed : range),
+       .slack = output.slack,
+       .first = static_cast<std::size_t>(range.begin)});
+}
+
+}  // namespace portune::worker

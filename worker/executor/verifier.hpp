@@ -1,0 +1,61 @@
+// Knows what every output should hold, and what a run must start from for a fault to show.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worker/executor/device_buffers.hpp"
+#include "worker/executor/site.hpp"
+
+namespace portune::worker {
+
+class Verifier {
+ public:
+  /// Fills the buffers, and computes the reference for the outputs that have one.
+  Verifier(const Site& site, DeviceBuffers& buffers);
+
+  /// False while an output without a reference has no baseline either.
+  [[nodiscard]] bool is_ready() const;
+  /// Takes such outputs from `baseline`, which `run` runs once from restored buffers.
+  void adopt(const Values& baseline, const std::function<void()>& run);
+  /// Undoes `adopt`.
+  void forget_baseline();
+  /// Oddities of the expected outputs that weaken the check.
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+  /// Describes the first wrong output of the last run; nothing if all are right.
+  [[nodiscard]] std::optional<std::string> find_mismatch(const Values& configuration);
+
+ private:
+  struct Output {
+    BufferId id = 0;
+    const Buffer& buffer;
+    /// The declared initial contents, kept only where a baseline may need them.
+    Bytes declared;
+    Bytes expected;
+    /// The part of `expected` that a sum is taken over.
+    Range summed;
+    Agreement::Slack slack;
+    std::unique_ptr<Memory> on_device;
+    /// How many elements the baseline leaves alone or builds on, though it should overwrite them.
+    std::size_t not_overwritten = 0;
+
+    [[nodiscard]] bool follows_baseline() const {
+      return buffer.check.expected == Expected::default_configuration;
+    }
+  };
+
+  [[nodiscard]] Range range_of(const Output& output, const Values& configuration) const;
+  void expect(Output& output, Bytes expected, Range summed);
+  void poison(const Output& output, const std::vector<bool>& spared = {});
+  [[nodiscard]] std::optional<std::string> mismatch_in(const Output& output, Range range);
+
+  const Site& m_site;
+  DeviceBuffers& m_buffers;
+  std::vector<Output> m_outputs;
+};
+
+}  // namespace portune::worker

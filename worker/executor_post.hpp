@@ -1,0 +1,71 @@
+// Keeps one device supplied with an executor, and gets that executor the device to itself.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "worker/tenant.hpp"
+
+namespace portune::worker {
+
+class ExecutorPost {
+ public:
+  ExecutorPost(const Node& node, const PlacedDevice& device);
+
+  /// Starts an executor if there is none.
+  void staff();
+  /// Kills the executor.
+  void vacate();
+  /// Whether an executor has opened the device and has no request in hand.
+  [[nodiscard]] bool is_idle() const;
+  /// Whether this executor has yet to adopt a baseline.
+  [[nodiscard]] bool is_fresh() const { return m_fresh; }
+  void set_briefed() { m_fresh = false; }
+
+  /// Call until it is true, then `ask`. With `alone`, a part of a CPU waits for all the others too.
+  [[nodiscard]] bool take_turn(bool alone);
+  void give_up_turn();
+  void ask(const Request& request);
+  /// The outcome of `ask`, which ends the turn. The executor's own notes go to `notes`.
+  [[nodiscard]] std::optional<Outcome> poll(Costs& costs, std::vector<std::string>& notes);
+  /// How long the last request took.
+  [[nodiscard]] Seconds time_taken() const { return m_taken; }
+
+  /// Seats an executor that is starting. False if anything here is kept waiting for a core.
+  bool seat(const devices::Cores& free);
+  /// Whether it does anything that counts as background work to a CPU device.
+  [[nodiscard]] bool is_working_in_background() const;
+  [[nodiscard]] bool is_waiting_for_turn() const { return m_waiting; }
+
+  void for_each_child(const std::function<void(const Child&)>& visit) const;
+
+ private:
+  [[nodiscard]] bool take_cpu_turn(Tenant& executor, bool alone);
+  [[nodiscard]] bool take_card_turn(Tenant& executor);
+  /// The cores that the executor should use out of `free`; none if it must wait.
+  [[nodiscard]] devices::Cores choose_from(const devices::Cores& free) const;
+
+  const Node& m_node;
+  const PlacedDevice& m_device;
+  devices::Cores m_near_cores;
+  std::optional<Tenant> m_executor;
+  OpeningFailures m_opening_failures;
+  bool m_fresh = true;
+  Seconds m_taken{};
+
+  struct Turn {
+    std::uint32_t generation = 0;
+    bool alone = false;
+    std::optional<Claim> make_way;
+    std::optional<Claim> reserved;
+    std::optional<Claim> seized;
+  };
+  Turn m_turn;
+  bool m_waiting = false;
+  bool m_lacks_core = false;
+  Stopwatch m_since_turn;
+};
+
+}  // namespace portune::worker

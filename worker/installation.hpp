@@ -1,0 +1,15 @@
+// The parts of portune that lie beside the running program, in a build tree or installed.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace portune::worker {
+
+[[nodiscard]] std::filesystem::path executor_program();
+
+/// The libraries of the built-in workloads, by names such as "rodinia/hotspot".
+[[nodiscard]] std::map<std::string, std::filesystem::path> built_in_workloads();
+
+}  // namespace portune::worker

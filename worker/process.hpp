@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/descriptor.hpp"
+
+namespace portune::worker {
+
+/// A running portune-executor and whatever it starts. Destroying this kills them.
+class Process {
+ public:
+  /// The child finds `socket` at worker::child_socket, and inherits no other descriptor.
+  Process(const Descriptor& socket, const std::filesystem::path& scratch);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  [[nodiscard]] pid_t pid() const { return m_pid; }
+  void signal(int number) const;
+
+  struct Ending {
+    /// Whether a user or the system ended it, as opposed to its own code.
+    bool from_outside = false;
+    /// As in "SIGSEGV", with the last line that it wrote to standard error.
+    std::string description;
+  };
+  /// For a process that has closed its socket.
+  [[nodiscard]] Ending ending();
+
+ private:
+  /// The wait status, unless the process is stuck in a driver and will not even die.
+  std::optional<int> reap();
+
+  Descriptor m_errors;
+  pid_t m_pid = 0;
+};
+
+}  // namespace portune::worker

@@ -1,0 +1,232 @@
+// What a rank and its child processes say to each other. Every request gets one reply.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "core/api_fields.hpp"
+#include "core/device.hpp"
+#include "core/problem.hpp"
+#include "worker/settings.hpp"
+
+namespace portune::worker {
+
+/// The descriptor on which a child finds its rank.
+inline constexpr int child_socket = 3;
+/// A child that makes progress in one activity says so no more often than this.
+inline constexpr Seconds beat_interval = Milliseconds(20);
+
+/// What Module::binary gave, by the digest of the program.
+using Binaries = std::map<std::string, std::string>;
+
+/// A configuration that is ready to run.
+struct Candidate {
+  Values configuration;
+  Binaries binaries;
+
+  static auto fields(auto& self) { return std::tie(self.configuration, self.binaries); }
+};
+
+/// Slices of one buffer.
+struct Slab {
+  BufferId buffer = 0;
+  Range slices;
+  std::string bytes;
+
+  static auto fields(auto& self) { return std::tie(self.buffer, self.slices, self.bytes); }
+};
+
+namespace request {
+
+/// Gets reply::Devices.
+struct ListDevices {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+};
+
+/// Gets reply::Description.
+struct Describe {
+  std::string bundle_file;
+
+  static auto fields(auto& self) { return std::tie(self.bundle_file); }
+};
+
+enum class Role : std::uint8_t { compiler, executor, split_part };
+
+/// Comes before all the requests below, and gets reply::Done.
+struct Open {
+  Role role = Role::executor;
+  std::string bundle_file;
+  DeviceInfo device;
+  MeasuringSettings settings;
+  /// For Role::split_part.
+  Range part;
+
+  static auto fields(auto& self) {
+    return std::tie(self.role, self.bundle_file, self.device, self.settings, self.part);
+  }
+};
+
+/// Gets reply::Built.
+struct Compile {
+  Values configuration;
+
+  static auto fields(auto& self) { return std::tie(self.configuration); }
+};
+
+/// Makes the candidate's outputs the right ones where there is no reference. Gets reply::Done or
+/// reply::Failed.
+struct AdoptBaseline {
+  Candidate candidate;
+
+  static auto fields(auto& self) { return std::tie(self.candidate); }
+};
+
+/// Gets reply::Measured, reply::Failed or reply::Unverifiable.
+struct Measure {
+  Candidate candidate;
+  /// The time to beat.
+  double incumbent_ms = 0;
+
+  static auto fields(auto& self) { return std::tie(self.candidate, self.incumbent_ms); }
+};
+
+/// Times finalists in turn with each other. Gets the same replies as Measure.
+struct Race {
+  std::vector<Candidate> candidates;
+
+  static auto fields(auto& self) { return std::tie(self.candidates); }
+};
+
+/// For a split part. Gets reply::Outline.
+struct Outline {
+  Values configuration;
+
+  static auto fields(auto& self) { return std::tie(self.configuration); }
+};
+
+/// For a split part: stores the incoming slabs, runs a phase if one is given, and gets
+/// reply::Slabs with the wanted ones filled in, or reply::Failed.
+struct Advance {
+  Values configuration;
+  std::vector<Slab> incoming;
+  std::optional<Position> position;
+  std::vector<Slab> wanted;
+
+  static auto fields(auto& self) {
+    return std::tie(self.configuration, self.incoming, self.position, self.wanted);
+  }
+};
+
+}  // namespace request
+
+using Request = std::variant<request::ListDevices, request::Describe, request::Open,
+                             request::Compile, request::AdoptBaseline, request::Measure,
+                             request::Race, request::Outline, request::Advance>;
+
+namespace reply {
+
+/// Sent while a request is under way, in addition to its reply.
+struct Beat {
+  Activity activity = Activity::host;
+  /// Which of a race's candidates is running.
+  std::uint32_t candidate = 0;
+
+  bool operator==(const Beat&) const = default;
+  static auto fields(auto& self) { return std::tie(self.activity, self.candidate); }
+};
+
+struct Devices {
+  std::vector<DeviceInfo> devices;
+
+  static auto fields(auto& self) { return std::tie(self.devices); }
+};
+
+struct Description {
+  ProblemDescription description;
+
+  static auto fields(auto& self) { return std::tie(self.description); }
+};
+
+struct Done {
+  /// For the user.
+  std::vector<std::string> notes;
+
+  static auto fields(auto& self) { return std::tie(self.notes); }
+};
+
+struct Built {
+  /// `ok`, or the configuration's failure; with the compiler's counters.
+  Measurement measurement;
+  Binaries binaries;
+  /// File names and contents, with MeasuringSettings::keep_builds.
+  std::map<std::string, std::string> kept;
+
+  static auto fields(auto& self) { return std::tie(self.measurement, self.binaries, self.kept); }
+};
+
+struct Measured {
+  /// One for each candidate.
+  std::vector<Measurement> measurements;
+  /// The share of the request's time that went to timed runs.
+  Seconds timing{};
+
+  static auto fields(auto& self) { return std::tie(self.measurements, self.timing); }
+};
+
+struct Failed {
+  Status status = Status::runtime_failed;
+  std::string reason;
+  std::uint32_t candidate = 0;
+  /// Whether the process, or its context, can no longer be trusted.
+  bool spoilt = false;
+  /// Whether something other than the candidate may be the cause, so that it deserves another try.
+  bool in_doubt = false;
+
+  static auto fields(auto& self) {
+    return std::tie(self.status, self.reason, self.candidate, self.spoilt, self.in_doubt);
+  }
+};
+
+/// The candidate ran, and there is nothing to compare its outputs with.
+struct Unverifiable {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+};
+
+/// All that it takes to lead a split run without the workload's code. Its parts must agree in it.
+struct Outline {
+  std::int64_t extent = 1;
+  std::vector<Buffer> buffers;
+  Plan plan;
+  Values uniform_values;
+
+  static auto fields(auto& self) {
+    return std::tie(self.extent, self.buffers, self.plan, self.uniform_values);
+  }
+};
+
+struct Slabs {
+  std::vector<Slab> slabs;
+
+  static auto fields(auto& self) { return std::tie(self.slabs); }
+};
+
+/// The child cannot go on, through no fault of a configuration.
+struct Fatal {
+  std::string message;
+  bool bad_input = false;
+
+  static auto fields(auto& self) { return std::tie(self.message, self.bad_input); }
+};
+
+}  // namespace reply
+
+using Reply = std::variant<reply::Beat, reply::Devices, reply::Description, reply::Done,
+                           reply::Built, reply::Measured, reply::Failed, reply::Unverifiable,
+                           reply::Outline, reply::Slabs, reply::Fatal>;
+
+}  // namespace portune::worker

@@ -1,0 +1,52 @@
+#include "worker/sampling.hpp"
+
+#include <algorithm>
+
+#include "core/statistics.hpp"
+
+namespace portune::worker {
+namespace {
+
+/// Noise only adds time, so a configuration whose best run is this far behind cannot win.
+constexpr double losing_ratio = 1.2;
+/// Samples within this time cost nothing beside a compile, so even losers get a few.
+constexpr Seconds negligible = Milliseconds(10);
+/// Enough for the median to shrug off two outliers.
+constexpr std::size_t few_samples = 5;
+constexpr double wanted_precision = 0.01;
+/// Short kernels may never reach that precision.
+constexpr std::size_t most_samples = 32;
+/// Long kernels stop with the least that has a median.
+constexpr Seconds long_enough{0.5};
+constexpr std::size_t fewest_samples = 3;
+
+/// The fewest that give a 95% interval for a median.
+constexpr std::size_t fewest_laps = 6;
+constexpr std::size_t most_laps = 61;
+constexpr Seconds race_time{1};
+
+bool is_precise(std::span<const double> samples) {
+  const Interval interval = median_interval(samples);
+  return (interval.high - interval.low) / 2 <= wanted_precision * median(samples);
+}
+
+}  // namespace
+
+bool has_enough_samples(const SamplingState& state) {
+  const std::size_t count = state.samples_ms.size();
+  if (count == 0) {
+    return false;
+  }
+  const double fastest = std::min(state.warm_up_ms, std::ranges::min(state.samples_ms));
+  if (fastest > losing_ratio * state.incumbent_ms) {
+    return count >= few_samples || state.spent >= negligible;
+  }
+  return count >= most_samples || (count >= fewest_samples && state.spent >= long_enough) ||
+         (count >= few_samples && is_precise(state.samples_ms));
+}
+
+bool has_enough_laps(std::size_t laps, Seconds spent) {
+  return laps >= most_laps || (laps >= fewest_laps && spent >= race_time);
+}
+
+}  // namespace portune::worker

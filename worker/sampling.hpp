@@ -1,0 +1,29 @@
+// When to stop timing. The rules see only numbers.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "core/time.hpp"
+
+namespace portune::worker {
+
+/// Raise this when a change to sampling or verifying makes earlier results incomparable.
+inline constexpr int method_version = 1;
+
+struct SamplingState {
+  double warm_up_ms = 0;
+  std::span<const double> samples_ms;
+  /// Wall time since the warm-up.
+  Seconds spent{};
+  /// The best time on this class of device so far; infinite if there is none.
+  double incumbent_ms = 0;
+};
+
+/// For the search, which only has to rank well enough that the winner is among the finalists.
+[[nodiscard]] bool has_enough_samples(const SamplingState& state);
+
+/// For finalists, each of which is timed once in a lap.
+[[nodiscard]] bool has_enough_laps(std::size_t laps, Seconds spent);
+
+}  // namespace portune::worker

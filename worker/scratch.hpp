@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/descriptor.hpp"
+
+namespace portune::worker {
+
+[[nodiscard]] std::string host_name();
+
+/// A folder under $TMPDIR that a job's ranks on one host share, for compiler caches and locks.
+/// The last to leave removes it, and each newcomer removes those that killed jobs left.
+class Scratch {
+ public:
+  explicit Scratch(const std::string& job);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+
+ private:
+  std::filesystem::path m_path;
+  /// Under a shared lock while the folder is in use.
+  Descriptor m_presence;
+};
+
+}  // namespace portune::worker

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tuple>
+
+#include "core/time.hpp"
+
+namespace portune::worker {
+
+/// How every configuration of a session is measured.
+struct MeasuringSettings {
+  /// For one launch.
+  Seconds launch_timeout{30};
+  /// For one build, and for any call into the driver that runs none of the user's code.
+  Seconds compile_timeout{300};
+  /// Whether the device's caches are emptied before each timed run.
+  bool cold_cache = false;
+  /// Whether final sources and build logs are sent back with the results.
+  bool keep_builds = false;
+
+  static auto fields(auto& self) {
+    return std::tie(self.launch_timeout, self.compile_timeout, self.cold_cache, self.keep_builds);
+  }
+};
+
+}  // namespace portune::worker

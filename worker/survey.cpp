@@ -1,0 +1,114 @@
+#include "worker/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "core/file_io.hpp"
+#include "core/t1/t1.hpp"
+#include "devices/launcher.hpp"
+#include "devices/topology.hpp"
+#include "worker/child.hpp"
+#include "worker/installation.hpp"
+#include "worker/scratch.hpp"
+
+namespace portune::worker {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The library that PROBLEM names; nothing if it is to be read as a T1 file.
+std::optional<fs::path> find_library(const std::string& name) {
+  const fs::path path = name;
+  std::error_code unreachable;
+  if (path.extension() == ".so") {
+    if (!fs::is_regular_file(path, unreachable)) {
+      throw InputError(name + ": there is no such file");
+    }
+    return path;
+  }
+  if (path.has_extension() || fs::is_regular_file(path, unreachable)) {
+    return std::nullopt;
+  }
+  std::vector<std::string> known;
+  for (const auto& [workload, library] : built_in_workloads()) {
+    if (workload == name) {
+      return library;
+    }
+    if (fs::path(workload).filename() == path) {
+      throw InputError(
+          fmt::format("{}: there is no such file; did you mean '{}'?", name, workload));
+    }
+    known.push_back(workload);
+  }
+  throw InputError(fmt::format("{}: neither a file nor a workload that `portune list` shows{}",
+                               name, suggestion(name, known)));
+}
+
+/// A child that someone else kills has done nothing wrong, so another takes its place.
+Reply ask_once(
+    const Scratch& scratch, const Request& request,
+    const std::function<void(pid_t)>& place = [](pid_t) {}) {
+  for (int attempt = 1;; ++attempt) {
+    Child child(scratch.path(), {});
+    place(child.pid());
+    child.ask(request);
+    Outcome outcome = child.await();
+    const auto* demise = std::get_if<Demise>(&outcome);
+    if (demise == nullptr || demise->cause != Demise::Cause::killed || attempt == most_attempts) {
+      return reply_or_throw(std::move(outcome));
+    }
+  }
+}
+
+}  // namespace
+
+Inventory take_inventory() {
+  Inventory inventory{.host = host_name()};
+  try {
+    const devices::Topology topology;
+    inventory.core_order = topology.core_order();
+    inventory.granted = topology.cores_of(devices::grant_holder());
+    // Some runtimes count the cores of the mask that they start under.
+    const auto widen = [&](pid_t child) { std::ignore = topology.bind(child, inventory.granted); };
+    inventory.devices =
+        get<reply::Devices>(ask_once(Scratch(unique_name()), request::ListDevices{}, widen))
+            .devices;
+  } catch (const std::exception& error) {
+    inventory.trouble = error.what();
+  }
+  return inventory;
+}
+
+ProblemBundle gather_problem(const std::string& name,
+                             const std::vector<std::string>& size_requests) {
+  const std::optional<fs::path> library = find_library(name);
+  if (!library) {
+    return t1::gather(name, size_requests);
+  }
+  return {.format = ProblemFormat::plugin,
+          .path = name,
+          .size_requests = size_requests,
+          .binary_files = {{name, read_file(*library)}}};
+}
+
+ProblemDescription describe_problem(const ProblemBundle& bundle) {
+  if (bundle.format == ProblemFormat::t1) {
+    return t1::load(bundle).description;
+  }
+  const Scratch scratch(unique_name());
+  const fs::path file = scratch.path() / "problem";
+  write_file(file, wire::encode(bundle));
+  return get<reply::Description>(ask_once(scratch, request::Describe{file})).description;
+}
+
+SpaceDefinition read_space(const std::string& name, const std::vector<std::string>& size_requests) {
+  return find_library(name) ? describe_problem(gather_problem(name, size_requests)).space
+                            : t1::read_space(name, size_requests);
+}
+
+}  // namespace portune::worker
