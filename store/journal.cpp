@@ -35,15 +35,6 @@ std::uint32_t checksum(std::string_view bytes) {
       crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-void append_frame(std::string& journal, std::string_view payload) {
-  const std::size_t start = journal.size();
-  wire::Writer writer(journal);
-  writer.put(std::uint64_t{payload.size()});
-  writer.put(checksum(payload));
-  writer.put(checksum(std::string_view(journal).substr(start)));
-  journal += payload;
-}
-
 /// The frame that `bytes` begin with, if it is intact.
 std::optional<Frame> frame_in(std::string_view bytes) {
   const auto frame = wire::decode<Frame>(bytes.substr(0, Frame::size));
@@ -61,6 +52,15 @@ std::string journal_header(const std::string& snapshot_id) {
   std::string header = std::string(magic) + wire::encode(journal_version);
   append_frame(header, snapshot_id);
   return header;
+}
+
+void append_frame(std::string& journal, std::string_view payload) {
+  const std::size_t start = journal.size();
+  wire::Writer writer(journal);
+  writer.put(std::uint64_t{payload.size()});
+  writer.put(checksum(payload));
+  writer.put(checksum(std::string_view(journal).substr(start)));
+  journal += payload;
 }
 
 void append_record(std::string& journal, const Record& record) {

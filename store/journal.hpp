@@ -19,6 +19,9 @@ inline constexpr std::uint32_t journal_version = 1;
 
 [[nodiscard]] std::string journal_header(const std::string& snapshot_id);
 
+/// Appends `payload` after its length and checksums.
+void append_frame(std::string& journal, std::string_view payload);
+
 void append_record(std::string& journal, const Record& record);
 
 /// Reads a journal as far as it reached on construction, so a live writer cannot keep it going.

@@ -54,16 +54,17 @@ std::vector<Status> read_statuses(const hdf5::Column& stored) {
 }
 
 void write_reasons(hdf5::Group& problem, hdf5::Group& results, const ValueColumn& reasons) {
-  std::vector<std::string> texts(reasons.distinct().size());
-  std::ranges::transform(reasons.distinct(), texts.begin(),
-                         [](const Value& reason) { return std::get<std::string>(reason); });
-  problem.add_column("reasons", texts);
+  std::vector<std::string_view> texts;
+  for (const Value& reason : reasons.distinct()) {
+    texts.emplace_back(std::get<std::string>(reason));
+  }
+  problem.add_lines("reasons", texts);
   results.add_column("reason", reasons.codes());
 }
 
 ValueColumn read_reasons(const hdf5::Column& stored_texts, const hdf5::Column& stored_codes) {
   Values texts;
-  stored_texts.for_each_text([&](std::string text) { texts.emplace_back(std::move(text)); });
+  stored_texts.for_each_line([&](std::string text) { texts.emplace_back(std::move(text)); });
   ValueColumn reasons;
   for (const std::uint32_t code : stored_codes.numbers<std::uint32_t>()) {
     if (code >= texts.size()) {

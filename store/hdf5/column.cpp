@@ -1,27 +1,11 @@
 #include "store/hdf5/column.hpp"
 
-#include <algorithm>
+#include <string_view>
 
+#include "core/text.hpp"
 #include "store/hdf5/library.hpp"
 
 namespace portune::store::hdf5 {
-namespace {
-
-/// Receives texts of variable length, which the library allocates.
-class TextPointers {
- public:
-  explicit TextPointers(std::size_t count) : m_pointers(count) {}
-  TextPointers(const TextPointers&) = delete;
-  TextPointers& operator=(const TextPointers&) = delete;
-  ~TextPointers() { std::ranges::for_each(m_pointers, H5free_memory); }
-
-  [[nodiscard]] std::vector<char*>& get() { return m_pointers; }
-
- private:
-  std::vector<char*> m_pointers;
-};
-
-}  // namespace
 
 Column::Kind Column::kind() const {
   switch (H5Tget_class(own(H5Dget_type(id()), path()).id())) {
@@ -57,21 +41,25 @@ std::vector<std::string> Column::texts() const {
 }
 
 void Column::for_each_text(const std::function<void(std::string)>& visit) const {
-  const Handle type = own(H5Dget_type(id()), path());
-  if (H5Tis_variable_str(type.id()) > 0) {
-    TextPointers pointers(size());
-    read(text_type(H5T_VARIABLE), pointers.get().data());
-    for (const char* stored : pointers.get()) {
-      visit(stored == nullptr ? "" : unescape(stored));
+  for_each_cell([&](std::string_view cell) { visit(unescape(cell)); });
+}
+
+void Column::for_each_line(const std::function<void(std::string)>& visit) const {
+  for_each_cell([&](std::string_view cell) {
+    std::vector<std::string_view> lines = split(cell, '\n');
+    lines.pop_back();
+    for (const std::string_view line : lines) {
+      visit(unescape(line));
     }
-    return;
-  }
-  const std::size_t width = H5Tget_size(type.id());
+  });
+}
+
+void Column::for_each_cell(const std::function<void(std::string_view)>& visit) const {
+  const std::size_t width = H5Tget_size(own(H5Dget_type(id()), path()).id());
   std::string cells(size() * width, '\0');
   read(text_type(width), cells.data());
   for (std::size_t start = 0; start < cells.size(); start += width) {
-    const std::string_view cell = std::string_view(cells).substr(start, width);
-    visit(unescape(cell.substr(0, cell.find('\0'))));
+    visit(std::string_view(cells).substr(start, width));
   }
 }
 

@@ -24,8 +24,11 @@ class Column : public Object {
   [[nodiscard]] std::vector<std::string> texts() const;
   /// For columns too long to hold as strings.
   void for_each_text(const std::function<void(std::string)>& visit) const;
+  /// Gives back what Group::add_lines was given.
+  void for_each_line(const std::function<void(std::string)>& visit) const;
 
  private:
+  void for_each_cell(const std::function<void(std::string_view)>& visit) const;
   void read(const Handle& type, void* elements) const;
 };
 

@@ -10,10 +10,8 @@
 namespace portune::store::hdf5 {
 namespace {
 
-/// Texts of one width are much faster than those of variable length, until the padding dominates.
-constexpr std::size_t widest_fixed_text = 64;
 constexpr std::size_t most_compact_bytes = std::size_t{32} << 10U;
-constexpr std::size_t most_chunk_elements = std::size_t{32} << 10U;
+constexpr std::size_t chunk_bytes = std::size_t{256} << 10U;
 
 std::string link_name(const std::string& name) {
   std::string link;
@@ -33,13 +31,11 @@ std::size_t divide_up(std::size_t total, std::size_t part) { return (total + par
 Handle storage_for(const Handle& type, std::size_t count) {
   Handle storage = own(H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_obj_track_times(storage.id(), false));
-  if (count == 0 || H5Tis_variable_str(type.id()) > 0) {
-    return storage;
-  }
-  if (count * H5Tget_size(type.id()) <= most_compact_bytes) {
+  const std::size_t bytes = count * H5Tget_size(type.id());
+  if (bytes <= most_compact_bytes) {
     check(H5Pset_layout(storage.id(), H5D_COMPACT));
   } else {
-    const hsize_t chunk = divide_up(count, divide_up(count, most_chunk_elements));
+    const hsize_t chunk = divide_up(count, divide_up(bytes, chunk_bytes));
     check(H5Pset_chunk(storage.id(), 1, &chunk));
     check(H5Pset_fletcher32(storage.id()));
   }
@@ -80,17 +76,19 @@ Column Group::add_column(const std::string& name, std::span<const std::string> l
   for (const std::string& label : stored) {
     width = std::max(width, label.size());
   }
-  if (width > widest_fixed_text) {
-    std::vector<const char*> pointers(codes.size());
-    std::ranges::transform(codes, pointers.begin(),
-                           [&](std::uint32_t code) { return stored[code].c_str(); });
-    return write(name, text_type(H5T_VARIABLE), pointers.size(), pointers.data());
-  }
   std::string cells(codes.size() * width, '\0');
   for (std::size_t i = 0; i < codes.size(); ++i) {
     stored[codes[i]].copy(&cells[i * width], width);
   }
   return write(name, text_type(width), codes.size(), cells.data());
+}
+
+Column Group::add_lines(const std::string& name, std::span<const std::string_view> texts) {
+  std::string lines;
+  for (const std::string_view text : texts) {
+    append_escaped_line(lines, text);
+  }
+  return write(name, text_type(std::max<std::size_t>(lines.size(), 1)), 1, lines.c_str());
 }
 
 std::size_t Group::member_count() const {

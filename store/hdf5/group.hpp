@@ -24,6 +24,8 @@ class Group : public Object {
   /// Entry i is `labels[codes[i]]`.
   Column add_column(const std::string& name, std::span<const std::string> labels,
                     std::span<const std::uint32_t> codes);
+  /// One entry with a line for each text, which spares many texts the padding to the longest.
+  Column add_lines(const std::string& name, std::span<const std::string_view> texts);
 
   [[nodiscard]] std::size_t member_count() const;
   [[nodiscard]] bool has(const std::string& name) const;

@@ -5,6 +5,24 @@ namespace {
 
 constexpr char escape_byte = '\x10';
 
+void append_escaped(std::string& stored, char byte) {
+  if (byte == '\0' || byte == escape_byte) {
+    stored += escape_byte;
+  }
+  stored += byte == '\0' ? '0' : byte;
+}
+
+char unescaped(char code) {
+  switch (code) {
+    case '0':
+      return '\0';
+    case 'n':
+      return '\n';
+    default:
+      return code;
+  }
+}
+
 }  // namespace
 
 void throw_library_error(std::string_view subject) {
@@ -24,29 +42,41 @@ Handle text_type(std::size_t width) {
   Handle type = own(H5Tcopy(H5T_C_S1));
   check(H5Tset_size(type.id(), width));
   check(H5Tset_cset(type.id(), H5T_CSET_UTF8));
-  check(H5Tset_strpad(type.id(), width == H5T_VARIABLE ? H5T_STR_NULLTERM : H5T_STR_NULLPAD));
+  check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
   return type;
+}
+
+bool is_text_type(const Handle& type) {
+  return H5Tget_class(type.id()) == H5T_STRING && H5Tis_variable_str(type.id()) == 0;
 }
 
 std::string escape(std::string_view text) {
   std::string stored;
-  stored.reserve(text.size());
   for (const char byte : text) {
-    if (byte == '\0' || byte == escape_byte) {
-      stored += escape_byte;
-    }
-    stored += byte == '\0' ? '0' : byte;
+    append_escaped(stored, byte);
   }
   return stored;
 }
 
+void append_escaped_line(std::string& lines, std::string_view text) {
+  for (const char byte : text) {
+    if (byte == '\n') {
+      lines += {escape_byte, 'n'};
+    } else {
+      append_escaped(lines, byte);
+    }
+  }
+  lines += '\n';
+}
+
 std::string unescape(std::string_view stored) {
+  stored = stored.substr(0, stored.find('\0'));
   std::string text;
   for (std::size_t mark = stored.find(escape_byte);
        mark != std::string_view::npos && mark + 1 < stored.size();
        mark = stored.find(escape_byte)) {
     text += stored.substr(0, mark);
-    text += stored[mark + 1] == '0' ? '\0' : stored[mark + 1];
+    text += unescaped(stored[mark + 1]);
     stored.remove_prefix(mark + 2);
   }
   text += stored;

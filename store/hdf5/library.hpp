@@ -27,8 +27,10 @@ Result check(Result result, std::string_view subject = {}) {
   return Handle(check(id, subject));
 }
 
-/// `width` may be H5T_VARIABLE.
+/// Texts have a fixed width. Those of variable length would lie outside every checksum, in a heap
+/// whose damage crashes the library.
 [[nodiscard]] Handle text_type(std::size_t width);
+[[nodiscard]] bool is_text_type(const Handle& type);
 
 template <Element T>
 [[nodiscard]] Handle element_type() {
@@ -52,6 +54,9 @@ template <Element T>
 
 /// An HDF5 text ends at its first NUL, so a NUL is stored as DLE and '0', and a DLE as two.
 [[nodiscard]] std::string escape(std::string_view text);
+/// Appends the text and a line feed. A line feed within it is stored as DLE and 'n'.
+void append_escaped_line(std::string& lines, std::string_view text);
+/// Undoes either, and drops any padding.
 [[nodiscard]] std::string unescape(std::string_view stored);
 
 }  // namespace portune::store::hdf5

@@ -1,6 +1,6 @@
 #include "store/hdf5/object.hpp"
 
-#include <memory>
+#include <algorithm>
 
 #include "store/hdf5/library.hpp"
 
@@ -21,16 +21,11 @@ void Object::set(const std::string& attribute, T value) {
 
 void Object::set(const std::string& attribute, std::string_view text) {
   const std::string stored = escape(text);
-  const char* const pointer = stored.c_str();
-  write_attribute(attribute, text_type(H5T_VARIABLE), &pointer);
+  write_attribute(attribute, text_type(std::max<std::size_t>(stored.size(), 1)), stored.c_str());
 }
 
 bool Object::has_text(const std::string& attribute) const {
-  if (check(H5Aexists(id(), attribute.c_str()), m_path) == 0) {
-    return false;
-  }
-  const Handle opened = own(H5Aopen(id(), attribute.c_str(), H5P_DEFAULT), m_path);
-  return H5Tequal(own(H5Aget_type(opened.id())).id(), text_type(H5T_VARIABLE).id()) > 0;
+  return check(H5Aexists(id(), attribute.c_str()), m_path) > 0 && is_text_type(type_of(attribute));
 }
 
 template <Element T>
@@ -41,10 +36,15 @@ T Object::number(const std::string& attribute) const {
 }
 
 std::string Object::text(const std::string& attribute) const {
-  char* pointer = nullptr;
-  read_attribute(attribute, text_type(H5T_VARIABLE), &pointer);
-  const std::unique_ptr<char, decltype(&H5free_memory)> stored(pointer, H5free_memory);
-  return stored ? unescape(stored.get()) : "";
+  std::string stored(H5Tget_size(type_of(attribute).id()), '\0');
+  read_attribute(attribute, text_type(stored.size()), stored.data());
+  return unescape(stored);
+}
+
+Handle Object::type_of(const std::string& attribute) const {
+  const std::string subject = path_of_attribute(attribute);
+  return own(H5Aget_type(own(H5Aopen(id(), attribute.c_str(), H5P_DEFAULT), subject).id()),
+             subject);
 }
 
 void Object::write_attribute(const std::string& name, const Handle& type, const void* value) {
@@ -55,7 +55,7 @@ void Object::write_attribute(const std::string& name, const Handle& type, const 
 }
 
 void Object::read_attribute(const std::string& name, const Handle& type, void* value) const {
-  const std::string subject = "attribute " + name + " of " + m_path;
+  const std::string subject = path_of_attribute(name);
   const Handle attribute = own(H5Aopen(id(), name.c_str(), H5P_DEFAULT), subject);
   if (H5Sget_simple_extent_npoints(own(H5Aget_space(attribute.id()), subject).id()) != 1) {
     throw Error(subject + ": not a single value");

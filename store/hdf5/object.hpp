@@ -59,6 +59,10 @@ class Object {
   [[nodiscard]] std::string text(const std::string& attribute) const;
 
  private:
+  [[nodiscard]] std::string path_of_attribute(const std::string& name) const {
+    return m_path + "@" + name;
+  }
+  [[nodiscard]] Handle type_of(const std::string& attribute) const;
   void write_attribute(const std::string& name, const Handle& type, const void* value);
   void read_attribute(const std::string& name, const Handle& type, void* value) const;
 
