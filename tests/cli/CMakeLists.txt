@@ -1,2 +1,5 @@
 portune_test(space_command SOURCES space_test.cpp)
 add_dependencies(space_command_test portune)
+
+portune_test(results SOURCES results_test.cpp LIBRARIES portune_store nlohmann_json::nlohmann_json)
+add_dependencies(results_test portune)

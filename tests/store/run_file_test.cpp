@@ -230,6 +230,23 @@ TEST_F(RunFile, ReportsADamagedSnapshotWhetherItsColumnsAreShortOrLong) {
   }
 }
 
+TEST_F(RunFile, NoFlippedByteInASnapshotChangesARecordUnnoticed) {
+  RunWriter writer(path());
+  add_all(writer, testing::varied_records());
+  writer.close();
+  const std::string whole = read_file(path());
+  for (std::size_t offset = 0; offset < whole.size(); offset += 211) {
+    std::string flipped = whole;
+    flipped[offset] ^= '\x41';
+    write("run.h5", flipped);
+    try {
+      ASSERT_EQ(contents_of(read_run(path())), contents_of(writer.run())) << offset;
+    } catch (const InputError& error) {
+      ASSERT_THAT(error.what(), HasSubstr(path().string()));
+    }
+  }
+}
+
 TEST_F(RunFile, SetsAsideTheJournalOfADeletedRun) {
   leave_killed_run(2);
   const std::string old_journal = read_file(journal());
