@@ -21,3 +21,7 @@ if(PORTUNE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(PORTUNE_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
