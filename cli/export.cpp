@@ -16,7 +16,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void refuse_input_as_output(const fs::path& input, const fs::path& output) {
+void check_output(const fs::path& input, const fs::path& output) {
+  if (std::error_code absent; !output.has_filename() || fs::is_directory(output, absent)) {
+    throw InputError(fmt::format("-o '{}' does not name a file", output.string()));
+  }
   // Names are compared, since a live run's files are replaced all the time.
   const fs::path run_file = fs::canonical(input);
   std::error_code unreachable;
@@ -59,7 +62,7 @@ class Export final : public Command {
       write_in_place(results, rows, *m_output);
     } else {
       const fs::path target = store::follow_links(*m_output);
-      refuse_input_as_output(m_data, target);
+      check_output(m_data, target);
       store::Replacement file(target);
       store::write_csv(results, rows, [&](std::string_view piece) { file.append(piece); });
       file.install();

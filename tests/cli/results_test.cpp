@@ -140,7 +140,8 @@ TEST_F(Export, WritesToAFileButNeverOverItsInput) {
   const fs::path run = write_blur({timed(1, 1)});
   const std::string before = testing::read_file(run);
   fs::create_symlink(run, path("link.csv"));
-  for (const char* name : {"run.h5", "./run.h5", "link.csv", "run.h5.journal", "absent/out.csv"}) {
+  for (const char* name :
+       {"run.h5", "./run.h5", "link.csv", "run.h5.journal", "absent/out.csv", "."}) {
     EXPECT_EQ(run_portune({"export", run, "-o", path(name)}).status, 2) << name;
   }
   EXPECT_TRUE(testing::read_file(run) == before);
