@@ -51,7 +51,7 @@ class T1 : public T1Fixture {
   enum class Stage : std::uint8_t { initial, expected };
 
   template <class T>
-  std::vector<T> contents(BufferId id = 0, Stage stage = Stage::initial) const {
+  [[nodiscard]] std::vector<T> contents(BufferId id = 0, Stage stage = Stage::initial) const {
     std::vector<std::vector<std::byte>> memory;
     std::vector<HostBuffer> buffers;
     for (const Buffer& declared : problem.workload->declare().buffers) {
@@ -271,7 +271,7 @@ TEST_F(T1, ChecksAGeneratorsEndsAtLoadingAndTheRestAtFilling) {
   EXPECT_THAT(error_of(generator("i")), HasSubstr("299 does not fit the type uint8 (at i = 299)"));
 
   load(generator("-1 if i == 7 else 0"));
-  EXPECT_THROW(contents<std::uint8_t>(), InputError);
+  EXPECT_THROW(static_cast<void>(contents<std::uint8_t>()), InputError);
 }
 
 TEST_F(T1, RandomFillsFollowTheirSeedAndStayBelowTheLimit) {
