@@ -15,6 +15,7 @@ add_subdirectory(devices)
 add_subdirectory(worker)
 add_subdirectory(store)
 add_subdirectory(analysis)
+add_subdirectory(orchestrator)
 add_subdirectory(cli)
 
 if(PORTUNE_TESTS)

@@ -1,12 +1,20 @@
 add_executable(portune
   best.cpp
+  cluster_arguments.cpp
   command.cpp
+  devices.cpp
   export.cpp
+  list.cpp
   main.cpp
+  progress_display.cpp
   space.cpp
   standings_json.cpp
   standings_output.cpp
+  tune.cpp
+  tune_summary.cpp
 )
 target_compile_definitions(portune PRIVATE PORTUNE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(portune PRIVATE portune_core CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(portune PRIVATE portune_analysis portune_store)
+target_link_libraries(portune PRIVATE
+  portune_analysis portune_core portune_devices portune_orchestrator portune_store portune_worker
+  CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_dependencies(portune portune-executor)

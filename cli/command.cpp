@@ -106,10 +106,9 @@ void Arguments::choice(const std::string& names, const std::vector<std::string>&
       ->capture_default_str();
 }
 
-Exit dispatch(std::span<const std::unique_ptr<Command>> commands,
-              std::span<const std::string> command_line) {
+Exit reporting_errors(const std::function<Exit()>& work) {
   try {
-    const Exit status = parse_and_run(commands, command_line);
+    const Exit status = work();
     if (std::fflush(stdout) != 0) {
       throw_errno("cannot write to standard output");
     }
@@ -121,6 +120,11 @@ Exit dispatch(std::span<const std::unique_ptr<Command>> commands,
     fmt::print(stderr, "portune: {}\n", error.what());
     return Exit::system_failure;
   }
+}
+
+Exit dispatch(std::span<const std::unique_ptr<Command>> commands,
+              std::span<const std::string> command_line) {
+  return reporting_errors([&] { return parse_and_run(commands, command_line); });
 }
 
 }  // namespace portune::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,6 +15,7 @@ class App;
 
 namespace portune::cli {
 
+/// A command that a signal stops exits with 128 plus its number.
 enum class Exit : std::uint8_t { done = 0, no_valid_result = 1, bad_input = 2, system_failure = 3 };
 
 /// Binds a command's arguments to variables. `names` reads as "-o,--output".
@@ -56,6 +58,9 @@ class Command {
   /// May throw InputError or SystemError.
   [[nodiscard]] virtual Exit run(std::span<const std::string> command_line) = 0;
 };
+
+/// Runs `work`. If it throws, says why on standard error and returns the status that suits.
+[[nodiscard]] Exit reporting_errors(const std::function<Exit()>& work);
 
 /// Runs the command that `command_line` names, and reports any error on standard error.
 [[nodiscard]] Exit dispatch(std::span<const std::unique_ptr<Command>> commands,

@@ -7,7 +7,10 @@
 int main(int argc, char** argv) {
   using namespace portune::cli;
   std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(devices_command());
+  commands.push_back(list_command());
   commands.push_back(space_command());
+  commands.push_back(tune_command());
   commands.push_back(best_command());
   commands.push_back(export_command());
   return static_cast<int>(dispatch(commands, std::vector<std::string>(argv, argv + argc)));

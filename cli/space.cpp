@@ -6,7 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
-#include "core/t1/t1.hpp"
+#include "worker/survey.hpp"
 
 namespace portune::cli {
 namespace {
@@ -20,14 +20,13 @@ class SpaceCommand final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("PROBLEM", m_problem, "A T1 .json file");
-    arguments.option("--size", "SIZE", m_size_requests,
-                     "A preset, values such as 512x256, or assignments such as n=512");
+    arguments.positional("PROBLEM", m_problem, problem_help);
+    arguments.option("--size", "SIZE", m_size_requests, size_help);
     arguments.flag("--json", m_json, "Changes nothing: the counts are always JSON");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    print_counts(t1::read_space(m_problem, m_size_requests));
+    print_counts(worker::read_space(m_problem, m_size_requests));
     return Exit::done;
   }
 

@@ -137,6 +137,7 @@ void RunWriter::recover() {
   std::ifstream stream = open_journal(m_journal.path());
   JournalReader journal(stream, m_journal.path());
   m_journal_id = journal.snapshot_id();
+  m_was_interrupted = !m_journal_id.empty();
   if (journal.bytes_left() == 0 || m_journal_id == snapshot.lineage.absorbed_journal) {
     return;
   }

@@ -29,6 +29,8 @@ class RunWriter {
   [[nodiscard]] const Run& run() const { return m_run; }
   /// What the user should hear about the state in which the files were found.
   [[nodiscard]] const std::vector<std::string>& notes() const { return m_notes; }
+  /// Whether the last writer ended without `close`.
+  [[nodiscard]] bool was_interrupted() const { return m_was_interrupted; }
 
   void add(const Record& record);
   /// Makes everything that was added durable.
@@ -58,6 +60,7 @@ class RunWriter {
   std::string m_snapshot_id;
   /// The snapshot that the journal continues. While it is not the latest, readers ignore it.
   std::string m_journal_id;
+  bool m_was_interrupted = false;
   bool m_has_news = false;
   Clock::time_point m_snapshot_due;
 };

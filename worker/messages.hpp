@@ -37,12 +37,9 @@ struct Briefing {
   /// The first of these that runs gives the outputs that have no reference. Empty if all have one.
   std::vector<Values> baselines;
   MeasuringSettings settings;
-  /// How long the root may be silent before the rank takes it for dead.
-  Seconds patience{};
 
   static auto fields(auto& self) {
-    return std::tie(self.job, self.bundle, self.bindings, self.baselines, self.settings,
-                    self.patience);
+    return std::tie(self.job, self.bundle, self.bindings, self.baselines, self.settings);
   }
 };
 

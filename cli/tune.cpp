@@ -1,0 +1,105 @@
+#include "orchestrator/tuning/tune.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/cluster_arguments.hpp"
+#include "cli/commands.hpp"
+#include "cli/progress_display.hpp"
+#include "cli/tune_summary.hpp"
+#include "core/error.hpp"
+#include "worker/survey.hpp"
+
+namespace portune::cli {
+namespace {
+
+class Tune final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {
+        .name = "tune",
+        .summary = "Find the fastest correct configuration on every device; run again, it resumes",
+        .example = "mpirun -n 2 portune tune blur.json -o blur.h5 --time-limit 10m"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("PROBLEM", m_options.problem, problem_help);
+    arguments.option("-o,--output", "RUN.h5", m_output,
+                     "The results file (default: the problem's name and .h5)");
+    arguments.option("--strategy", "NAME", m_options.strategy,
+                     fmt::format("One of {}", fmt::join(orchestrator::strategy_names(), ", ")));
+    arguments.option("--budget", "N", m_options.budget,
+                     "How many configurations each class tries, stored results included");
+    arguments.option("--time-limit", "TIME", m_time_limit, "End within this time, such as 10m");
+    arguments.option("--timeout", "TIME", m_timeout, "The limit for one launch (default 30s)");
+    arguments.option("--compile-timeout", "TIME", m_compile_timeout,
+                     "The limit for one build (default 5m)");
+    arguments.option("--seed", "N", m_seed, "For the strategy (default 0)");
+    arguments.option("--size", "SIZE", m_options.sizes, size_help);
+    arguments.option("--set", "NAME=VALUE", m_options.pins,
+                     "Fix a parameter. If one configuration is left, it is run again, and its "
+                     "source and build log are kept");
+    arguments.flag("--cold-cache", m_options.measuring.cold_cache,
+                   "Empty the device's caches before each timed run");
+    arguments.option("--compilers", "N", m_compilers,
+                     "Compiling processes for each device (default: from the cores). With 0, "
+                     "nothing is compiled while anything is timed");
+    m_cluster.declare(arguments);
+    arguments.flag("--json", m_json, "Print the result as JSON");
+  }
+
+  [[nodiscard]] Exit run(std::span<const std::string> command_line) override {
+    const Stopwatch since_start;
+    return m_cluster.run([&](orchestrator::Cluster& cluster) {
+      complete_options(command_line);
+      ProblemBundle bundle = worker::gather_problem(m_options.problem, m_options.sizes);
+      const ProblemDescription description = worker::describe_problem(bundle);
+      const orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
+      m_options.output =
+          m_output.value_or(std::filesystem::path(description.name).filename().string() + ".h5");
+      const orchestrator::TuneOutcome outcome = [&] {
+        ProgressDisplay display;
+        return tune(m_options, plan, cluster, display, since_start);
+      }();
+      return summarise(outcome, plan, m_options.output, m_json);
+    });
+  }
+
+ private:
+  void complete_options(std::span<const std::string> command_line) {
+    constexpr std::uint64_t most_compilers = 1024;
+    if (m_options.budget == 0) {
+      throw InputError("--budget: must be 1 or more");
+    }
+    if (m_compilers > most_compilers) {
+      throw InputError(fmt::format("--compilers: must be {} or fewer", most_compilers));
+    }
+    worker::MeasuringSettings& measuring = m_options.measuring;
+    measuring.launch_timeout =
+        duration_of("--timeout", m_timeout).value_or(measuring.launch_timeout);
+    measuring.compile_timeout =
+        duration_of("--compile-timeout", m_compile_timeout).value_or(measuring.compile_timeout);
+    m_options.time_limit = duration_of("--time-limit", m_time_limit);
+    m_options.seed = m_seed.value_or(0);
+    m_options.devices = m_cluster.device_choice();
+    if (m_compilers) {
+      m_options.devices.compilers = static_cast<std::uint32_t>(*m_compilers);
+    }
+    m_options.command_line.assign(command_line.begin(), command_line.end());
+  }
+
+  orchestrator::TuneOptions m_options;
+  ClusterArguments m_cluster;
+  std::optional<std::string> m_output;
+  std::optional<std::string> m_time_limit;
+  std::optional<std::string> m_timeout;
+  std::optional<std::string> m_compile_timeout;
+  std::optional<std::uint64_t> m_seed;
+  std::optional<std::uint64_t> m_compilers;
+  bool m_json = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> tune_command() { return std::make_unique<Tune>(); }
+
+}  // namespace portune::cli

@@ -1,0 +1,136 @@
+#include "cli/tune_summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/standings_output.hpp"
+#include "core/class_labels.hpp"
+#include "core/file_io.hpp"
+#include "orchestrator/cluster/stop_signal.hpp"
+
+namespace portune::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using orchestrator::ClassProgress;
+using orchestrator::TuneOutcome;
+
+void print_time_spent(const TuneOutcome& outcome) {
+  const Seconds total = outcome.starting + outcome.searching + outcome.racing + outcome.ending;
+  fmt::print(stderr, "Took {}: {} to find devices, {} to search, {} for the finals, {} to finish\n",
+             to_text(total), to_text(outcome.starting), to_text(outcome.searching),
+             to_text(outcome.racing), to_text(outcome.ending));
+  for (const ClassProgress& progress : outcome.classes) {
+    const std::uint64_t tried = progress.settled - progress.reused;
+    const worker::Costs& costs = progress.costs;
+    if (tried > 0) {
+      fmt::print(stderr,
+                 "  {}: {} tried, {:.3g} per second\n"
+                 "    compiling {} (side by side), preparing {}, verifying {}, timing {}\n",
+                 progress.label, tried, static_cast<double>(tried) / total.count(),
+                 to_text(costs.compiling), to_text(costs.preparing), to_text(costs.verifying),
+                 to_text(costs.timing));
+    }
+  }
+}
+
+/// Writes the sources and build logs into a folder beside the results.
+void keep_builds(const TuneOutcome& outcome, const fs::path& output) {
+  for (const auto& [team, files] : outcome.kept) {
+    fs::path folder = fs::path(output) += ".kept";
+    if (outcome.classes.size() > 1) {
+      folder /= std::to_string(team);
+    }
+    fs::create_directories(folder);
+    for (const auto& [name, contents] : files) {
+      write_file(folder / name, contents);
+    }
+    fmt::print(stderr, "The final source and the build log for {} are in {}\n",
+               outcome.classes[team].label, folder.string());
+  }
+}
+
+/// For a configuration that was run alone: its own results, not the file's winners. True if it
+/// worked everywhere.
+bool print_own_results(const TuneOutcome& outcome, const Values& configuration, bool json) {
+  using Json = nlohmann::ordered_json;
+  const Run& run = outcome.writer->run();
+  const std::vector<std::string> labels = class_labels(run.classes());
+  const ProblemRecord& problem = run.problems()[outcome.problem];
+  Json entries = Json::array();
+  bool all_valid = true;
+  for (Row row = outcome.first_row; row < run.result_count(); ++row) {
+    if (run.configuration(row) != configuration) {
+      continue;
+    }
+    const std::string& device = labels[run.class_of(run.device(row))];
+    const bool valid = run.status(row) == Status::ok;
+    all_valid = all_valid && valid;
+    entries.push_back({{"problem", problem.name},
+                       {"device", device},
+                       {"status", to_text(run.status(row))},
+                       {"time_ms", run.time_ms(row)},
+                       {"reason", run.reason(row)}});
+    if (!json) {
+      fmt::print("{} on {}\n  {}\n  {}: {}\n", problem.name, device,
+                 to_text(problem.parameters, configuration), to_text(run.status(row)),
+                 valid ? fmt::format("{:.4g} ms", run.time_ms(row)) : run.reason(row));
+    }
+  }
+  if (json) {
+    fmt::print("{}\n",
+               Json{{"results", entries}}.dump(2, ' ', false, Json::error_handler_t::replace));
+  }
+  return all_valid && !entries.empty();
+}
+
+/// True if any class has a winner.
+bool print_winners(const TuneOutcome& outcome, bool json) {
+  const Run& run = outcome.writer->run();
+  std::vector<analysis::Standing> standings = analysis::standings(run);
+  std::erase_if(standings,
+                [&](const auto& standing) { return standing.problem != outcome.problem; });
+  print_standings(run, standings, json);
+  return has_winner(standings);
+}
+
+/// Says why the class's work was cut short, and returns the status that this calls for.
+Exit report_unfinished(const ClassProgress& progress) {
+  fmt::print(stderr, "portune: no device is left for {}, after {} of {} configurations\n",
+             progress.label, progress.settled, progress.target);
+  using Cause = worker::DeviceLost::Cause;
+  const Cause cause = progress.loss ? progress.loss->cause : Cause::system;
+  if (cause == Cause::system) {
+    return Exit::system_failure;
+  }
+  return cause == Cause::bad_input ? Exit::bad_input : Exit::no_valid_result;
+}
+
+}  // namespace
+
+Exit summarise(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan,
+               const fs::path& output, bool json) {
+  print_time_spent(outcome);
+  keep_builds(outcome, output);
+  const bool valid = plan.alone ? print_own_results(outcome, plan.space.at(0), json)
+                                : print_winners(outcome, json);
+  std::fflush(stdout);
+
+  Exit status = valid ? Exit::done : Exit::no_valid_result;
+  const bool stopped = orchestrator::stop_signal() != 0;
+  for (const ClassProgress& progress : outcome.classes) {
+    if (!progress.complete && !progress.has_devices && !stopped) {
+      status = std::max(status, report_unfinished(progress));
+    }
+  }
+  if (stopped || outcome.out_of_time) {
+    fmt::print(stderr,
+               "{}. The results so far are in {}, and the same command goes on from there.\n",
+               stopped ? "Stopped by a signal" : "The time limit was reached", output.string());
+  }
+  return status;
+}
+
+}  // namespace portune::cli

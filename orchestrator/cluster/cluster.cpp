@@ -1,0 +1,182 @@
+#include "orchestrator/cluster/cluster.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "orchestrator/cluster/stop_signal.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+using worker::ToRoot;
+using worker::ToWorker;
+
+/// So that a flood of results cannot keep the root from answering them.
+constexpr int most_envelopes = 256;
+
+std::shared_ptr<const std::string> pack(const std::vector<ToWorker>& messages) {
+  return std::make_shared<const std::string>(wire::encode(messages));
+}
+
+}  // namespace
+
+Cluster::Cluster(Transport& transport, worker::Worker& own_worker, Seconds lease)
+    : m_transport(transport),
+      m_own_worker(own_worker),
+      m_lease(lease),
+      m_roster(transport.size(), lease) {}
+
+Cluster::~Cluster() {
+  try {
+    dismiss();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // Another error is on its way to the user, and the workers give up on a silent root.
+  }
+}
+
+std::vector<std::optional<worker::Inventory>> Cluster::take_inventories() {
+  std::vector<std::optional<worker::Inventory>> inventories(size());
+  inventories[root_rank] = m_own_worker.inventory();
+  const auto is_awaited = [&](Rank rank) {
+    return !inventories[rank] && m_roster.is_present(rank);
+  };
+  for (Rank awaited = 0; awaited < size() && stop_signal() == 0;) {
+    if (!is_awaited(awaited)) {
+      ++awaited;
+      continue;
+    }
+    for (Event& event : exchange()) {
+      if (auto* inventory = std::get_if<worker::Inventory>(std::get_if<ToRoot>(&event.what))) {
+        inventories[event.rank] = std::move(*inventory);
+      }
+    }
+  }
+  for (Rank rank = 0; rank < size(); ++rank) {
+    if (!m_roster.is_present(rank)) {
+      inventories[rank].reset();
+    }
+  }
+  return inventories;
+}
+
+void Cluster::brief(std::span<const Rank> ranks, worker::Briefing briefing) {
+  std::vector<ToWorker> messages;
+  messages.emplace_back(std::move(briefing));
+  std::shared_ptr<const std::string> bytes;
+  for (const Rank rank : ranks) {
+    if (rank == root_rank) {
+      m_own_worker.accept(messages.front());
+    } else {
+      bytes = bytes ? bytes : pack(messages);
+      m_transport.send(rank, bytes);
+    }
+  }
+}
+
+void Cluster::post(Rank rank, ToWorker message) { m_posted[rank].push_back(std::move(message)); }
+
+std::vector<Cluster::Event> Cluster::exchange() {
+  send_posted();
+  std::vector<Event> events;
+  collect(events);
+  if (events.empty()) {
+    m_own_worker.wait(size() > 1 ? m_pacer.next_sleep() : Seconds(0.05));
+  } else {
+    m_pacer.note_activity();
+  }
+  return events;
+}
+
+std::vector<Cluster::Event> Cluster::dismiss() {
+  std::vector<Event> events;
+  if (std::exchange(m_dismissed, true)) {
+    return events;
+  }
+  std::set<Rank> working;
+  for (Rank rank = 0; rank < size(); ++rank) {
+    post(rank, worker::Dismissal{});
+    if (m_roster.is_present(rank)) {
+      working.insert(rank);
+    }
+  }
+  std::size_t farewells = 0;
+  std::optional<Stopwatch> since_signal;
+  // After a signal, the launcher is about to kill whoever is left.
+  while (!working.empty() && !(since_signal && since_signal->elapsed() > Seconds(2))) {
+    for (Event& event : exchange()) {
+      const bool farewell =
+          std::get_if<worker::Farewell>(std::get_if<ToRoot>(&event.what)) != nullptr;
+      if (farewell || std::holds_alternative<Lost>(event.what)) {
+        farewells += farewell ? working.count(event.rank) : 0;
+        working.erase(event.rank);
+      } else {
+        events.push_back(std::move(event));
+      }
+    }
+    if (stop_signal() != 0 && !since_signal) {
+      since_signal.emplace();
+    }
+  }
+
+  const bool all_present = farewells == size();
+  for (Rank rank = root_rank + 1; rank < size(); ++rank) {
+    m_transport.send(rank, pack({worker::Release{all_present}}));
+  }
+  if (all_present) {
+    m_transport.expect_all_to_close();
+  }
+  return events;
+}
+
+void Cluster::send_posted() {
+  if (const Seconds now = m_clock.now(); now >= m_next_heartbeat) {
+    m_next_heartbeat = now + m_lease / 3;
+    for (Rank rank = root_rank + 1; rank < size(); ++rank) {
+      if (m_roster.is_present(rank)) {
+        post(rank, worker::Heartbeat{});
+      }
+    }
+  }
+  for (const auto& [rank, messages] : std::exchange(m_posted, {})) {
+    if (rank != root_rank) {
+      m_transport.send(rank, pack(messages));
+      continue;
+    }
+    for (const ToWorker& message : messages) {
+      m_own_worker.accept(message);
+    }
+  }
+}
+
+void Cluster::collect(std::vector<Event>& events) {
+  for (ToRoot& message : m_own_worker.advance()) {
+    events.push_back({root_rank, std::move(message)});
+  }
+  const Seconds now = m_clock.now();
+  for (int count = 0; count < most_envelopes; ++count) {
+    const std::optional<Transport::Envelope> envelope = m_transport.receive();
+    if (!envelope) {
+      // Only now is a rank's silence not just the root being behind.
+      for (const Rank rank : m_roster.expire(now)) {
+        events.push_back({rank, Lost{}});
+      }
+      return;
+    }
+    const Rank rank = envelope->source;
+    if (m_roster.hear(rank, now)) {
+      events.push_back({rank, Back{}});
+    }
+    for (ToRoot& message : wire::decode<std::vector<ToRoot>>(envelope->bytes)) {
+      if (std::holds_alternative<worker::Farewell>(message) && !m_dismissed) {
+        m_roster.give_up(rank);
+        events.push_back({rank, Lost{}});
+      } else if (!std::holds_alternative<worker::Heartbeat>(message)) {
+        events.push_back({rank, std::move(message)});
+      }
+    }
+  }
+}
+
+}  // namespace portune::orchestrator

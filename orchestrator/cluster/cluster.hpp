@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "orchestrator/cluster/pacer.hpp"
+#include "orchestrator/cluster/roster.hpp"
+#include "orchestrator/cluster/transport.hpp"
+#include "worker/worker.hpp"
+
+namespace portune::orchestrator {
+
+inline constexpr Seconds default_lease{15};
+
+/// The root's view of all workers, its own among them: their messages, and whether they are alive.
+class Cluster {
+ public:
+  /// It has been silent for a whole lease, or has left by itself.
+  struct Lost {};
+  /// It was lost, and speaks again.
+  struct Back {};
+  struct Event {
+    Rank rank = 0;
+    std::variant<worker::ToRoot, Lost, Back> what;
+  };
+
+  Cluster(Transport& transport, worker::Worker& own_worker, Seconds lease);
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  /// Dismisses the workers if that has not been done, so that none waits for a root that has
+  /// failed.
+  ~Cluster();
+
+  /// By rank; nothing for a rank that never answered.
+  [[nodiscard]] std::vector<std::optional<worker::Inventory>> take_inventories();
+  /// Encodes it once for all of them.
+  void brief(std::span<const Rank> ranks, worker::Briefing briefing);
+
+  /// Goes out with the next `exchange`.
+  void post(Rank rank, worker::ToWorker message);
+  /// Sends what was posted, waits a little if all is quiet, and returns what has happened.
+  [[nodiscard]] std::vector<Event> exchange();
+  /// Stops all workers, and returns what happened until they had.
+  std::vector<Event> dismiss();
+
+  [[nodiscard]] Rank size() const { return m_transport.size(); }
+
+ private:
+  void send_posted();
+  void collect(std::vector<Event>& events);
+
+  Transport& m_transport;
+  worker::Worker& m_own_worker;
+  Seconds m_lease;
+  AwakeClock m_clock;
+  Roster m_roster;
+  Pacer m_pacer;
+  std::map<Rank, std::vector<worker::ToWorker>> m_posted;
+  Seconds m_next_heartbeat{};
+  bool m_dismissed = false;
+};
+
+}  // namespace portune::orchestrator

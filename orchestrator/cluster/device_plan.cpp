@@ -1,0 +1,228 @@
+#include "orchestrator/cluster/device_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "core/class_labels.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+using devices::Cores;
+
+/// Each holds a context, and NVIDIA's take about half a gigabyte of the device's memory.
+constexpr std::uint64_t memory_per_compiler = std::uint64_t{2} << 30U;
+/// One executor cannot keep up with more.
+constexpr std::size_t most_compilers = 32;
+
+struct Host {
+  std::string name;
+  Cores granted;
+  std::vector<unsigned> core_order;
+  std::vector<PlannedDevice> devices;
+};
+
+bool is_same_device(const DeviceInfo& first, const DeviceInfo& second) {
+  return first.address == second.address && first.device_class.model == second.device_class.model &&
+         first.device_class.runtime == second.device_class.runtime;
+}
+
+void add_sightings(Host& host, Rank rank, const worker::Inventory& inventory) {
+  host.granted = devices::set_union(host.granted, inventory.granted);
+  host.core_order = inventory.core_order;
+  for (DeviceInfo info : inventory.devices) {
+    // A CPU runtime that offers all the cores of its rank is good for all those of its host.
+    if (info.is_cpu() && info.device_class.compute_units >= inventory.granted.size()) {
+      info.device_class.compute_units = 0;
+    }
+    auto known = std::ranges::find_if(host.devices, [&](const PlannedDevice& device) {
+      return is_same_device(device.placed.info, info);
+    });
+    if (known == host.devices.end()) {
+      known = host.devices.insert(known, {.placed = {.info = std::move(info)}, .host = host.name});
+    }
+    known->seen_by.push_back(rank);
+  }
+}
+
+std::vector<Host> gather_hosts(std::span<const std::optional<worker::Inventory>> inventories,
+                               std::vector<std::string>& notes) {
+  std::vector<Host> hosts;
+  std::map<std::string, std::size_t> positions;
+  for (Rank rank = 0; rank < inventories.size(); ++rank) {
+    const std::optional<worker::Inventory>& inventory = inventories[rank];
+    if (!inventory) {
+      notes.push_back(fmt::format("rank {} does not answer, and is left out", rank));
+    } else if (!inventory->trouble.empty()) {
+      notes.push_back(fmt::format("rank {} on {} cannot list its devices: {}", rank,
+                                  inventory->host, inventory->trouble));
+    } else {
+      const auto [position, is_new] = positions.try_emplace(inventory->host, hosts.size());
+      if (is_new) {
+        hosts.push_back({inventory->host});
+      }
+      add_sightings(hosts[position->second], rank, *inventory);
+    }
+  }
+  return hosts;
+}
+
+/// The devices that one runtime's CPU becomes. Parts take neighbouring cores, to share no caches.
+std::vector<PlannedDevice> carve(const PlannedDevice& cpu, const Host& host,
+                                 std::vector<std::uint32_t> parts) {
+  std::vector<unsigned> order = host.core_order;
+  std::erase_if(order,
+                [&](unsigned core) { return !std::ranges::binary_search(host.granted, core); });
+  if (const std::uint32_t offered = cpu.placed.info.device_class.compute_units; parts.empty()) {
+    const auto all = static_cast<std::uint32_t>(order.size());
+    parts = {offered == 0 ? all : std::min(offered, all)};
+  }
+  if (const auto wanted = std::accumulate(parts.begin(), parts.end(), std::size_t{0});
+      wanted > order.size()) {
+    throw InputError(fmt::format("--cpu-parts {}: that takes {} cores, and the job has {} on {}",
+                                 fmt::join(parts, ","), wanted, order.size(), host.name));
+  }
+  std::vector<PlannedDevice> carved;
+  auto next = order.begin();
+  for (const std::uint32_t count : parts) {
+    worker::PlacedDevice& part = carved.emplace_back(cpu).placed;
+    part.info.device_class.compute_units = count;
+    part.cores.assign(next, next + count);
+    std::ranges::sort(part.cores);
+    next += count;
+  }
+  return carved;
+}
+
+void carve_cpus(Host& host, const std::vector<std::uint32_t>& parts) {
+  std::vector<PlannedDevice> devices;
+  for (const PlannedDevice& device : host.devices) {
+    if (device.placed.info.is_cpu()) {
+      std::ranges::move(carve(device, host, parts), std::back_inserter(devices));
+    } else {
+      devices.push_back(device);
+    }
+  }
+  host.devices = std::move(devices);
+}
+
+bool matches(const std::string& selector, const PlannedDevice& device, std::size_t number) {
+  const DeviceInfo& info = device.placed.info;
+  const DeviceClass& kind = info.device_class;
+  const auto is_kind = [&](std::string_view name) { return boost::iequals(selector, name); };
+  if (std::ranges::any_of(device_kind_names, is_kind)) {
+    return is_kind(device_kind_names.at(static_cast<std::size_t>(kind.kind)));
+  }
+  // Longer numbers are models, as in "4090".
+  if (const auto wanted = parse_number<std::size_t>(selector); wanted && selector.size() < 3) {
+    return *wanted == number;
+  }
+  return selector == "all" ||
+         std::ranges::any_of(
+             std::array{&kind.model, &kind.runtime, &device.host, &info.address, &info.bus_address},
+             [&](const std::string* text) { return boost::icontains(*text, selector); });
+}
+
+void select(std::vector<Host>& hosts, const std::vector<std::string>& selectors) {
+  std::set<std::string> unmatched(selectors.begin(), selectors.end());
+  std::set<std::string> models;
+  std::size_t number = 0;
+  for (Host& host : hosts) {
+    std::vector<PlannedDevice> chosen;
+    for (PlannedDevice& device : host.devices) {
+      models.insert(device.placed.info.device_class.model);
+      bool wanted = selectors.empty();
+      for (const std::string& selector : selectors) {
+        if (matches(selector, device, number)) {
+          unmatched.erase(selector);
+          wanted = true;
+        }
+      }
+      if (wanted) {
+        chosen.push_back(std::move(device));
+      }
+      ++number;
+    }
+    host.devices = std::move(chosen);
+  }
+  if (!unmatched.empty() && number > 0) {
+    throw InputError(fmt::format("--devices: no device matches '{}'; there is {}",
+                                 *unmatched.begin(), fmt::join(models, ", ")));
+  }
+}
+
+/// Two runtimes may give one card different UUIDs, or only one of them any; its bus is the same.
+void number_cards(Host& host) {
+  std::map<std::string, std::uint32_t> cards;
+  for (PlannedDevice& device : host.devices) {
+    const DeviceInfo& info = device.placed.info;
+    const auto next = static_cast<std::uint32_t>(cards.size());
+    const std::string& by_uuid = info.address;
+    const auto bus = cards.find(info.bus_address);
+    device.placed.card =
+        cards.try_emplace(by_uuid, bus != cards.end() ? bus->second : next).first->second;
+    if (!info.bus_address.empty()) {
+      cards.try_emplace(info.bus_address, device.placed.card);
+    }
+  }
+}
+
+void assign_ranks(Host& host) {
+  std::map<Rank, std::size_t> loads;
+  for (PlannedDevice& device : host.devices) {
+    device.rank = std::ranges::min(device.seen_by, {}, [&](Rank rank) { return loads[rank]; });
+    ++loads[device.rank];
+  }
+}
+
+/// Twice its fair share of the cores, so that they stay busy when other devices need none.
+std::uint32_t compilers_for(const DeviceInfo& device, const Host& host) {
+  const std::size_t cores = host.granted.size();
+  std::size_t count = std::min({cores, most_compilers, 2 * cores / host.devices.size()});
+  if (!device.is_cpu()) {
+    count = std::min(count, device.limits.memory_bytes / memory_per_compiler);
+  }
+  return static_cast<std::uint32_t>(std::max<std::size_t>(count, 1));
+}
+
+}  // namespace
+
+DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> inventories,
+                        const DeviceChoice& choice) {
+  DevicePlan plan;
+  std::vector<Host> hosts = gather_hosts(inventories, plan.notes);
+  for (Host& host : hosts) {
+    if (host.devices.empty() && hosts.size() > 1) {
+      plan.notes.push_back(fmt::format("{} has no device", host.name));
+    }
+    carve_cpus(host, choice.cpu_parts);
+  }
+  select(hosts, choice.selectors);
+  for (Host& host : hosts) {
+    number_cards(host);
+    assign_ranks(host);
+    plan.host_cores[host.name] = host.granted;
+    for (PlannedDevice device : host.devices) {
+      device.placed.slot = static_cast<worker::Slot>(plan.devices.size());
+      device.placed.compilers = choice.compilers.value_or(compilers_for(device.placed.info, host));
+      plan.devices.push_back(std::move(device));
+    }
+  }
+  return plan;
+}
+
+void require_devices(const DevicePlan& plan) {
+  if (plan.devices.empty()) {
+    throw SystemError(
+        "no OpenCL device was found; install your GPU's driver, or pocl-opencl-icd for the CPU");
+  }
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,50 @@
+// From what every rank sees to which rank drives which device, on which cores.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "orchestrator/cluster/transport.hpp"
+#include "worker/messages.hpp"
+
+namespace portune::orchestrator {
+
+struct DeviceChoice {
+  /// A kind, a number from the listing, or part of a model, runtime, host or address. A device that
+  /// matches any is used; with none, all are.
+  std::vector<std::string> selectors;
+  /// Core counts of the devices that each host's CPU is carved into.
+  std::vector<std::uint32_t> cpu_parts;
+  /// For each device; chosen from the cores and the device's memory if absent.
+  std::optional<std::uint32_t> compilers;
+};
+
+struct PlannedDevice {
+  /// Its slot is its position in DevicePlan::devices.
+  worker::PlacedDevice placed;
+  std::string host;
+  Rank rank = 0;
+  /// All that could drive it, `rank` among them.
+  std::vector<Rank> seen_by;
+};
+
+struct DevicePlan {
+  /// Each device once, however many ranks see it.
+  std::vector<PlannedDevice> devices;
+  /// What the job was granted, by host.
+  std::map<std::string, devices::Cores> host_cores;
+  std::vector<std::string> notes;
+};
+
+/// Throws InputError if the choice cannot be met.
+[[nodiscard]] DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> inventories,
+                                      const DeviceChoice& choice);
+
+/// Throws SystemError, with advice, if there are none.
+void require_devices(const DevicePlan& plan);
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,89 @@
+#include "orchestrator/scheduler/leaderboard.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace portune::orchestrator {
+namespace {
+
+/// Enough to refill several rounds if finalists turn out to be wrong.
+constexpr std::size_t most_entries = 64;
+constexpr std::size_t most_finalists = 8;
+/// A search time this close to the best may hide the true winner.
+constexpr double close_ratio = 1.1;
+/// On a noisy device a wider gap can too, so this many race unless they are far behind.
+constexpr std::size_t fewest_finalists = 3;
+constexpr double far_ratio = 1.5;
+/// Where times drift upwards, each round would leave some search time looking better.
+constexpr std::uint32_t most_rounds = 3;
+
+}  // namespace
+
+Leaderboard::Leaderboard(Values default_configuration)
+    : m_default(std::move(default_configuration)) {}
+
+void Leaderboard::record(const Values& configuration, std::uint32_t round,
+                         std::optional<double> time_ms) {
+  m_round = std::max(m_round, round);
+  if (round == 0 || !time_ms) {
+    m_round_at_news = m_round;
+  }
+  const bool is_default = configuration == m_default;
+  if (time_ms && round == 0 && !is_default && m_entries.size() >= most_entries &&
+      *time_ms >= m_entries[most_entries - 1].time_ms) {
+    return;
+  }
+
+  if (const auto known = std::ranges::find(m_entries, configuration, &Entry::configuration);
+      known != m_entries.end()) {
+    // Measuring a finalist again alone is no reason to forget how it did in its race.
+    if (time_ms && round == 0 && known->round > 0 && *time_ms >= known->time_ms) {
+      return;
+    }
+    m_entries.erase(known);
+  }
+  if (time_ms) {
+    const auto place = std::ranges::upper_bound(m_entries, *time_ms, {}, &Entry::time_ms);
+    m_entries.insert(place, {configuration, *time_ms, round});
+  }
+  if (m_entries.size() > most_entries) {
+    const auto dropped = std::remove_if(
+        m_entries.begin() + most_entries, m_entries.end(), [this](const Entry& entry) {
+          return entry.round == 0 && entry.configuration != m_default;
+        });
+    m_entries.erase(dropped, m_entries.end());
+  }
+}
+
+std::vector<Values> Leaderboard::next_race() const {
+  const Entry* const champion = winner();
+  const auto may_enter = [&](const Entry& entry) {
+    return champion == nullptr || entry.round == 0;
+  };
+  const auto challenger = std::ranges::find_if(m_entries, may_enter);
+  if (challenger == m_entries.end() ||
+      (champion != nullptr &&
+       (challenger->time_ms >= champion->time_ms || m_round >= m_round_at_news + most_rounds))) {
+    return {};
+  }
+
+  std::vector<Values> race;
+  std::size_t challengers = 0;
+  for (const Entry& entry : m_entries) {
+    const double ratio = challengers < fewest_finalists ? far_ratio : close_ratio;
+    const bool qualifies = may_enter(entry) && challengers < most_finalists &&
+                           entry.time_ms <= ratio * challenger->time_ms;
+    challengers += qualifies ? 1 : 0;
+    if (qualifies || &entry == champion || entry.configuration == m_default) {
+      race.push_back(entry.configuration);
+    }
+  }
+  return race;
+}
+
+const Leaderboard::Entry* Leaderboard::winner() const {
+  const auto found = std::ranges::find(m_entries, m_round, &Entry::round);
+  return m_round > 0 && found != m_entries.end() ? &*found : nullptr;
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/value.hpp"
+
+namespace portune::orchestrator {
+
+/// The fastest configurations on one class, and which of them should race for the win.
+///
+/// The lowest of many noisy times is partly luck, so no search time crowns anything. It is fed
+/// every result in order, stored ones too, so a resumed run decides as the first would have.
+class Leaderboard {
+ public:
+  struct Entry {
+    Values configuration;
+    /// From its latest result.
+    double time_ms = 0;
+    /// The last round that it was in; 0 for none.
+    std::uint32_t round = 0;
+  };
+
+  explicit Leaderboard(Values default_configuration);
+
+  /// A failure has no time, and takes the configuration off the board.
+  void record(const Values& configuration, std::uint32_t round, std::optional<double> time_ms);
+
+  /// Fastest first.
+  [[nodiscard]] std::span<const Entry> entries() const { return m_entries; }
+  /// Who should race next; nobody if the last round's winner stands.
+  [[nodiscard]] std::vector<Values> next_race() const;
+  [[nodiscard]] std::uint32_t next_round() const { return m_round + 1; }
+
+ private:
+  [[nodiscard]] const Entry* winner() const;
+
+  Values m_default;
+  std::vector<Entry> m_entries;
+  std::uint32_t m_round = 0;
+  /// The last round before the latest search result.
+  std::uint32_t m_round_at_news = 0;
+};
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,32 @@
+#include "orchestrator/scheduler/probation.hpp"
+
+#include <algorithm>
+
+namespace portune::orchestrator {
+namespace {
+
+bool is_checkup(const Probation::Failure& failure) {
+  return failure.job.kind == worker::Job::Kind::checkup;
+}
+
+}  // namespace
+
+std::optional<std::string> Probation::sickness() const {
+  if (std::ranges::count_if(m_failures, is_checkup) < 2) {
+    return std::nullopt;
+  }
+  return std::ranges::find_if(m_failures, is_checkup)->finding.measurement.reason;
+}
+
+std::optional<Values> Probation::checkup(const Leaderboard& leaderboard, double longest_ms) const {
+  for (const Leaderboard::Entry& entry : leaderboard.entries()) {
+    if (entry.time_ms <= longest_ms &&
+        std::ranges::count(m_failures, entry.configuration, &Failure::configuration) == 0) {
+      return entry.configuration;
+    }
+  }
+  const auto failed = std::ranges::find_if(m_failures, is_checkup);
+  return failed != m_failures.end() ? std::optional(failed->configuration()) : std::nullopt;
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,69 @@
+#include "orchestrator/scheduler/search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace portune::orchestrator {
+
+Search::Search(const Space& space, const SearchPlan& plan)
+    : m_space(space),
+      m_strategy(make_strategy(plan.strategy, space, plan.seed)),
+      m_default(space.find(plan.default_configuration)),
+      m_target(std::min(plan.budget.value_or(space.size()), space.size())),
+      m_finals(plan.finals),
+      m_leaderboard(plan.default_configuration) {}
+
+std::optional<PointIndex> Search::next() {
+  if (m_stopped || m_settled.size() + m_open.size() >= m_target) {
+    return std::nullopt;
+  }
+  std::optional<PointIndex> point = m_default ? std::exchange(m_default, {}) : m_strategy->ask();
+  while (point && is_taken(*point)) {
+    point = m_strategy->ask();
+  }
+  if (point) {
+    m_open.insert(*point);
+  }
+  return point;
+}
+
+void Search::stop() { m_stopped = true; }
+
+void Search::record(const Values& configuration, std::uint32_t round,
+                    std::optional<double> time_ms) {
+  m_leaderboard.record(configuration, round, time_ms);
+  const std::optional<PointIndex> point = m_space.find(configuration);
+  if (point && m_settled.insert(*point).second) {
+    m_open.erase(*point);
+    m_suspects.erase(*point);
+    m_failed += time_ms ? 0U : 1U;
+    m_strategy->tell(*point, time_ms);
+  }
+}
+
+void Search::record_fatal_attempt(PointIndex point) {
+  if (!m_settled.contains(point)) {
+    m_open.insert(point);
+    ++m_suspects[point];
+  }
+}
+
+std::optional<Search::Suspect> Search::next_suspect() const {
+  // Those that were only bystanders have fewer attempts, and go first.
+  const auto least =
+      std::ranges::min_element(m_suspects, {}, [](const auto& entry) { return entry.second; });
+  if (m_stopped || least == m_suspects.end()) {
+    return std::nullopt;
+  }
+  return Suspect{least->first, least->second};
+}
+
+std::vector<Values> Search::next_race() const {
+  return m_finals ? m_leaderboard.next_race() : std::vector<Values>{};
+}
+
+bool Search::is_taken(PointIndex point) const {
+  return m_settled.contains(point) || m_open.contains(point);
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_set>
+
+#include "core/space/space.hpp"
+#include "orchestrator/scheduler/leaderboard.hpp"
+#include "orchestrator/strategies/strategy.hpp"
+
+namespace portune::orchestrator {
+
+struct SearchPlan {
+  std::string strategy = "auto";
+  std::uint64_t seed = 0;
+  /// How many configurations each class is to have results for, earlier ones included.
+  std::optional<std::uint64_t> budget;
+  /// Tried first, if it is in the space.
+  Values default_configuration;
+  /// Whether finalists race at the end.
+  bool finals = true;
+};
+
+/// What one class of devices has tried and is yet to try. It knows nothing of devices.
+class Search {
+ public:
+  /// A configuration that is running this often when its rank dies is taken for the cause.
+  static constexpr int most_fatal_attempts = 3;
+
+  Search(const Space& space, const SearchPlan& plan);
+
+  /// The next point that has neither a result nor been given out.
+  [[nodiscard]] std::optional<PointIndex> next();
+  /// Makes `next` give nothing from now on.
+  void stop();
+
+  /// A result, new or stored, which settles the configuration. A failure has no time.
+  void record(const Values& configuration, std::uint32_t round, std::optional<double> time_ms);
+  /// Notes that a rank died, or a session ended, while it ran. That makes it a suspect.
+  void record_fatal_attempt(PointIndex point);
+
+  struct Suspect {
+    PointIndex point = 0;
+    int attempts = 0;
+  };
+  /// Suspects are kept until all else is safe. It stays one until it has a result.
+  [[nodiscard]] std::optional<Suspect> next_suspect() const;
+
+  [[nodiscard]] const Leaderboard& leaderboard() const { return m_leaderboard; }
+  [[nodiscard]] std::vector<Values> next_race() const;
+
+  [[nodiscard]] std::uint64_t target() const { return m_target; }
+  [[nodiscard]] std::uint64_t settled() const { return m_settled.size(); }
+  [[nodiscard]] std::uint64_t failed() const { return m_failed; }
+
+ private:
+  [[nodiscard]] bool is_taken(PointIndex point) const;
+
+  const Space& m_space;
+  std::unique_ptr<Strategy> m_strategy;
+  std::optional<PointIndex> m_default;
+  std::uint64_t m_target;
+  bool m_finals;
+  bool m_stopped = false;
+
+  std::unordered_set<PointIndex> m_settled;
+  /// Given out or suspect, and not settled.
+  std::unordered_set<PointIndex> m_open;
+  std::map<PointIndex, int> m_suspects;
+  std::uint64_t m_failed = 0;
+  Leaderboard m_leaderboard;
+};
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "orchestrator/cluster/device_plan.hpp"
+#include "worker/settings.hpp"
+
+namespace portune::orchestrator {
+
+/// What the user asked of `tune`. Where one is absent, the problem's file has its say.
+struct TuneOptions {
+  std::string problem;
+  std::filesystem::path output;
+  std::vector<std::string> sizes;
+  /// The `--set` arguments.
+  std::vector<std::string> pins;
+  std::optional<std::string> strategy;
+  std::optional<std::uint64_t> budget;
+  std::optional<Seconds> time_limit;
+  std::uint64_t seed = 0;
+  worker::MeasuringSettings measuring;
+  DeviceChoice devices;
+  /// Stored with the results.
+  std::vector<std::string> command_line;
+};
+
+}  // namespace portune::orchestrator

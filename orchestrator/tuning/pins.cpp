@@ -1,0 +1,74 @@
+#include "orchestrator/tuning/pins.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "core/text.hpp"
+#include "core/value.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+bool denotes(std::string_view text, const Value& value) {
+  return std::visit(Overloaded{
+                        [&](const std::string& word) { return text == word; },
+                        [&](bool flag) {
+                          return boost::iequals(text, to_text(value)) || text == (flag ? "1" : "0");
+                        },
+                        [&](auto number) { return parse_number<decltype(number)>(text) == number; },
+                    },
+                    value);
+}
+
+std::string list_of(const std::vector<Value>& values) {
+  constexpr std::size_t most_shown = 12;
+  std::vector<std::string> texts;
+  for (const Value& value : std::span(values).first(std::min(values.size(), most_shown))) {
+    texts.push_back(to_text(value));
+  }
+  return fmt::format("{}{}", fmt::join(texts, ", "), values.size() > most_shown ? ", ..." : "");
+}
+
+/// Applies the first assignment in `text`, and returns the rest.
+std::string_view pin_first(std::string_view text, std::vector<Parameter>& parameters) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(fmt::format("--set: '{}' is not of the form name=value", text));
+  }
+  const std::string_view name = text.substr(0, equals);
+  const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
+  if (parameter == parameters.end()) {
+    throw InputError(fmt::format("--set: there is no parameter '{}'{}", name,
+                                 suggestion(name, names_of(parameters))));
+  }
+  // A text value may hold separators itself, so the longest that is a value wins.
+  const std::string_view rest = text.substr(equals + 1);
+  for (std::size_t end = rest.size(); end != std::string_view::npos;
+       end = end == 0 ? std::string_view::npos : rest.find_last_of(" ,", end - 1)) {
+    const auto value = std::ranges::find_if(
+        parameter->values, [&](const Value& known) { return denotes(rest.substr(0, end), known); });
+    if (value != parameter->values.end()) {
+      parameter->values = {Value(*value)};
+      return rest.substr(std::min(rest.find_first_not_of(" ,", end), rest.size()));
+    }
+  }
+  throw InputError(fmt::format("--set: {} has no value '{}'; it has {}", name,
+                               rest.substr(0, rest.find_first_of(" ,")),
+                               list_of(parameter->values)));
+}
+
+}  // namespace
+
+void apply_pins(std::span<const std::string> pins, std::vector<Parameter>& parameters) {
+  for (std::string_view rest : pins) {
+    do {
+      rest = pin_first(rest, parameters);
+    } while (!rest.empty());
+  }
+}
+
+}  // namespace portune::orchestrator

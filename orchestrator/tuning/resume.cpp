@@ -1,0 +1,127 @@
+#include "orchestrator/tuning/resume.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/history.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+std::set<std::string> differences(const ProblemRecord& before, const ProblemRecord& now) {
+  Identity differing;
+  std::ranges::set_symmetric_difference(before.identity, now.identity,
+                                        std::inserter(differing, differing.end()));
+  std::set<std::string> names;
+  for (const auto& [name, value] : differing) {
+    names.insert(name);
+  }
+  if (before.parameters != now.parameters) {
+    names.insert("list of parameters");
+  }
+  return names;
+}
+
+std::vector<std::string> differences(const DeviceClass& before, const DeviceClass& now) {
+  std::vector<std::string> changes;
+  const auto compare = [&](std::string_view name, auto member) {
+    if (before.*member != now.*member) {
+      changes.push_back(fmt::format("{} {}, now {}", name, before.*member, now.*member));
+    }
+  };
+  compare("runtime", &DeviceClass::runtime);
+  compare("driver", &DeviceClass::driver);
+  compare("compute units", &DeviceClass::compute_units);
+  compare("power limit", &DeviceClass::power_limit_w);
+  return changes;
+}
+
+void note_changed_classes(const Run& run, ProblemId problem, std::span<const DeviceClass> classes,
+                          std::vector<std::string>& notes) {
+  std::vector<DeviceClass> stored;
+  for (const ClassId id : analysis::classes_of(run, problem)) {
+    stored.push_back(run.classes()[id]);
+  }
+  for (const DeviceClass& now : classes) {
+    const auto before = std::find_if(stored.rbegin(), stored.rend(), [&](const DeviceClass& known) {
+      return known.model == now.model && std::ranges::count(classes, known) == 0;
+    });
+    if (before != stored.rend() && std::ranges::count(stored, now) == 0) {
+      notes.push_back(fmt::format(
+          "{} has changed ({}), so it is measured afresh; its earlier results stay in the file",
+          now.model, fmt::join(differences(*before, now), "; ")));
+    }
+  }
+}
+
+bool deserves_retry(const Run& run, Row row, const worker::MeasuringSettings& settings) {
+  const SessionRecord& session = run.sessions()[run.session(row)];
+  return run.status(row) == Status::timeout &&
+         (settings.launch_timeout.count() > session.launch_timeout_s ||
+          settings.compile_timeout.count() > session.compile_timeout_s);
+}
+
+}  // namespace
+
+std::optional<ProblemId> find_version(const Run& run, const ProblemRecord& problem) {
+  const auto found = std::ranges::find_if(run.problems(), [&](const ProblemRecord& stored) {
+    return stored.name == problem.name && differences(stored, problem).empty();
+  });
+  return found == run.problems().end()
+             ? std::nullopt
+             : std::optional(static_cast<ProblemId>(found - run.problems().begin()));
+}
+
+std::vector<std::string> staleness_notes(const Run& run, const ProblemRecord& problem,
+                                         std::span<const DeviceClass> classes) {
+  std::vector<std::string> notes;
+  const std::optional<ProblemId> version = find_version(run, problem);
+  if (version) {
+    note_changed_classes(run, *version, classes, notes);
+  }
+  for (const SessionId session : analysis::latest_sessions(run)) {
+    const ProblemId latest = run.sessions()[session].problem;
+    if (run.problems()[latest].name == problem.name && latest != version) {
+      notes.push_back(fmt::format(
+          "changed since the last run: {}. Its results stay in the file, and are not reused{}",
+          fmt::join(differences(run.problems()[latest], problem), ", "),
+          version ? "; those of an earlier run with this version are" : ""));
+    }
+  }
+  return notes;
+}
+
+void restore(Search& search, const Run& run, ProblemId problem, ClassId device_class,
+             const TuningPlan& plan) {
+  // The results that count, in the order in which they came, which the leaderboard goes by.
+  std::vector<Row> rows;
+  for (const analysis::History& history : analysis::histories(run, problem, device_class)) {
+    if (history.last_final && *history.last_final < history.current) {
+      rows.push_back(*history.last_final);
+    }
+    rows.push_back(history.current);
+  }
+  std::ranges::sort(rows);
+  for (const Row row : rows) {
+    const Values configuration = run.configuration(row);
+    if (!deserves_retry(run, row, plan.briefing.settings) &&
+        !(plan.alone && plan.space.find(configuration))) {
+      const bool ok = run.status(row) == Status::ok;
+      search.record(configuration, run.final_round(row),
+                    ok ? std::optional(run.time_ms(row)) : std::nullopt);
+    }
+  }
+
+  for (const AttemptRecord& attempt : run.attempts()) {
+    const std::optional<PointIndex> point = run.sessions()[attempt.session].problem == problem
+                                                ? plan.space.find(attempt.configuration)
+                                                : std::nullopt;
+    if (point && !plan.alone && run.class_of(attempt.device) == device_class) {
+      search.record_fatal_attempt(*point);
+    }
+  }
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,26 @@
+// What a run's earlier sessions mean for this one.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/run.hpp"
+#include "orchestrator/scheduler/search.hpp"
+#include "orchestrator/tuning/tuning_plan.hpp"
+
+namespace portune::orchestrator {
+
+/// The stored version of the problem that is exactly this one.
+[[nodiscard]] std::optional<ProblemId> find_version(const Run& run, const ProblemRecord& problem);
+
+/// Says what has changed, if stored results do not hold for the problem or for these classes.
+[[nodiscard]] std::vector<std::string> staleness_notes(const Run& run, const ProblemRecord& problem,
+                                                       std::span<const DeviceClass> classes);
+
+/// Tells `search` of the stored results that still hold, and of configurations that were running
+/// when a session died. A timeout does not hold under a longer limit.
+void restore(Search& search, const Run& run, ProblemId problem, ClassId device_class,
+             const TuningPlan& plan);
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,147 @@
+#include "orchestrator/tuning/tuning_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "orchestrator/tuning/pins.hpp"
+#include "worker/sampling.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// Tried in turn where the user's defaults leave a choice, since the first may not fit a device.
+constexpr std::uint64_t most_baselines = 16;
+/// Past this, a run without a budget or a time limit is probably a slip.
+constexpr std::uint64_t large_space = 100'000;
+
+Space space_of(SpaceDefinition definition, const std::string& problem) {
+  try {
+    return Space(std::move(definition));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", problem, error.what()));
+  }
+}
+
+/// Valid configurations that agree with the declared defaults. The first is the default.
+std::vector<Values> default_candidates(SpaceDefinition definition, const Space& whole,
+                                       std::vector<std::string>& notes) {
+  for (Parameter& parameter : definition.parameters) {
+    if (parameter.default_value &&
+        std::ranges::count(parameter.values, *parameter.default_value) > 0) {
+      parameter.values = {*parameter.default_value};
+    }
+  }
+  const Space agreeing(std::move(definition));
+  const Space& space = agreeing.size() > 0 ? agreeing : whole;
+  if (agreeing.size() == 0) {
+    notes.push_back("the defaults break a condition, so the default configuration is " +
+                    to_text(names_of(whole.parameters()), whole.at(0)));
+  }
+  std::vector<Values> candidates;
+  const std::uint64_t count = std::min(space.size(), most_baselines);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    candidates.push_back(space.at(i * (space.size() / count)));
+  }
+  return candidates;
+}
+
+Space pinned_space(const TuneOptions& options, SpaceDefinition definition, Space whole) {
+  if (options.pins.empty()) {
+    return whole;
+  }
+  apply_pins(options.pins, definition.parameters);
+  Space pinned = space_of(std::move(definition), options.problem);
+  if (pinned.size() == 0) {
+    throw InputError(fmt::format("--set {}: no such configuration meets the conditions of {}",
+                                 fmt::join(options.pins, " "), options.problem));
+  }
+  return pinned;
+}
+
+std::optional<std::uint64_t> budget_of(const TuneOptions& options, const SearchHints& hints,
+                                       std::uint64_t size) {
+  if (options.budget || !hints.budget_fraction) {
+    return options.budget ? options.budget : hints.budget;
+  }
+  const auto share = static_cast<std::uint64_t>(
+      std::ceil(std::min(*hints.budget_fraction, 1.0) * static_cast<double>(size)));
+  return std::min(share, hints.budget.value_or(share));
+}
+
+/// For the outputs that have no reference.
+void plan_baseline(TuningPlan& plan, const ProblemDescription& description,
+                   std::vector<Values> candidates) {
+  if (description.outputs_without_reference.empty()) {
+    plan.verified_against = "the reference";
+    return;
+  }
+  const std::string outputs =
+      fmt::format("{}", fmt::join(description.outputs_without_reference, ", "));
+  const std::string configuration = to_text(plan.problem.parameters, candidates.front());
+  plan.verified_against =
+      fmt::format("the default configuration's output (no reference for {})", outputs);
+  plan.notes.push_back(
+      fmt::format("there is no reference for {}, so results are verified against the output of the "
+                  "default configuration ({}), which is assumed to be right",
+                  outputs, configuration));
+  plan.problem.identity["default configuration"] = configuration;
+  plan.briefing.baselines = std::move(candidates);
+}
+
+}  // namespace
+
+TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
+                       const ProblemDescription& description) {
+  if (description.language != Language::opencl) {
+    throw InputError(options.problem +
+                     ": its kernel is CUDA, and portune runs only OpenCL kernels");
+  }
+  Space whole = space_of(description.space, options.problem);
+  if (whole.size() == 0) {
+    throw InputError(options.problem + ": no configuration meets all the conditions");
+  }
+  std::vector<std::string> notes = description.notes;
+  std::vector<Values> defaults = default_candidates(description.space, whole, notes);
+
+  TuningPlan plan{.problem = {description.name, description.identity,
+                              names_of(description.space.parameters), description.sizes},
+                  .space = pinned_space(options, description.space, std::move(whole)),
+                  .briefing = {.job = unique_name(),
+                               .bundle = std::move(bundle),
+                               .settings = options.measuring},
+                  .notes = std::move(notes)};
+  plan.alone = !options.pins.empty() && plan.space.size() == 1;
+  plan.briefing.settings.keep_builds = plan.alone;
+  for (const Parameter& parameter : description.space.parameters) {
+    plan.briefing.bindings.push_back(parameter.binding);
+  }
+  plan.problem.identity["measuring method"] = fmt::format(
+      "{}, {} cache", worker::method_version, options.measuring.cold_cache ? "cold" : "warm");
+
+  const SearchHints& hints = description.hints;
+  plan.search = {.strategy = options.strategy.value_or(hints.strategy.value_or("auto")),
+                 .seed = options.seed,
+                 .budget = budget_of(options, hints, plan.space.size()),
+                 .default_configuration = defaults.front(),
+                 .finals = !plan.alone};
+  // An unknown name should be refused before anything is started or stored.
+  std::ignore = make_strategy(plan.search.strategy, plan.space, 0);
+  plan.time_limit = options.time_limit;
+  if (!plan.time_limit && hints.time_limit_s) {
+    plan.time_limit = Seconds(*hints.time_limit_s);
+  }
+  if (!plan.search.budget && !plan.time_limit && plan.space.size() > large_space) {
+    plan.notes.push_back(
+        fmt::format("with neither --budget nor --time-limit, all {} configurations are tried",
+                    plan.space.size()));
+  }
+  plan_baseline(plan, description, std::move(defaults));
+  return plan;
+}
+
+}  // namespace portune::orchestrator
