@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "core/class_labels.hpp"
@@ -118,7 +119,7 @@ void Run::insert(const ResultRecord& record) {
 }
 
 void Run::insert(const AttemptRecord& record) {
-  check_trial(record.session, record.device, record.configuration.size());
+  std::ignore = check_trial(record.session, record.device, record.configuration.size());
   m_attempts.push_back(record);
 }
 

@@ -67,7 +67,8 @@ class Run {
   void insert(const AttemptRecord& record);
 
   /// Checks what a result or an attempt refers to, and returns its problem.
-  ProblemId check_trial(SessionId session, DeviceId device, std::size_t value_count) const;
+  [[nodiscard]] ProblemId check_trial(SessionId session, DeviceId device,
+                                      std::size_t value_count) const;
 
   std::vector<ProblemRecord> m_problems;
   std::vector<DeviceRecord> m_devices;

@@ -59,7 +59,6 @@ std::string with_checksums_mended(std::string_view journal) {
 }  // namespace
 }  // namespace portune
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string bytes(data, data + size);
   portune::read_journal(bytes);
