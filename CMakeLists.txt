@@ -4,6 +4,7 @@ project(portune VERSION 0.1.0 LANGUAGES C CXX
 
 option(PORTUNE_TESTS "Build the tests" ON)
 option(PORTUNE_BENCHMARKS "Build the benchmarks" ON)
+option(PORTUNE_FUZZ "Build the fuzzers, and everything with sanitizers; needs Clang" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Settings)
@@ -27,4 +28,8 @@ endif()
 
 if(PORTUNE_BENCHMARKS)
   add_subdirectory(benchmarks)
+endif()
+
+if(PORTUNE_FUZZ)
+  add_subdirectory(fuzz)
 endif()

@@ -22,6 +22,11 @@ endif()
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
 
+if(PORTUNE_FUZZ)
+  add_compile_options(-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # The build tree is laid out as an installation is, so the program finds its parts in one way.
 set(PORTUNE_PRIVATE_DIR lib/portune)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

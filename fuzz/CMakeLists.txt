@@ -1,0 +1,13 @@
+# CXX=clang++ cmake -G Ninja -B build-fuzz -DPORTUNE_FUZZ=ON -DPORTUNE_TESTS=OFF
+# ninja -C build-fuzz expression_fuzzer
+# build-fuzz/bin/expression_fuzzer -dict=fuzz/expression.dict -max_total_time=120
+
+# portune_fuzzer(<name> <library>...) builds <name>_fuzzer.cpp with libFuzzer.
+function(portune_fuzzer name)
+  add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+  target_link_libraries(${name}_fuzzer PRIVATE ${ARGN})
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+portune_fuzzer(expression portune_core)
+portune_fuzzer(journal portune_analysis portune_store)
