@@ -13,8 +13,9 @@
 
 namespace portune::expression {
 
-/// Integers come first, then the other number, and sequences last.
-enum class Type : std::uint8_t { boolean, integer, real, text, list, tuple, range };
+/// Integers come first, then the other number, and sequences last. It fills a word because a Datum
+/// is copied in words, and reading one that was written in parts stalls the processor.
+enum class Type : std::uint64_t { boolean, integer, real, text, list, tuple, range };
 
 /// As Python names it.
 [[nodiscard]] std::string_view name_of(Type type);
