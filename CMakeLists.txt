@@ -21,6 +21,8 @@ add_subdirectory(orchestrator)
 add_subdirectory(cli)
 add_subdirectory(suites)
 
+include(Install)
+
 if(PORTUNE_TESTS)
   enable_testing()
   add_subdirectory(tests)
