@@ -35,7 +35,7 @@ ResultRecord made_up_result(std::uint64_t index) {
     return record;
   }
   for (std::uint64_t sample = 0; sample < sample_count; ++sample) {
-    measurement.samples_ms.push_back(1 + random_unit(index, sample));
+    measurement.samples_ms.push_back(1 + random_unit(1, index * sample_count + sample));
   }
   measurement.time_ms = median(measurement.samples_ms);
   for (const char* name : {"registers", "local_memory", "private_memory", "launches"}) {

@@ -23,7 +23,7 @@ using testing::timed;
 class WithRun : public ::testing::Test {
  protected:
   /// Appends to the run, and returns its path.
-  fs::path write(const std::vector<Record>& records) const {
+  fs::path write(const std::vector<Record>& records) {
     store::RunWriter writer(path("run.h5"));
     for (const Record& record : records) {
       writer.add(record);
@@ -32,7 +32,7 @@ class WithRun : public ::testing::Test {
     return path("run.h5");
   }
 
-  fs::path write_blur(const std::vector<Record>& records) const {
+  fs::path write_blur(const std::vector<Record>& records) {
     write(testing::opening_records());
     return write(records);
   }

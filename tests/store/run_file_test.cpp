@@ -59,7 +59,7 @@ class RunFile : public ::testing::Test {
  protected:
   /// Leaves the opening records in the snapshot and `count` results in the journal. Returns where
   /// the journal's header and each of its records end.
-  std::vector<std::size_t> leave_killed_run(std::int64_t count) const {
+  std::vector<std::size_t> leave_killed_run(std::int64_t count) {
     RunWriter writer(path());
     add_all(writer, testing::opening_records());
     writer.snapshot();
