@@ -6,6 +6,7 @@ portune_library(orchestrator
   cluster/serve.cpp
   cluster/stop_signal.cpp
   cluster/transport.cpp
+  scheduler/compile_costs.cpp
   scheduler/leaderboard.cpp
   scheduler/probation.cpp
   scheduler/scheduler.cpp

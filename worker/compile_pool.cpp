@@ -63,6 +63,18 @@ void CompilePool::collect(Costs& costs) {
   std::erase_if(m_compilers, [&](Compiler& compiler) { return !collect_from(compiler, costs); });
 }
 
+void CompilePool::shrink_to(std::size_t needed) {
+  auto kept =
+      static_cast<std::size_t>(std::ranges::count(m_compilers, false, &Compiler::dismissed));
+  for (Compiler& compiler : m_compilers) {
+    if (kept > needed && compiler.is_idle()) {
+      compiler.tenant.child().kill();
+      compiler.dismissed = true;
+      --kept;
+    }
+  }
+}
+
 bool CompilePool::seat(const devices::Cores& free) {
   bool all_seated = true;
   for (Compiler& compiler : m_compilers) {
@@ -168,8 +180,7 @@ bool CompilePool::serve(const std::shared_ptr<Order>& order, std::vector<Values>
       std::ranges::count(unserved, key) > 0) {
     return false;
   }
-  const auto idle = std::ranges::find_if(
-      m_compilers, [](const Compiler& compiler) { return !compiler.tenant.is_working(); });
+  const auto idle = std::ranges::find_if(m_compilers, &Compiler::is_idle);
   if (idle == m_compilers.end()) {
     unserved.push_back(std::move(key));
     return false;

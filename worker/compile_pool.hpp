@@ -33,6 +33,9 @@ class CompilePool {
   void collect(Costs& costs);
   /// Begins waiting builds, and starts the compilers that they need.
   void hand_out();
+  /// Ends idle compilers beyond `needed`. A driver takes its time over each, which is better spent
+  /// beside the last builds than after the finals.
+  void shrink_to(std::size_t needed);
   /// Seats the working compilers on `free`. False if any had to be paused.
   bool seat(const devices::Cores& free);
   [[nodiscard]] bool is_working() const;
@@ -48,6 +51,9 @@ class CompilePool {
     /// Of the build in hand.
     std::optional<Values> key;
     int builds = 0;
+    bool dismissed = false;
+
+    [[nodiscard]] bool is_idle() const { return !dismissed && !tenant.is_working(); }
   };
 
   /// The values that decide what is compiled.

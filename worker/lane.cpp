@@ -83,6 +83,8 @@ void Lane::advance() {
   if (!m_tasks.empty()) {
     m_post.staff();
     m_pool.hand_out();
+    // The root keeps a device topped up for as long as it has work.
+    m_pool.shrink_to(m_tasks.size() + 1);
   }
   report_failed_builds();
   if (m_post.is_idle()) {

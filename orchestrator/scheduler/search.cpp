@@ -11,19 +11,23 @@ Search::Search(const Space& space, const SearchPlan& plan)
       m_default(space.find(plan.default_configuration)),
       m_target(std::min(plan.budget.value_or(space.size()), space.size())),
       m_finals(plan.finals),
+      m_compile_costs(space.parameters()),
       m_leaderboard(plan.default_configuration) {}
 
-std::optional<PointIndex> Search::next() {
-  if (m_stopped || m_settled.size() + m_open.size() >= m_target) {
+std::optional<PointIndex> Search::next(std::size_t width) {
+  if (m_stopped) {
     return std::nullopt;
   }
-  std::optional<PointIndex> point = m_default ? std::exchange(m_default, {}) : m_strategy->ask();
-  while (point && is_taken(*point)) {
-    point = m_strategy->ask();
+  constexpr std::size_t stretch_widths = 4;
+  if (m_settled.size() + m_open.size() + stretch_widths * width >= m_target &&
+      m_last_stretch.empty() && m_compile_costs.examples() > width / 2) {
+    plan_last_stretch();
   }
-  if (point) {
-    m_open.insert(*point);
+  if (m_last_stretch.empty()) {
+    return propose();
   }
+  const PointIndex point = m_last_stretch.back();
+  m_last_stretch.pop_back();
   return point;
 }
 
@@ -38,6 +42,13 @@ void Search::record(const Values& configuration, std::uint32_t round,
     m_suspects.erase(*point);
     m_failed += time_ms ? 0U : 1U;
     m_strategy->tell(*point, time_ms);
+  }
+}
+
+void Search::record_compile_time(const Values& configuration, double compile_ms) {
+  if (const std::optional<PointIndex> point = m_space.find(configuration);
+      point && compile_ms > 0) {
+    m_compile_costs.learn(m_space.positions_at(*point), compile_ms);
   }
 }
 
@@ -60,6 +71,33 @@ std::optional<Search::Suspect> Search::next_suspect() const {
 
 std::vector<Values> Search::next_race() const {
   return m_finals ? m_leaderboard.next_race() : std::vector<Values>{};
+}
+
+std::optional<PointIndex> Search::propose() {
+  if (m_settled.size() + m_open.size() >= m_target) {
+    return std::nullopt;
+  }
+  std::optional<PointIndex> point = m_default ? std::exchange(m_default, {}) : m_strategy->ask();
+  while (point && is_taken(*point)) {
+    point = m_strategy->ask();
+  }
+  if (point) {
+    m_open.insert(*point);
+  }
+  return point;
+}
+
+// Compile times differ by a factor of fifty within one space, and a slow one that is left for the
+// end keeps one core busy and all the others idle.
+void Search::plan_last_stretch() {
+  std::vector<std::pair<double, PointIndex>> scored;
+  while (const std::optional<PointIndex> point = propose()) {
+    scored.emplace_back(m_compile_costs.score(m_space.positions_at(*point)), *point);
+  }
+  std::ranges::sort(scored);
+  for (const auto& [score, point] : scored) {
+    m_last_stretch.push_back(point);
+  }
 }
 
 bool Search::is_taken(PointIndex point) const {

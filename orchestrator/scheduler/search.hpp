@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 #include <unordered_set>
+#include <vector>
 
 #include "core/space/space.hpp"
+#include "orchestrator/scheduler/compile_costs.hpp"
 #include "orchestrator/scheduler/leaderboard.hpp"
 #include "orchestrator/strategies/strategy.hpp"
 
@@ -32,13 +34,15 @@ class Search {
 
   Search(const Space& space, const SearchPlan& plan);
 
-  /// The next point that has neither a result nor been given out.
-  [[nodiscard]] std::optional<PointIndex> next();
+  /// The next point that has neither a result nor been given out. `width` is how many the
+  /// class has in flight at once.
+  [[nodiscard]] std::optional<PointIndex> next(std::size_t width);
   /// Makes `next` give nothing from now on.
   void stop();
 
   /// A result, new or stored, which settles the configuration. A failure has no time.
   void record(const Values& configuration, std::uint32_t round, std::optional<double> time_ms);
+  void record_compile_time(const Values& configuration, double compile_ms);
   /// Notes that a rank died, or a session ended, while it ran. That makes it a suspect.
   void record_fatal_attempt(PointIndex point);
 
@@ -57,6 +61,8 @@ class Search {
   [[nodiscard]] std::uint64_t failed() const { return m_failed; }
 
  private:
+  [[nodiscard]] std::optional<PointIndex> propose();
+  void plan_last_stretch();
   [[nodiscard]] bool is_taken(PointIndex point) const;
 
   const Space& m_space;
@@ -70,6 +76,9 @@ class Search {
   /// Given out or suspect, and not settled.
   std::unordered_set<PointIndex> m_open;
   std::map<PointIndex, int> m_suspects;
+  /// Open but not yet given out, with the next one last.
+  std::vector<PointIndex> m_last_stretch;
+  CompileCosts m_compile_costs;
   std::uint64_t m_failed = 0;
   Leaderboard m_leaderboard;
 };

@@ -29,6 +29,7 @@ void Team::update(Slot slot, Change change) {
   m_donors.erase({member.held.size(), slot});
   m_doubtful.erase(slot);
   m_active -= member.active ? 1 : 0;
+  m_width -= member.active ? member.depth : 0;
   m_held -= member.held.size();
   m_on_probation -= member.probation.size();
 
@@ -40,6 +41,7 @@ void Team::update(Slot slot, Change change) {
     return;
   }
   ++m_active;
+  m_width += member.depth;
   if (member.held.size() < member.depth && member.probation.size() < most_on_probation) {
     m_hungry.emplace(member.held.size(), slot);
   }
@@ -141,6 +143,7 @@ void Team::receive(worker::Completion completion, Decisions& decisions) {
 
 void Team::receive(const worker::Returned& returned, Decisions& /*decisions*/) {
   update(returned.slot, [&](Member& member) {
+    member.may_recall = !returned.jobs.empty();
     for (const JobId id : returned.jobs) {
       if (std::erase(member.held, id) > 0 && m_jobs.contains(id)) {
         requeue(std::move(m_jobs.extract(id).mapped()));
@@ -208,6 +211,7 @@ void Team::accept(Slot slot, const Job& job, worker::Finding finding, Decisions&
   m_search.record(
       configuration, round,
       measurement.status == Status::ok ? std::optional(measurement.time_ms) : std::nullopt);
+  m_search.record_compile_time(configuration, measurement.compile_ms);
   decisions.results.push_back({slot, configuration, round, std::move(finding.measurement)});
 }
 
@@ -254,7 +258,7 @@ void Team::fill_devices(Leases& leases) {
       if (m_jobs.contains(id)) {
         give(slot, id, leases);
       }
-    } else if (const std::optional<PointIndex> point = m_search.next()) {
+    } else if (const std::optional<PointIndex> point = m_search.next(m_width)) {
       give(slot, create(Job::Kind::search, {m_space.at(*point)}), leases);
     } else {
       return;

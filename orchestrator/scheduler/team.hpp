@@ -53,7 +53,7 @@ class Team {
     std::vector<worker::JobId> held;
     std::optional<worker::JobId> announced;
     bool checkup_under_way = false;
-    /// False from a recall until it next completes something.
+    /// False while a recall is under way, and after one in vain until it completes something.
     bool may_recall = true;
     Probation probation;
   };
@@ -85,6 +85,8 @@ class Team {
 
   std::unordered_map<Slot, Member> m_members;
   std::size_t m_active = 0;
+  /// Their depths, added up.
+  std::size_t m_width = 0;
   /// Active, with room for more.
   ByLoad m_hungry;
   /// Active, with jobs to spare.

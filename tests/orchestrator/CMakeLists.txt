@@ -1,0 +1,1 @@
+portune_test(orchestrator SOURCES scheduler_test.cpp LIBRARIES portune_orchestrator)

@@ -1,0 +1,286 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "core/error.hpp"
+#include "portune/random.hpp"
+#include "tests/orchestrator/rig.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::SizeIs;
+using Kind = worker::Job::Kind;
+
+const SearchPlan in_order{.strategy = "exhaustive"};
+
+TEST(Scheduler, AClassSharesOneSearchAndEachClassHasItsOwn) {
+  Rig rig(50, {}, {0, 0, 1});
+  rig.run();
+
+  const auto searched_by = [&](const std::set<Slot>& slots) {
+    return rig.where([&](const auto& r) { return r.final_round == 0 && slots.contains(r.slot); });
+  };
+  EXPECT_EQ(searched_by({0, 1}), all_below(50));
+  EXPECT_EQ(searched_by({2}), all_below(50));
+  EXPECT_THAT(searched_by({1}), Not(IsEmpty()));
+  EXPECT_TRUE(rig.scheduler.is_finished());
+}
+
+TEST(Scheduler, TheDefaultGoesFirstAndCountsAgainstTheBudget) {
+  Rig rig(1000, {.budget = 1, .default_configuration = {777}}, {0, 0});
+  rig.run();
+  EXPECT_THAT(rig.tried(), ElementsAre(777));
+}
+
+TEST(Scheduler, ALargerBudgetAddsToStoredResults) {
+  Rig rig(20, {.strategy = "exhaustive", .budget = 5}, {0});
+  rig.searches[0]->record({1}, 0, 101);
+  rig.searches[0]->record({17}, 0, std::nullopt);
+  rig.run();
+  EXPECT_THAT(rig.tried(), ElementsAre(0, 2, 3));
+}
+
+TEST(Scheduler, ASlowDeviceHoldsUpOnlyTheJobThatItIsRunning) {
+  Rig rig(40, in_order, {0, 0}, 16);
+  while (rig.step(0)) {
+  }
+  EXPECT_THAT(rig.held[1], SizeIs(1));
+}
+
+TEST(Scheduler, SlowCompilesAreNotLeftForTheEnd) {
+  const Space space({{{"a", {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}}, {"unroll", {1, 2, 4, 8}}}});
+  Search search(space, in_order);
+  std::vector<std::int64_t> unrolls;
+  while (const std::optional<PointIndex> point = search.next(4)) {
+    const Values configuration = space.at(*point);
+    unrolls.push_back(std::get<std::int64_t>(configuration[1]));
+    search.record(configuration, 0, 1);
+    search.record_compile_time(configuration, unrolls.back() == 2 ? 5000 : 100);
+  }
+  ASSERT_THAT(unrolls, SizeIs(40));
+  EXPECT_THAT(std::span(unrolls).last(6), Each(Not(2)));
+}
+
+TEST(Scheduler, StoppingTheSearchStillHoldsTheFinals) {
+  Rig rig(1000, in_order, {0});
+  rig.step(0);
+  rig.scheduler.stop_search();
+  rig.run();
+  EXPECT_THAT(rig.tried(), ElementsAre(0, 1));
+  EXPECT_THAT(rig.tried(1), ElementsAre(0, 1));
+  EXPECT_TRUE(rig.scheduler.is_finished());
+}
+
+TEST(Finals, TheCloseContendersAndTheDefaultRaceOnOneDevice) {
+  Rig rig(200, {.default_configuration = {150}}, {0, 0});
+  rig.run();
+
+  EXPECT_THAT(rig.tried(1), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 150));
+  const Slot racer = rig.results.back().slot;
+  EXPECT_THAT(rig.where([&](const auto& r) { return r.final_round > 0 && r.slot != racer; }),
+              IsEmpty());
+  EXPECT_THAT(rig.tried(2), IsEmpty());
+}
+
+TEST(Finals, LuckySearchTimesGiveWayToThoseThatTheyKeptOut) {
+  Rig rig(20, in_order, {0});
+  rig.behaviour = [](Slot, std::int64_t x, Kind kind) {
+    const bool lucky = x < 3 && kind == Kind::search;
+    return taking(lucky ? 10 : (x == 9 ? 50 : 200));
+  };
+  rig.run();
+  EXPECT_THAT(rig.tried(1), ElementsAre(0, 1, 2));
+  EXPECT_THAT(rig.tried(2), Contains(9));
+  EXPECT_THAT(rig.tried(3), IsEmpty());
+}
+
+TEST(Finals, EndOnADeviceThatKeepsSlowingDown) {
+  Rig rig(100, in_order, {0});
+  rig.behaviour = [](Slot, std::int64_t, Kind kind) { return taking(kind == Kind::race ? 2 : 1); };
+  rig.run();
+  EXPECT_TRUE(rig.scheduler.is_finished());
+  EXPECT_THAT(rig.tried(4), IsEmpty());
+}
+
+TEST(Finals, AFinalistThatFailsIsOutAndTheOthersRaceAgain) {
+  Rig rig(3, in_order, {0});
+  rig.behaviour = [](Slot, std::int64_t x, Kind kind) {
+    return x == 0 && kind == Kind::race ? crash() : taking(100 + static_cast<double>(x));
+  };
+  rig.run();
+  EXPECT_THAT(rig.failed(), ElementsAre(0));
+  EXPECT_THAT(rig.tried(2), ElementsAre(1, 2));
+}
+
+TEST(Finals, AreNotRepeatedWhenAFinishedRunIsResumed) {
+  Rig first(30, {.default_configuration = {20}}, {0});
+  first.run();
+  Rig second(30, {.default_configuration = {20}}, {0});
+  for (const Decisions::Result& result : first.results) {
+    second.searches[0]->record(result.configuration, result.final_round,
+                               result.measurement.time_ms);
+  }
+  second.run();
+  EXPECT_THAT(second.results, IsEmpty());
+  EXPECT_TRUE(second.scheduler.is_finished());
+}
+
+TEST(Failures, AreResultsEvenWhenNothingWorks) {
+  for (const std::vector<std::size_t>& devices : {std::vector<std::size_t>{0}, {0, 0, 0}}) {
+    Rig rig(100, {}, devices);
+    rig.behaviour = [](Slot, std::int64_t, Kind) { return crash(); };
+    rig.run();
+    EXPECT_EQ(rig.failed(), all_below(100));
+    EXPECT_THAT(rig.set_aside, IsEmpty());
+    EXPECT_TRUE(rig.scheduler.is_finished());
+  }
+}
+
+TEST(Failures, OfADeviceThatIsSickFromTheStartAreNotStored) {
+  Rig rig(100, {}, {0, 0});
+  rig.behaviour = [](Slot slot, std::int64_t x, Kind) {
+    return slot == 1 || x == 5 ? crash() : taking(1);
+  };
+  // It fails all that it is given before the sound one has shown that anything works.
+  while (rig.step(1)) {
+  }
+  rig.run();
+  EXPECT_EQ(rig.tried(), all_below(100));
+  EXPECT_THAT(rig.failed(), ElementsAre(5));
+  EXPECT_THAT(rig.set_aside, ElementsAre(1));
+}
+
+TEST(Failures, OfTheOnlyDeviceFallingSickLeaveTheSearchIncomplete) {
+  Rig rig(100, in_order, {0});
+  rig.step(0);
+  rig.behaviour = [](Slot, std::int64_t, Kind) { return crash(); };
+  rig.run();
+  EXPECT_THAT(rig.tried(), ElementsAre(0));
+  EXPECT_THAT(rig.set_aside, ElementsAre(0));
+  EXPECT_FALSE(rig.scheduler.teams()[0].is_complete());
+}
+
+TEST(Failures, OfAFlakyConfigurationInACheckupAreItsOwn) {
+  Rig rig(3, in_order, {0});
+  rig.behaviour = [](Slot, std::int64_t x, Kind kind) {
+    return x == 2 || (x == 0 && kind == Kind::checkup) ? crash()
+                                                       : taking(1 + static_cast<double>(x));
+  };
+  rig.run();
+  EXPECT_THAT(rig.failed(), ElementsAre(0, 2));
+  EXPECT_THAT(rig.set_aside, IsEmpty());
+}
+
+TEST(LostRanks, ALateAnswerCountsOnce) {
+  Rig rig(30, in_order, {0, 0});
+  rig.settle();
+  const std::deque<worker::Job> stuck = rig.held[1];
+  rig.kill(1);
+  rig.scheduler.receive(rig.answer(1, stuck[0]));
+  rig.run();
+  rig.scheduler.receive(rig.answer(1, stuck[1]));
+  rig.settle();
+
+  EXPECT_EQ(rig.tried(), all_below(30));
+  EXPECT_THAT(rig.where([](const auto& r) { return r.slot == 1; }),
+              ElementsAre(x_of(stuck[0].configurations[0])));
+}
+
+TEST(LostRanks, AConfigurationThatKillsThemIsGivenUpAfterTheRestIsSafe) {
+  Rig rig(60, in_order, std::vector<std::size_t>(6, 0));
+  rig.kills = [](std::int64_t x) { return x == 7; };
+  rig.run();
+
+  EXPECT_EQ(rig.tried(), all_below(60));
+  EXPECT_THAT(rig.failed(), ElementsAre(7));
+  EXPECT_EQ(std::ranges::count(rig.attempts, Values{7}, &Decisions::Attempt::configuration),
+            Search::most_fatal_attempts);
+}
+
+TEST(LostRanks, ABystanderOfEarlierDeathsIsMeasured) {
+  Rig rig(10, in_order, {0});
+  rig.searches[0]->record_fatal_attempt(rig.space.find(Values{3}).value());
+  rig.searches[0]->record_fatal_attempt(rig.space.find(Values{3}).value());
+  rig.run();
+  EXPECT_EQ(rig.tried(), all_below(10));
+  EXPECT_THAT(rig.failed(), IsEmpty());
+}
+
+TEST(Scheduler, SettlesEachConfigurationOnceWhateverBefallsTheDevices) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    std::uint64_t draws = 0;
+    const auto draw = [&](std::uint64_t bound) { return random_bits(seed, draws++) % bound; };
+    const auto size = static_cast<std::int64_t>(1 + draw(60));
+    const auto is_faulty = [share = draw(5), seed](std::int64_t x) {
+      return random_bits(~seed, static_cast<std::uint64_t>(x)) % 4 < share;
+    };
+    Rig rig(size, {.seed = seed}, {0, 0, 0}, static_cast<std::uint32_t>(1 + draw(6)));
+    rig.behaviour = [&](Slot, std::int64_t x, Kind) {
+      return is_faulty(x) ? crash() : taking(1 + random_unit(seed, draws++));
+    };
+    for (int event = 0; event < 100; ++event) {
+      const auto slot = static_cast<Slot>(draw(3));
+      if (draw(10) > 0) {
+        rig.step(slot);
+      } else {
+        rig.kill(slot);
+        rig.scheduler.rejoin(slot);
+      }
+    }
+    rig.run();
+
+    std::vector<std::int64_t> faulty = all_below(size);
+    std::erase_if(faulty, std::not_fn(is_faulty));
+    ASSERT_EQ(rig.tried(), all_below(size)) << "seed " << seed;
+    ASSERT_EQ(rig.failed(), faulty) << "seed " << seed;
+    ASSERT_TRUE(rig.scheduler.teams()[0].is_complete()) << "seed " << seed;
+  }
+}
+
+std::vector<PointIndex> proposals(const std::string& name, const Space& space, std::uint64_t seed,
+                                  std::size_t most) {
+  const std::unique_ptr<Strategy> strategy = make_strategy(name, space, seed);
+  std::vector<PointIndex> points;
+  for (std::optional<PointIndex> point; points.size() < most && (point = strategy->ask());) {
+    points.push_back(*point);
+  }
+  return points;
+}
+
+TEST(Strategies, ProposeEachPointOnceAndThenNothing) {
+  for (const std::string& name : strategy_names()) {
+    for (const std::int64_t size : {1, 2, 97}) {
+      const std::vector<PointIndex> points = proposals(name, line_of(size), 3, 1000);
+      EXPECT_EQ(std::ssize(points), size) << name;
+      EXPECT_EQ(std::ssize(std::set(points.begin(), points.end())), size) << name;
+    }
+  }
+  EXPECT_THROW(proposals("randon", line_of(1), 0, 1), InputError);
+}
+
+TEST(Strategies, RandomSearchIsSeededAndUniformOnAHugeSpace) {
+  SpaceDefinition definition;
+  for (const char* name : {"a", "b", "c", "d", "e", "f"}) {
+    definition.parameters.push_back({name, line_of(100).parameters()[0].values});
+  }
+  const Space space(definition);
+  const std::vector<PointIndex> points = proposals("random", space, 1, 10'000);
+  EXPECT_EQ(points, proposals("random", space, 1, 10'000));
+  EXPECT_NE(points, proposals("random", space, 2, 10'000));
+
+  std::vector<int> tenths(10);
+  for (const PointIndex point : points) {
+    ++tenths[point / (space.size() / 10)];
+  }
+  // Four standard deviations.
+  EXPECT_THAT(tenths, Each(::testing::AllOf(::testing::Gt(880), ::testing::Lt(1120))));
+}
+
+}  // namespace
+}  // namespace portune::orchestrator
