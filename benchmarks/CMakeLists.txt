@@ -1,8 +1,21 @@
 find_package(benchmark REQUIRED)
 
+# One folder below the top, where the executor is found as it is from bin/.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_executable(store_benchmark store_benchmark.cpp)
 target_link_libraries(store_benchmark PRIVATE
   portune_analysis portune_store benchmark::benchmark_main)
 
 add_executable(space_benchmark space_benchmark.cpp)
 target_link_libraries(space_benchmark PRIVATE portune_core benchmark::benchmark)
+
+add_executable(compile_rate compile_rate.cpp)
+target_link_libraries(compile_rate PRIVATE portune_worker)
+add_dependencies(compile_rate portune-executor)
+
+add_executable(root_throughput root_throughput.cpp)
+target_link_libraries(root_throughput PRIVATE portune_orchestrator)
+
+add_executable(scheduler_simulation scheduler_simulation.cpp)
+target_link_libraries(scheduler_simulation PRIVATE portune_orchestrator)

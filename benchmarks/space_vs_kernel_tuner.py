@@ -33,7 +33,7 @@ def build_with_kernel_tuner(problem: Path) -> tuple[int, float]:
 def build_with_portune(problem: Path, build: Path, runs: int) -> tuple[int, float]:
     """Return the number of valid configurations and the seconds taken by Space alone."""
     command = [
-        str(build / "bin" / "space_benchmark"),
+        str(build / "benchmarks" / "space_benchmark"),
         f"--benchmark_filter=^build/{problem.stem}$",
         f"--benchmark_repetitions={runs}",
         "--benchmark_format=json",

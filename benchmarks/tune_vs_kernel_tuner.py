@@ -1,0 +1,170 @@
+"""Measures portune's rate on problems/blur.json beside Kernel Tuner's, with empty caches.
+
+On a GPU, portune takes the whole space and Kernel Tuner a seeded subset. The rate of doing nothing
+but compile, and the times of a run with nothing beside it, are measured too. On a CPU, both take
+the subset.
+"""
+
+import argparse
+import csv
+import itertools
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kernel_tuner_blur import any_of
+from scipy import stats
+
+HERE = Path(__file__).parent
+BLUR = HERE / "problems/blur.json"
+PARAMETERS = {
+    "block_size_x": [16, 32, 64, 128, 256],
+    "block_size_y": [1, 2, 4, 8, 16],
+    "tile_size_x": [1, 2, 4],
+    "tile_size_y": [1, 2, 4, 8],
+    "use_local": [0, 1],
+}
+
+Point = tuple[int, ...]
+
+
+@dataclass
+class Sweep:
+    seconds: float
+    times_ms: dict[Point, float]
+    winner: Point
+    device: str
+
+    @property
+    def rate(self) -> float:
+        return len(self.times_ms) / self.seconds
+
+
+@dataclass
+class Bench:
+    build: Path
+    kind: str
+    folder: Path
+
+    def run(self, command: list[str | Path], cache: str, stdin: str = "") -> str:
+        """Runs with the named compiler caches, which are empty at their first use."""
+        caches = self.folder / cache
+        environment = os.environ | {
+            name: str(caches / name)
+            for name in ("CUDA_CACHE_PATH", "POCL_CACHE_DIR", "XDG_CACHE_HOME")
+        }
+        return subprocess.run(
+            command, env=environment, input=stdin, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
+
+    def portune(self, problem: Path, cache: str, *flags: str) -> Sweep:
+        program = self.build / "bin/portune"
+        output = Path(tempfile.mkdtemp(dir=self.folder)) / "run.h5"
+        tune: list[str | Path] = [program, "tune", problem, "-o", output, "--devices", self.kind]
+        start = time.perf_counter()
+        printed = self.run([*tune, "--strategy", "exhaustive", "--json", *flags], cache)
+        seconds = time.perf_counter() - start
+
+        standing = json.loads(printed)["standings"][0]
+        rows = csv.DictReader(self.run([program, "export", output], cache).splitlines())
+        times = {point_of(row): float(row["time_ms"]) for row in rows}
+        winner = point_of(standing["winner"]["configuration"])
+        return Sweep(seconds, times, winner, standing["device"])
+
+    def kernel_tuner_rate(self, subset: list[dict[str, int]]) -> float:
+        script = HERE / "kernel_tuner_blur.py"
+        result = json.loads(
+            self.run([sys.executable, script, self.kind], "peer", json.dumps(subset))
+        )
+        return report(f"Kernel Tuner {result['version']}", result)
+
+    def compile_rate(self, processes: int) -> float:
+        command: list[str | Path] = [self.build / "benchmarks/compile_rate", BLUR, str(processes)]
+        result = json.loads(self.run(command, f"compile-{processes}"))
+        name = f"compiling only, {processes} processes"
+        report(name, result)
+        return report(
+            f"{name}, had they ended together", result | {"seconds": result["balanced_seconds"]}
+        )
+
+
+def point_of(row: dict[str, Any]) -> Point:
+    return tuple(int(row[name]) for name in PARAMETERS)
+
+
+def report(name: str, result: dict[str, Any]) -> float:
+    rate = float(result["configurations"] / result["seconds"])
+    print(f"{name}: {result['configurations']} in {result['seconds']:.1f} s, {rate:.3f}/s")
+    return rate
+
+
+def report_sweep(name: str, sweep: Sweep) -> None:
+    report(name, {"configurations": len(sweep.times_ms), "seconds": sweep.seconds})
+
+
+def seeded_subset(size: int, seed: int) -> list[dict[str, int]]:
+    conditions = json.loads(BLUR.read_text())["ConfigurationSpace"]["Conditions"]
+    everything = (
+        dict(zip(PARAMETERS, values, strict=True))
+        for values in itertools.product(*PARAMETERS.values())
+    )
+    valid = [row for row in everything if all(eval(c["Expression"], {}, row) for c in conditions)]
+    return random.Random(seed).sample(valid, size)
+
+
+def compare_on_gpu(bench: Bench, subset: list[dict[str, int]], repeats: int) -> None:
+    sweeps = [bench.portune(BLUR, f"portune-{repeat}") for repeat in range(repeats)]
+    # Its builds are cached, which changes how long it takes but not what it measures.
+    alone = bench.portune(BLUR, "portune-0", "--compilers", "0")
+    cores = len(os.sched_getaffinity(0))
+    ceiling = max(bench.compile_rate(processes) for processes in {cores * 3 // 4, cores})
+    peer = bench.kernel_tuner_rate(subset)
+    for sweep in sweeps:
+        report_sweep(f"portune on {sweep.device}", sweep)
+        pairs = [(time_ms, alone.times_ms[point]) for point, time_ms in sweep.times_ms.items()]
+        correlation = stats.spearmanr(pairs).statistic
+        loss = alone.times_ms[sweep.winner] / alone.times_ms[alone.winner] - 1
+        print(
+            f"  {sweep.rate / peer:.1f}x Kernel Tuner, {sweep.rate / ceiling:.0%} of compiling only"
+        )
+        print(f"  against one at a time: rank correlation {correlation:.4f}, winner {loss:+.2%}")
+
+
+def compare_on_cpu(bench: Bench, subset: list[dict[str, int]]) -> None:
+    problem = json.loads(BLUR.read_text())
+    problem["ConfigurationSpace"]["Conditions"].append({"Expression": any_of(subset)})
+    (bench.folder / BLUR.name).write_text(json.dumps(problem))
+    shutil.copy(BLUR.with_suffix(".cl"), bench.folder)
+    sweep = bench.portune(bench.folder / BLUR.name, "portune")
+    report_sweep(f"portune on {sweep.device}", sweep)
+    print(f"  {sweep.rate / bench.kernel_tuner_rate(subset):.2f}x Kernel Tuner")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kind", choices=["cpu", "gpu"])
+    parser.add_argument("--build", type=Path, default=HERE.parent / "build")
+    parser.add_argument("--subset", type=int, default=40, help="configurations for Kernel Tuner")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--repeats", type=int, default=2, help="of portune's run on a GPU")
+    options = parser.parse_args()
+
+    subset = seeded_subset(options.subset, options.seed)
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options.build.resolve(), options.kind, Path(folder))
+        if options.kind == "gpu":
+            compare_on_gpu(bench, subset, options.repeats)
+        else:
+            compare_on_cpu(bench, subset)
+
+
+if __name__ == "__main__":
+    main()
