@@ -57,11 +57,13 @@ std::vector<Timing> ranked_finalists(const Run& run, std::span<const History> al
   return finalists;
 }
 
-std::optional<Row> fastest_from(const Run& run, std::span<const History> all, Row first) {
+/// A finalist is left out: one lucky result alone must not overturn its race.
+std::optional<Row> fastest_from(const Run& run, std::span<const History> all, Row first,
+                                const Round& round) {
   std::optional<Row> fastest;
   for (const History& history : all) {
     const Row row = history.current;
-    if (row >= first && is_valid(run, row) &&
+    if (row >= first && is_valid(run, row) && !finalist_row(run, history, round) &&
         (!fastest || run.time_ms(row) < run.time_ms(*fastest))) {
       fastest = row;
     }
@@ -71,7 +73,7 @@ std::optional<Row> fastest_from(const Run& run, std::span<const History> all, Ro
 
 void crown(Standing& standing, const Run& run, std::span<const History> all, const Round& round) {
   const bool has_finalist = !standing.finalists.empty();
-  const std::optional<Row> challenger = fastest_from(run, all, has_finalist ? round.end : 0);
+  const std::optional<Row> challenger = fastest_from(run, all, has_finalist ? round.end : 0, round);
   if (challenger &&
       (!has_finalist || run.time_ms(*challenger) < standing.finalists.front().time_ms)) {
     standing.winner = timing_of(run, *challenger);
