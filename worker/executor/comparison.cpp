@@ -39,7 +39,14 @@ double typical_magnitude(const Elements& values) {
       magnitudes.push_back(magnitude);
     }
   }
-  return magnitudes.empty() ? 0 : median(magnitudes);
+  if (magnitudes.empty()) {
+    return 0;
+  }
+  // A marker such as FLT_MAX may fill most of an output, and must not set the scale for the rest.
+  const double of_all = median(magnitudes);
+  std::ranges::sort(magnitudes);
+  magnitudes.erase(std::ranges::unique(magnitudes).begin(), magnitudes.end());
+  return std::min(of_all, magnitudes[(magnitudes.size() - 1) / 2]);
 }
 
 /// The terms' magnitudes, added up.
@@ -129,7 +136,8 @@ std::optional<std::string> compare_total_difference(const OutputUnderTest& outpu
   double total = 0;
   for (std::size_t i = 0; i < output.actual.size(); ++i) {
     if (!agree_at(output.actual, output.expected, i, {output.buffer.type})) {
-      total += std::abs(output.actual.as<double>(i) - output.expected.as<double>(i));
+      total += static_cast<double>(
+          std::abs(output.actual.as<long double>(i) - output.expected.as<long double>(i)));
     }
   }
   const double allowed =
