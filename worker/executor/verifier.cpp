@@ -32,6 +32,23 @@ std::size_t count_nans(const Elements& values) {
   return count;
 }
 
+bool is_uniform(const Elements& values) {
+  const std::span<const std::byte> bytes = values.bytes();
+  const std::size_t width = size_of(values.type());
+  return values.size() > 1 &&
+         std::ranges::equal(bytes.subspan(width), bytes.first(bytes.size() - width));
+}
+
+/// A NaN agrees with any other, so too many of them would let every configuration pass.
+void require_numbers(const Buffer& buffer, const Elements& baseline) {
+  const std::size_t nans = count_nans(baseline);
+  if (nans > 0 && (nans == baseline.size() || buffer.check.comparison == Comparison::sum)) {
+    const char* what = nans == baseline.size() ? "all" : "the sum";
+    throw ConfigurationFailure(Status::wrong_result,
+                               fmt::format("{} of {} is NaN", what, buffer.name));
+  }
+}
+
 /// The elements whose final value depends on the initial one, given a run from poison and a run
 /// from the declared contents. Empty if the runs agree.
 std::vector<bool> find_dependent(const Buffer& buffer, const Elements& from_poison,
@@ -85,54 +102,69 @@ bool Verifier::is_ready() const {
   return std::ranges::none_of(m_outputs, [](const Output& out) { return out.expected.empty(); });
 }
 
-// A write-only output is poisoned only where the baseline overwrites it. Were an untouched border
-// or an accumulator poisoned too, the expected value there would be a NaN, which any wrong kernel
-// matches. Two runs tell which elements those are.
 void Verifier::adopt(const Values& baseline, const std::function<void()>& run) {
   std::vector<Output*> adopted;
   for (Output& output : m_outputs) {
     if (output.follows_baseline()) {
       adopted.push_back(&output);
-    }
-  }
-  for (const Output* output : adopted) {
-    if (is_poisoned(output->buffer)) {
-      m_buffers.set_initial(output->id, output->declared, false);
+      if (is_poisoned(output.buffer)) {
+        m_buffers.set_initial(output.id, output.declared, false);
+      }
     }
   }
   run();
   for (Output* output : adopted) {
     expect(*output, m_buffers.read_all(output->id), range_of(*output, baseline));
-    const Elements counted = Elements(output->buffer.type, output->expected).within(output->summed);
-    if (counted.size() > 0 && count_nans(counted) == counted.size()) {
-      throw ConfigurationFailure(Status::wrong_result,
-                                 fmt::format("all of {} is NaN", output->buffer.name));
-    }
+    require_numbers(output->buffer, output->counted());
   }
   std::erase_if(adopted, [](const Output* out) { return !is_poisoned(out->buffer); });
-  if (adopted.empty()) {
-    return;
+  if (!adopted.empty()) {
+    poison_what_is_overwritten(adopted, run);
+    if (accepts_idle_kernel()) {
+      throw ConfigurationFailure(Status::wrong_result, "it changes none of its outputs");
+    }
   }
+}
 
-  for (const Output* output : adopted) {
+// Were an untouched border or an accumulator poisoned too, the expected value there would be a NaN,
+// which any wrong kernel matches. A second run tells which elements those are.
+void Verifier::poison_what_is_overwritten(const std::vector<Output*>& outputs,
+                                          const std::function<void()>& run) {
+  for (const Output* output : outputs) {
     poison(*output);
   }
   run();
   std::vector<std::vector<bool>> dependent;
-  dependent.reserve(adopted.size());
-  for (const Output* output : adopted) {
+  dependent.reserve(outputs.size());
+  for (const Output* output : outputs) {
     const ElementType type = output->buffer.type;
     dependent.push_back(find_dependent(output->buffer, {type, m_buffers.read_all(output->id)},
                                        {type, output->expected}, output->slack));
   }
-  for (std::size_t i = 0; i < adopted.size(); ++i) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
     if (!dependent[i].empty()) {
-      const Range range = adopted[i]->summed;
-      adopted[i]->not_overwritten = static_cast<std::size_t>(
+      const Range range = outputs[i]->summed;
+      outputs[i]->not_overwritten = static_cast<std::size_t>(
           std::count(dependent[i].begin() + range.begin, dependent[i].begin() + range.end, true));
-      poison(*adopted[i], dependent[i]);
+      poison(*outputs[i], dependent[i]);
     }
   }
+}
+
+bool Verifier::accepts_idle_kernel() const {
+  return std::ranges::all_of(m_outputs, [this](const Output& output) {
+    const Elements initial = m_buffers.initial(output.id).within(output.summed);
+    const Elements expected = output.counted();
+    if (output.buffer.check.comparison != Comparison::element_wise) {
+      return !worker::find_mismatch({output.buffer, initial, initial, expected, output.slack});
+    }
+    // Unlike a report, this can stop at the first difference.
+    std::size_t agreeing = 0;
+    while (agreeing < expected.size() && agree_at(initial, expected, agreeing, output.slack)) {
+      ++agreeing;
+    }
+    return agreeing == expected.size();
+  });
 }
 
 void Verifier::forget_baseline() {
@@ -148,9 +180,19 @@ std::vector<std::string> Verifier::notes() const {
   std::vector<std::string> notes;
   if (m_outputs.empty()) {
     notes.emplace_back("the problem has no output to check, so a wrong kernel could win");
+  } else if (is_ready() && accepts_idle_kernel()) {
+    notes.emplace_back(
+        "a kernel that does nothing would pass, since every output starts within the tolerance "
+        "of its expected values; use other inputs or a tighter tolerance");
   }
   for (const Output& output : m_outputs) {
     const Buffer& buffer = output.buffer;
+    if (!output.expected.empty() && is_positional(buffer) && is_uniform(output.counted())) {
+      notes.push_back(fmt::format(
+          "every expected value of {} is {}, so a kernel that mixes up elements would pass; use "
+          "inputs that vary",
+          buffer.name, output.counted().text(0)));
+    }
     if (output.not_overwritten > 0) {
       notes.push_back(fmt::format(
           "{} is write-only, yet the default configuration does not overwrite {} of its {} "
@@ -195,8 +237,7 @@ void Verifier::expect(Output& output, Bytes expected, Range summed) {
   m_site.pulse(Activity::host);
   output.expected = std::move(expected);
   output.summed = summed;
-  output.slack =
-      slack_for(output.buffer.check, Elements(output.buffer.type, output.expected).within(summed));
+  output.slack = slack_for(output.buffer.check, output.counted());
   if (!output.on_device) {
     output.on_device =
         m_site.device->allocate(output.expected.size() + 2 * guard_bytes, guard_bytes);

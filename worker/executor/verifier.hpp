@@ -46,8 +46,15 @@ class Verifier {
     [[nodiscard]] bool follows_baseline() const {
       return buffer.check.expected == Expected::default_configuration;
     }
+    [[nodiscard]] Elements counted() const {
+      return Elements(buffer.type, expected).within(summed);
+    }
   };
 
+  void poison_what_is_overwritten(const std::vector<Output*>& outputs,
+                                  const std::function<void()>& run);
+  /// Whether the outputs would pass as they are before a run.
+  [[nodiscard]] bool accepts_idle_kernel() const;
   [[nodiscard]] Range range_of(const Output& output, const Values& configuration) const;
   void expect(Output& output, Bytes expected, Range summed);
   void poison(const Output& output, const std::vector<bool>& spared = {});
