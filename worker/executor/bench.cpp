@@ -85,16 +85,7 @@ Reply Bench::serve(const request::Race& request) {
       for (std::size_t place = 0; place < entrants.size(); ++place) {
         // Alternate the direction, so that none always follows the same neighbour.
         turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
-        Entrant& entrant = entrants[m_candidate];
-        const Stopwatch turn;
-        if (entrant.last.kernels > outlasts_caches) {
-          take_sample(entrant, Restore::writable);
-        } else {
-          run_from(Restore::writable, entrant, false);
-          take_sample(entrant, Restore::consumed);
-        }
-        verify(entrant);
-        entrant.spent += turn.elapsed();
+        run_lap(entrants[m_candidate]);
       }
     }
     reply::Measured measured{.timing = m_timing};
@@ -150,6 +141,22 @@ void Bench::take_sample(Entrant& entrant, Restore restore) {
   entrant.samples_ms.push_back(entrant.last.kernels.count());
   entrant.walls_ms.push_back(entrant.last.wall.count());
   m_timing += watch.elapsed();
+}
+
+void Bench::run_lap(Entrant& entrant) {
+  const Stopwatch watch;
+  if (entrant.last.kernels > outlasts_caches) {
+    take_sample(entrant, Restore::writable);
+  } else {
+    // Checked alone, since two runs in a row would fill each other's gaps.
+    run_from(Restore::writable, entrant, false);
+    verify(entrant);
+    // Checking has disturbed the caches.
+    run_from(Restore::consumed, entrant, false);
+    take_sample(entrant, Restore::consumed);
+  }
+  verify(entrant);
+  entrant.spent += watch.elapsed();
 }
 
 void Bench::require_no_trespass() {
