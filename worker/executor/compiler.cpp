@@ -39,7 +39,8 @@ Reply Compiler::serve(const request::Compile& request) {
     for (const BuiltProgram& program : programs) {
       built.binaries[program.digest] = program.module->binary();
     }
-    if (m_site.device->info().compiles_at_launch) {
+    // A rehearsal that crashed would take the kept files with it.
+    if (m_site.device->info().compiles_at_launch && !m_site.settings.keep_builds) {
       rehearse(launches, programs);
     }
   } catch (const std::exception& error) {
