@@ -24,6 +24,9 @@ constexpr std::array chosen_binding_variables = {
     "OMPI_MCA_rmaps_rank_file_path",         "OMPI_MCA_rmaps_base_cpus_per_rank",
     "PRTE_MCA_hwloc_default_binding_policy", "PRTE_MCA_hwloc_default_cpu_list"};
 
+/// Programs that set a mask and then become the rank, as in `mpirun taskset -c 4-7 portune`.
+constexpr std::array<std::string_view, 3> binders = {"taskset", "numactl", "hwloc-bind"};
+
 struct Ancestor {
   std::string name;
   pid_t parent = 0;
@@ -47,7 +50,9 @@ bool binding_was_chosen() {
       environment_variable("OMPI_MCA_rmaps_base_mapping_policy").value_or("");
   const bool names_core_count =
       mapping.find("pe=") != std::string::npos || mapping.find("PE=") != std::string::npos;
-  return names_core_count || std::ranges::any_of(chosen_binding_variables, [](const char* name) {
+  const std::string command = environment_variable("OMPI_COMMAND").value_or("");
+  return names_core_count || std::ranges::count(binders, command) > 0 ||
+         std::ranges::any_of(chosen_binding_variables, [](const char* name) {
            return environment_variable(name).has_value();
          });
 }

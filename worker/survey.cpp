@@ -73,6 +73,10 @@ Inventory take_inventory() {
     const devices::Topology topology;
     inventory.core_order = topology.core_order();
     inventory.granted = topology.cores_of(devices::grant_holder());
+    // `mpirun` binds its ranks without regard to its own mask.
+    if (!std::ranges::includes(inventory.granted, topology.cores_of(getpid()))) {
+      std::ignore = topology.bind(getpid(), inventory.granted);
+    }
     // Some runtimes count the cores of the mask that they start under.
     const auto widen = [&](pid_t child) { std::ignore = topology.bind(child, inventory.granted); };
     inventory.devices =
