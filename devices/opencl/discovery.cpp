@@ -4,9 +4,11 @@
 
 #include <array>
 #include <boost/algorithm/string/trim.hpp>
+#include <map>
 #include <optional>
 
 #include "core/environment.hpp"
+#include "core/text.hpp"
 
 namespace portune::devices::opencl {
 namespace {
@@ -56,14 +58,16 @@ std::string uuid(const cl::Device& device) {
   return bytes && *bytes != Uuid{} ? fmt::format("{:02x}", fmt::join(*bytes, "")) : "";
 }
 
-/// For a runtime that gives neither UUID nor bus. An index means something only under its mask.
-std::string positional_address(std::size_t index) {
-  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "ZE_AFFINITY_MASK"}) {
-    if (const auto mask = environment_variable(name)) {
-      return fmt::format("{} of {}={}", index, name, *mask);
-    }
-  }
-  return std::to_string(index);
+/// For a runtime that gives neither UUID nor bus: the name that its vendor's mask has for the card.
+std::string positional_address(const cl::Device& device, std::size_t index) {
+  const std::map<cl_uint, const char*> masks_by_vendor = {{0x10DE, "CUDA_VISIBLE_DEVICES"},
+                                                          {0x1002, "ROCR_VISIBLE_DEVICES"},
+                                                          {0x8086, "ZE_AFFINITY_MASK"}};
+  const auto variable = masks_by_vendor.find(device.getInfo<CL_DEVICE_VENDOR_ID>());
+  const std::string mask =
+      variable != masks_by_vendor.end() ? environment_variable(variable->second).value_or("") : "";
+  const std::vector<std::string_view> cards = split(mask, ',');
+  return !mask.empty() && index < cards.size() ? std::string(cards[index]) : std::to_string(index);
 }
 
 std::string model(const cl::Device& device) {
@@ -108,7 +112,7 @@ DeviceInfo describe(const cl::Device& device, const std::string& runtime, std::s
   info.bus_address = bus_address(device);
   info.address = uuid(device);
   if (info.address.empty()) {
-    info.address = info.bus_address.empty() ? positional_address(index) : info.bus_address;
+    info.address = info.bus_address.empty() ? positional_address(device, index) : info.bus_address;
   }
   return info;
 }
