@@ -3,3 +3,6 @@ add_dependencies(space_command_test portune)
 
 portune_test(results SOURCES results_test.cpp LIBRARIES portune_store nlohmann_json::nlohmann_json)
 add_dependencies(results_test portune)
+
+portune_test(tune_command SOURCES tune_test.cpp
+             LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
