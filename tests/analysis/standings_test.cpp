@@ -70,6 +70,12 @@ TEST(Standings, OnlyAFasterLaterSearchResultUnseatsTheFinalsWinner) {
   EXPECT_TRUE(held.confirmed);
 }
 
+TEST(Standings, AFinalistsLuckyRunAloneDoesNotOverturnItsRace) {
+  const Standing standing = standing_after({timed(1, 4, 1), timed(2, 2, 1), timed(1, 1)});
+  EXPECT_THAT(standing.winner, Optional(is_row(1)));
+  EXPECT_TRUE(standing.confirmed);
+}
+
 TEST(Standings, AConfigurationThatWasEverWrongNeverWins) {
   const Record wrong = failed(2, Status::wrong_result);
   const Record wrong_in_final = failed(2, Status::wrong_result, "", 1);

@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <csignal>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "tests/support/tuning.hpp"
 
@@ -11,6 +13,7 @@ namespace {
 
 using nlohmann::json;
 using ::testing::AllOf;
+using ::testing::AnyOf;
 using ::testing::Contains;
 using ::testing::ContainsRegex;
 using ::testing::Field;
@@ -199,20 +202,27 @@ std::string on_terminal(const Words& command) {
       .out;
 }
 
-TEST(Progress, ATerminalIsRedrawnEvenThroughMpirun) {
+TEST(Progress, ATerminalIsRedrawnWithTheBestAndTheTimeLeftEvenThroughMpirun) {
+  ProblemSketch sketch = with_clear_winner();
+  sketch.parameters = counting_parameter("p", 100);
   for (const Words& launcher : {Words{}, mpirun(2)}) {
-    const Tuning tuning(with_clear_winner());
-    EXPECT_THAT(on_terminal(tuning.command({}, launcher)),
-                AllOf(HasSubstr("\n  best "), HasSubstr("\x1b[2F\x1b[J")));
+    EXPECT_THAT(on_terminal(Tuning(sketch).command({}, launcher)),
+                AllOf(ContainsRegex("/100, about [^\n]+ left"),
+                      ContainsRegex("best [^ ]+ ms with p="), HasSubstr("\x1b[2F\x1b[J")));
   }
 }
 
 TEST(Progress, ALogGetsPlainLines) {
-  Tuning tuning(with_many_configurations());
-  const Finished finished = tuning.tune({"--time-limit", "7s"}, mpirun(2));
+  const Tuning tuning(with_many_configurations());
+  Process job(tuning.command({"--time-limit", "2m"}, mpirun(2)));
+  const auto has_progress_line = ContainsRegex("\n\\[[^\n]* s\\] [^\n]*/100000");
+  while (!::testing::Value(job.err(), AnyOf(has_progress_line, HasSubstr("Took")))) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  kill(job.pid(), SIGTERM);
 
-  EXPECT_THAT(finished.err, ContainsRegex("\n\\[[^\n]* s\\] [^\n]*/100000"));
-  EXPECT_THAT(finished.err, AllOf(Not(HasSubstr("\x1b")), Not(HasSubstr("\r"))));
+  EXPECT_THAT(job.wait().err,
+              AllOf(has_progress_line, Not(HasSubstr("\x1b")), Not(HasSubstr("\r"))));
 }
 
 }  // namespace

@@ -295,8 +295,7 @@ TEST_F(Cpu, PartsOnTwoRanksShareOneSearch) {
 }
 
 TEST_F(Cpu, CompilersStandStillWhileItIsTimed) {
-  ProblemSketch sketch = with_quirks("MOCK_BUILD", {Quirk::none, Quirk::dawdles}, 3);
-  Watched tuning("cpu", sketch);
+  Watched tuning("cpu", with_quirks("MOCK_BUILD", {Quirk::none, Quirk::dawdles}, 3));
   tuning.succeed({"--strategy", "exhaustive", "--compilers", "2"});
 
   const Words events = tuning.events();
