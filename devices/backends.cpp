@@ -36,6 +36,12 @@ void set_cpu_threads(std::uint32_t count) {
   }
 }
 
+void configure_for_compiling() {
+  set_cpu_threads(1);
+  // NVIDIA's driver opens and closes contexts one at a time, mostly setting up their queues.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", overwrite);
+}
+
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
   for (opencl::FoundDevice& found : opencl::find_devices()) {

@@ -15,6 +15,8 @@ namespace portune::devices {
 void configure_runtimes(const std::filesystem::path& scratch);
 /// Likewise, for the number of threads that a CPU device starts.
 void set_cpu_threads(std::uint32_t count);
+/// Likewise, for a process that only builds and whose launches are never timed.
+void configure_for_compiling();
 
 [[nodiscard]] std::vector<DeviceInfo> list_devices();
 

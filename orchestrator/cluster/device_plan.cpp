@@ -39,7 +39,9 @@ void add_sightings(Host& host, Rank rank, const worker::Inventory& inventory) {
   host.core_order = inventory.core_order;
   for (DeviceInfo info : inventory.devices) {
     // A CPU runtime that offers all the cores of its rank is good for all those of its host.
-    if (info.is_cpu() && info.device_class.compute_units >= inventory.granted.size()) {
+    // PoCL's count never follows the mask, so it stands as it is.
+    if (info.is_cpu() && !info.compiles_at_launch &&
+        info.device_class.compute_units >= inventory.granted.size()) {
       info.device_class.compute_units = 0;
     }
     auto known = std::ranges::find_if(host.devices, [&](const PlannedDevice& device) {

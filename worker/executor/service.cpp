@@ -55,8 +55,10 @@ Reply Service::open(const request::Open& request) {
     // Executors and ranks must get a core the moment that they want one.
     constexpr int background = 10;
     setpriority(PRIO_PROCESS, 0, std::max(background, getpriority(PRIO_PROCESS, 0)));
+    devices::configure_for_compiling();
+  } else {
+    devices::set_cpu_threads(request.device.device_class.compute_units);
   }
-  devices::set_cpu_threads(compiles ? 1 : request.device.device_class.compute_units);
 
   load(request.bundle_file);
   Declaration declaration = m_problem.workload->declare();
