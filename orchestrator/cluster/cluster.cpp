@@ -31,6 +31,7 @@ Cluster::Cluster(Transport& transport, worker::Worker& own_worker, Seconds lease
 Cluster::~Cluster() {
   try {
     dismiss();
+    release();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // Another error is on its way to the user, and the workers give up on a silent root.
   }
@@ -101,17 +102,13 @@ std::vector<Cluster::Event> Cluster::dismiss() {
       working.insert(rank);
     }
   }
-  std::size_t farewells = 0;
   std::optional<Stopwatch> since_signal;
   // After a signal, the launcher is about to kill whoever is left.
   while (!working.empty() && !(since_signal && since_signal->elapsed() > Seconds(2))) {
     for (Event& event : exchange()) {
-      const bool farewell =
-          std::get_if<worker::Farewell>(std::get_if<ToRoot>(&event.what)) != nullptr;
-      if (farewell || std::holds_alternative<Lost>(event.what)) {
-        farewells += farewell ? working.count(event.rank) : 0;
+      if (std::holds_alternative<Lost>(event.what)) {
         working.erase(event.rank);
-      } else {
+      } else if (std::holds_alternative<ToRoot>(event.what)) {
         events.push_back(std::move(event));
       }
     }
@@ -119,22 +116,28 @@ std::vector<Cluster::Event> Cluster::dismiss() {
       since_signal.emplace();
     }
   }
+  return events;
+}
 
-  const bool all_present = farewells == size();
+void Cluster::release() {
+  const bool all_present = !has_casualties() && !m_left_early;
+  const auto last_word = pack({worker::Release{all_present}});
   for (Rank rank = root_rank + 1; rank < size(); ++rank) {
-    m_transport.send(rank, pack({worker::Release{all_present}}));
+    m_transport.send(rank, last_word);
   }
   if (all_present) {
     m_transport.expect_all_to_close();
+  } else if (has_casualties()) {
+    m_transport.expect_stragglers();
   }
-  return events;
 }
 
 void Cluster::send_posted() {
   if (const Seconds now = m_clock.now(); now >= m_next_heartbeat) {
     m_next_heartbeat = now + m_lease / 3;
     for (Rank rank = root_rank + 1; rank < size(); ++rank) {
-      if (m_roster.is_present(rank)) {
+      // One that has said its farewell still waits for its release.
+      if (m_roster.is_present(rank) || (m_dismissed && m_farewells.contains(rank))) {
         post(rank, worker::Heartbeat{});
       }
     }
@@ -152,7 +155,7 @@ void Cluster::send_posted() {
 
 void Cluster::collect(std::vector<Event>& events) {
   for (ToRoot& message : m_own_worker.advance()) {
-    events.push_back({root_rank, std::move(message)});
+    take(root_rank, std::move(message), events);
   }
   const Seconds now = m_clock.now();
   for (int count = 0; count < most_envelopes; ++count) {
@@ -169,13 +172,19 @@ void Cluster::collect(std::vector<Event>& events) {
       events.push_back({rank, Back{}});
     }
     for (ToRoot& message : wire::decode<std::vector<ToRoot>>(envelope->bytes)) {
-      if (std::holds_alternative<worker::Farewell>(message) && !m_dismissed) {
-        m_roster.give_up(rank);
-        events.push_back({rank, Lost{}});
-      } else if (!std::holds_alternative<worker::Heartbeat>(message)) {
-        events.push_back({rank, std::move(message)});
-      }
+      take(rank, std::move(message), events);
     }
+  }
+}
+
+void Cluster::take(Rank rank, ToRoot message, std::vector<Event>& events) {
+  if (std::holds_alternative<worker::Farewell>(message)) {
+    m_farewells.insert(rank);
+    m_left_early = m_left_early || !m_dismissed;
+    m_roster.give_up(rank);
+    events.push_back({rank, Lost{}});
+  } else if (!std::holds_alternative<worker::Heartbeat>(message)) {
+    events.push_back({rank, std::move(message)});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <variant>
 #include <vector>
@@ -30,8 +31,8 @@ class Cluster {
   Cluster(Transport& transport, worker::Worker& own_worker, Seconds lease);
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
-  /// Dismisses the workers if that has not been done, so that none waits for a root that has
-  /// failed.
+  /// Dismisses the workers if that has not been done, and lets them exit. That comes last, because
+  /// a launcher may answer one rank's exit by killing the rest.
   ~Cluster();
 
   /// By rank; nothing for a rank that never answered.
@@ -46,11 +47,15 @@ class Cluster {
   /// Stops all workers, and returns what happened until they had.
   std::vector<Event> dismiss();
 
+  /// After `dismiss`: whether any rank fell silent without a farewell, as when its node goes down.
+  [[nodiscard]] bool has_casualties() const { return m_farewells.size() < size(); }
   [[nodiscard]] Rank size() const { return m_transport.size(); }
 
  private:
+  void release();
   void send_posted();
   void collect(std::vector<Event>& events);
+  void take(Rank rank, worker::ToRoot message, std::vector<Event>& events);
 
   Transport& m_transport;
   worker::Worker& m_own_worker;
@@ -60,6 +65,9 @@ class Cluster {
   Pacer m_pacer;
   std::map<Rank, std::vector<worker::ToWorker>> m_posted;
   Seconds m_next_heartbeat{};
+  std::set<Rank> m_farewells;
+  /// Whether a rank said its farewell unasked, and so may be gone.
+  bool m_left_early = false;
   bool m_dismissed = false;
 };
 

@@ -19,9 +19,14 @@ Fleet::Fleet(Cluster& cluster, DevicePlan plan, worker::Briefing briefing)
     }
   }
   std::vector<Rank> ranks;
-  for (const auto& [rank, driver] : m_drivers) {
-    ranks.push_back(rank);
-    place(rank);
+  for (Rank rank = 0; rank < cluster.size(); ++rank) {
+    if (m_drivers.contains(rank)) {
+      ranks.push_back(rank);
+      place(rank);
+    } else {
+      // It too must learn that the root has loaded, and will not be silent for long again.
+      cluster.post(rank, worker::Placement{});
+    }
   }
   cluster.brief(ranks, std::move(briefing));
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "core/error.hpp"
@@ -15,10 +16,19 @@ namespace {
 using worker::ToRoot;
 using worker::ToWorker;
 
-/// Before its briefing, the root may be reading large files, in silence.
+/// Before it places the devices, the root may be reading large files, in silence.
 constexpr Seconds loading_time{120};
 /// How long a rank that got a signal waits for the root to end the job in order.
 constexpr Seconds parting_time{2};
+
+/// A rank that exits without MPI_Finalize gives the job its own status. So where a rank is missing,
+/// the others leave the root time to end the job with the right one.
+void let_root_go_first() {
+  constexpr Seconds head_start{5};
+  for (const Stopwatch watch; stop_signal() == 0 && watch.elapsed() < head_start;) {
+    std::this_thread::sleep_for(Milliseconds(10));
+  }
+}
 
 class Relay {
  public:
@@ -74,6 +84,8 @@ class Relay {
         if (const auto* release = std::get_if<worker::Release>(&message)) {
           if (release->all_present) {
             m_transport.expect_all_to_close();
+          } else {
+            let_root_go_first();
           }
           return false;
         }
@@ -88,7 +100,7 @@ class Relay {
       return;
     }
     m_pacer.note_activity();
-    if (std::holds_alternative<worker::Briefing>(message)) {
+    if (std::holds_alternative<worker::Placement>(message)) {
       // The root may be held up by its disk, which is no reason for all the others to leave.
       m_patience = 2 * m_lease;
     }

@@ -33,6 +33,7 @@ class Solitude final : public Transport {
   }
   std::optional<Envelope> receive() override { return std::nullopt; }
   void expect_all_to_close() override {}
+  void expect_stragglers() override {}
   void close(int /*exit_status*/) override {}
 };
 
@@ -88,7 +89,8 @@ class MpiTransport final : public Transport {
     return std::nullopt;
   }
 
-  void expect_all_to_close() override { m_all_close = true; }
+  void expect_all_to_close() override { m_ending = Ending::together; }
+  void expect_stragglers() override { m_ending = Ending::by_force; }
 
   void close(int exit_status) override {
     constexpr Seconds last_words{0.5};
@@ -97,7 +99,7 @@ class MpiTransport final : public Transport {
       std::this_thread::sleep_for(Milliseconds(1));
     }
     std::fflush(nullptr);
-    if (!m_all_close) {
+    if (m_ending == Ending::alone) {
       // Transfers with a missing rank never end, and MPI could still touch their buffers.
       std::_Exit(exit_status);
     }
@@ -105,10 +107,15 @@ class MpiTransport final : public Transport {
       std::this_thread::sleep_for(Seconds(20));
       std::_Exit(exit_status);
     }).detach();
+    if (m_ending == Ending::by_force) {
+      MPI_Abort(MPI_COMM_WORLD, exit_status);
+    }
     MPI_Finalize();
   }
 
  private:
+  enum class Ending : std::uint8_t { alone, together, by_force };
+
   struct Sending {
     MPI_Request request = MPI_REQUEST_NULL;
     std::shared_ptr<const std::string> bytes;
@@ -178,7 +185,7 @@ class MpiTransport final : public Transport {
 
   int m_rank = 0;
   int m_size = 1;
-  bool m_all_close = false;
+  Ending m_ending = Ending::alone;
   std::list<Sending> m_sending;
   std::list<Receiving> m_receiving;
   /// The pieces so far of each rank's unfinished message.

@@ -32,6 +32,8 @@ class Transport {
 
   /// Says that every rank will call `close`, which may then be collective.
   virtual void expect_all_to_close() = 0;
+  /// Says that a rank may never end by itself, so `close` must take the whole job down.
+  virtual void expect_stragglers() = 0;
   /// The last call. Should a rank die at this very moment, the process exits with `exit_status`
   /// instead of waiting for ever.
   virtual void close(int exit_status) = 0;

@@ -75,8 +75,8 @@ class Session {
     Decisions last = m_scheduler.decide();
     last.attempts.clear();
     m_recorder.record(last);
-    m_outcome.writer->close();
     progress();
+    close_run();
     m_outcome.ending = stage.lap();
   }
 
@@ -99,6 +99,16 @@ class Session {
     }
     if (m_outcome.writer->was_interrupted()) {
       m_scheduler.take_care();
+    }
+  }
+
+  /// A journal that stays tells the next session to watch for what may have taken a node down.
+  void close_run() {
+    if (m_cluster.has_casualties() &&
+        !std::ranges::all_of(m_outcome.classes, &ClassProgress::complete)) {
+      m_outcome.writer->snapshot();
+    } else {
+      m_outcome.writer->close();
     }
   }
 

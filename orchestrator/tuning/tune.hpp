@@ -49,7 +49,7 @@ class Observer {
 };
 
 struct TuneOutcome {
-  /// Closed, and holding the whole run.
+  /// Holds the whole run, all of it saved.
   std::unique_ptr<store::RunWriter> writer;
   ProblemId problem = 0;
   /// This session's results begin here.
