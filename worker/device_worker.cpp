@@ -15,7 +15,10 @@ constexpr Seconds lock_interval = Milliseconds(3);
 /// How closely time limits are kept.
 constexpr Seconds watch_interval = Milliseconds(50);
 
-DeviceLost loss_from(Slot slot, const std::exception& error) {
+DeviceLost loss_from(Slot slot, const std::exception& error, const Node& node) {
+  if (std::optional<std::string> shortage = shortage_of_room(node.scratch())) {
+    return {slot, DeviceLost::Cause::system, std::move(*shortage)};
+  }
   const auto* unusable = dynamic_cast<const DeviceUnusable*>(&error);
   return {slot, unusable != nullptr ? unusable->cause() : DeviceLost::Cause::system, error.what()};
 }
@@ -53,7 +56,7 @@ void DeviceWorker::on_lane(Slot slot, Work work) {
   try {
     work(*lane->second);
   } catch (const std::exception& error) {
-    m_outbox.emplace_back(loss_from(slot, error));
+    m_outbox.emplace_back(loss_from(slot, error, *m_node));
     m_lanes.erase(lane);
   }
 }

@@ -25,11 +25,13 @@ reply::Failed failure_from(const Demise& demise) {
 }  // namespace
 
 bool Lane::Task::is_built() const {
-  return std::ranges::all_of(orders, [](const auto& order) { return order->built != nullptr; });
+  return !orders.empty() &&
+         std::ranges::all_of(orders, [](const auto& order) { return order->built != nullptr; });
 }
 
 Lane::Lane(const Node& node, PlacedDevice device, std::vector<ToRoot>& outbox)
-    : m_device(std::move(device)),
+    : m_node(node),
+      m_device(std::move(device)),
       m_outbox(outbox),
       m_pool(node, m_device),
       m_post(node, m_device),
@@ -43,8 +45,8 @@ void Lane::accept(const Lease& lease) {
     const bool urgent = job.kind != Job::Kind::search;
     const auto place = urgent ? std::ranges::find(m_tasks, false, &Task::committed) : m_tasks.end();
     Task& task = *m_tasks.insert(place, {job});
-    for (const Values& configuration : task.job.configurations) {
-      task.orders.push_back(m_pool.order(configuration, urgent));
+    if (!job.announce) {
+      order_builds(task, urgent);
     }
   }
 }
@@ -55,8 +57,8 @@ void Lane::accept(const Recall& recall) {
   for (auto task = m_tasks.end();
        task != m_tasks.begin() && returned.jobs.size() != recall.count;) {
     --task;
-    const bool in_hand = recall.count && task->orders.front()->in_hand;
-    if (task->job.kind == Job::Kind::search && !task->committed && !in_hand) {
+    const bool in_hand = recall.count && !task->orders.empty() && task->orders.front()->in_hand;
+    if (task->job.kind == Job::Kind::search && !task->announced && !task->committed && !in_hand) {
       returned.jobs.push_back(task->job.id);
       task = m_tasks.erase(task);
     }
@@ -65,8 +67,9 @@ void Lane::accept(const Recall& recall) {
 }
 
 void Lane::accept(const Clearance& clearance) {
-  if (!m_tasks.empty() && m_tasks.front().job.id == clearance.job) {
-    m_tasks.front().job.announce = false;
+  const auto task = std::ranges::find_if(m_tasks, &Task::announced);
+  if (task != m_tasks.end() && task->job.id == clearance.job && task->orders.empty()) {
+    order_builds(*task, true);
   }
 }
 
@@ -90,6 +93,7 @@ void Lane::advance() {
   if (m_post.is_idle()) {
     launch_next();
   }
+  announce_next();
 }
 
 bool Lane::seat(const devices::Cores& free) {
@@ -104,6 +108,21 @@ bool Lane::is_working_in_background() const {
 void Lane::for_each_child(const std::function<void(const Child&)>& visit) const {
   m_pool.for_each_child(visit);
   m_post.for_each_child(visit);
+}
+
+void Lane::order_builds(Task& task, bool urgent) {
+  for (const Values& configuration : task.job.configurations) {
+    task.orders.push_back(m_pool.order(configuration, urgent));
+  }
+}
+
+// One at a time, and before its build, which can take a node down as well as its launch can.
+void Lane::announce_next() {
+  const auto task = std::ranges::find_if(m_tasks, [](const Task& any) { return any.job.announce; });
+  if (task != m_tasks.end() && std::ranges::none_of(m_tasks, &Task::announced)) {
+    task->announced = true;
+    m_outbox.emplace_back(Announcement{m_device.slot, task->job.id});
+  }
 }
 
 void Lane::report_failed_builds() {
@@ -131,12 +150,8 @@ void Lane::launch_next() {
     return;
   }
   m_tasks.splice(m_tasks.begin(), m_tasks, task);
-  if (!std::exchange(task->committed, true) && task->job.announce) {
-    m_outbox.emplace_back(Announcement{m_device.slot, task->job.id});
-  }
-  if (!task->job.announce) {
-    m_post.ask(m_adopting && baseline ? request::AdoptBaseline{*baseline} : request_for(*task));
-  }
+  task->committed = true;
+  m_post.ask(m_adopting && baseline ? request::AdoptBaseline{*baseline} : request_for(*task));
 }
 
 Request Lane::request_for(const Task& task) const {
@@ -204,6 +219,13 @@ void Lane::receive_failure(const reply::Failed& failed) {
 }
 
 void Lane::complete(Tasks::iterator task, std::vector<Finding> findings) {
+  // To a compiler, a full disk looks like a fault in the configuration.
+  if (const Status status = findings.front().measurement.status;
+      status == Status::compile_failed || status == Status::runtime_failed) {
+    if (const std::optional<std::string> shortage = shortage_of_room(m_node.scratch())) {
+      throw DeviceUnusable(DeviceLost::Cause::system, *shortage);
+    }
+  }
   Completion completion{m_device.slot, task->job.id, std::move(findings),
                         std::exchange(m_costs, {})};
   for (Finding& finding : completion.findings) {

@@ -36,9 +36,10 @@ class Lane {
  private:
   struct Task {
     Job job;
-    /// One for each configuration.
+    /// One for each configuration; none while the job awaits its clearance.
     std::vector<std::shared_ptr<const Order>> orders;
-    /// Set from its announcement or its launch on.
+    bool announced = false;
+    /// Set from its launch on.
     bool committed = false;
     int attempts = 0;
 
@@ -46,6 +47,8 @@ class Lane {
   };
   using Tasks = std::list<Task>;
 
+  void order_builds(Task& task, bool urgent);
+  void announce_next();
   void report_failed_builds();
   void launch_next();
   [[nodiscard]] Request request_for(const Task& task) const;
@@ -54,6 +57,7 @@ class Lane {
   void complete(Tasks::iterator task, std::vector<Finding> findings);
   void tell(std::string note);
 
+  const Node& m_node;
   PlacedDevice m_device;
   std::vector<ToRoot>& m_outbox;
   CompilePool m_pool;

@@ -83,7 +83,7 @@ struct Job {
   JobId id = 0;
   Kind kind = Kind::search;
   std::vector<Values> configurations;
-  /// Whether the worker must send an Announcement and wait for Clearance before it launches.
+  /// Whether the worker must send an Announcement and wait for Clearance before it builds.
   bool announce = false;
 
   static auto fields(auto& self) {

@@ -8,8 +8,11 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstdlib>
+#include <system_error>
 
 #include "core/digest.hpp"
+#include "core/environment.hpp"
 #include "core/error.hpp"
 
 namespace portune::worker {
@@ -41,7 +44,30 @@ bool is_linked(const Descriptor& file) {
   return fstat(file.number(), &status) == 0 && status.st_nlink > 0;
 }
 
+/// The error number from claiming room for one build, or 0. Unlike statvfs, that sees quotas.
+int try_for_room(const fs::path& folder) {
+  constexpr off_t one_build = off_t{8} << 20U;
+  std::string path = folder / "room-XXXXXX";
+  const Descriptor file(mkostemp(path.data(), O_CLOEXEC));
+  if (!file.is_open()) {
+    return errno;
+  }
+  unlink(path.c_str());
+  return posix_fallocate(file.number(), 0, one_build);
+}
+
 }  // namespace
+
+std::optional<std::string> shortage_of_room(const fs::path& scratch) {
+  const fs::path cache = environment_variable("POCL_CACHE_DIR").value_or(scratch);
+  for (const fs::path& folder : {scratch, cache}) {
+    if (const int error = try_for_room(folder); error == ENOSPC || error == EDQUOT) {
+      return fmt::format("its compiler cannot write in {}: {}", folder.string(),
+                         std::generic_category().message(error));
+    }
+  }
+  return std::nullopt;
+}
 
 std::string host_name() {
   std::array<char, HOST_NAME_MAX + 1> name{};

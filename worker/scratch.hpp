@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "core/descriptor.hpp"
@@ -8,6 +9,9 @@
 namespace portune::worker {
 
 [[nodiscard]] std::string host_name();
+
+/// Says so if a compiler has no room to write: in `scratch`, or where the user has put its cache.
+[[nodiscard]] std::optional<std::string> shortage_of_room(const std::filesystem::path& scratch);
 
 /// A folder under $TMPDIR that a job's ranks on one host share, for compiler caches and locks.
 /// The last to leave removes it, and each newcomer removes those that killed jobs left.
