@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "analysis/history.hpp"
@@ -104,10 +105,13 @@ void restore(Search& search, const Run& run, ProblemId problem, ClassId device_c
     rows.push_back(history.current);
   }
   std::ranges::sort(rows);
+  // The session of each timeout that is retried. Attempts up to then did not end in a death.
+  std::map<Values, SessionId> answered;
   for (const Row row : rows) {
     const Values configuration = run.configuration(row);
-    if (!deserves_retry(run, row, plan.briefing.settings) &&
-        !(plan.alone && plan.space.find(configuration))) {
+    if (deserves_retry(run, row, plan.briefing.settings)) {
+      answered[configuration] = run.session(row);
+    } else if (!(plan.alone && plan.space.find(configuration))) {
       const bool ok = run.status(row) == Status::ok;
       search.record(configuration, run.final_round(row),
                     ok ? std::optional(run.time_ms(row)) : std::nullopt);
@@ -118,7 +122,9 @@ void restore(Search& search, const Run& run, ProblemId problem, ClassId device_c
     const std::optional<PointIndex> point = run.sessions()[attempt.session].problem == problem
                                                 ? plan.space.find(attempt.configuration)
                                                 : std::nullopt;
-    if (point && !plan.alone && run.class_of(attempt.device) == device_class) {
+    const auto answer = answered.find(attempt.configuration);
+    const bool fatal = answer == answered.end() || answer->second < attempt.session;
+    if (point && fatal && !plan.alone && run.class_of(attempt.device) == device_class) {
       search.record_fatal_attempt(*point);
     }
   }
