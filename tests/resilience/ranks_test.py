@@ -1,0 +1,95 @@
+"""Ranks that die or get stuck, and devices that fall sick, hold nothing up and spoil nothing."""
+
+import os
+import signal
+import unittest
+
+from case import SHORT_LEASE, TWO_DEVICES, Case, needs_two_cores
+from jobs import mpirun, recovery_options, send
+
+POINTS = 40
+OPTIONS = ("--budget", str(POINTS), *SHORT_LEASE, *TWO_DEVICES)
+
+
+@needs_two_cores
+class LostRanks(Case):
+    def start_and_strike(self, rank, number, *mpi_options, options=OPTIONS):
+        """Signals a rank in the middle of the search, while both devices hold jobs."""
+        with self.site.fault("hold-20"):
+            job = self.site.start(*options, under=mpirun(3, *mpi_options))
+            self.site.wait_until_held(job)
+            self.struck = self.site.pid_of_rank(rank)
+            send(self.struck, number)
+        return job
+
+    def test_a_stuck_ranks_work_goes_to_others_and_its_late_answers_count_once(self):
+        # Point 1 is in the first lease of rank 1, which has the second device.
+        with self.site.fault("hold-39"):
+            with self.site.fault("hold-1"):
+                job = self.site.start(*OPTIONS, under=mpirun(2))
+                stuck = self.site.wait_until_held(job)
+                self.assertEqual(stuck, self.site.pid_of_rank(1))
+                send(stuck, signal.SIGSTOP)
+            job.wait_to_say("rank 1 does not answer; its work goes to others")
+            job.wait_for("point 1", lambda: 1 in dict(self.site.journalled()))
+            send(stuck, signal.SIGCONT)
+            job.wait_to_say("rank 1 answers again")
+        self.assert_ends(job)
+        self.assert_each_measured_once(POINTS)
+        self.assert_nothing_left()
+
+    def test_a_rank_that_never_wakes_does_not_keep_the_job_from_ending(self):
+        self.assert_ends(self.start_and_strike(1, signal.SIGSTOP))
+        self.assert_each_measured_once(POINTS)
+        self.site.wait_until_deserted()
+
+    def test_nor_does_it_under_recovery(self):
+        self.assert_ends(self.start_and_strike(1, signal.SIGSTOP, *recovery_options()))
+        self.assert_each_measured_once(POINTS)
+        self.site.wait_until_deserted()
+
+    def test_under_recovery_the_sweep_finishes_without_a_killed_rank(self):
+        said = self.assert_ends(self.start_and_strike(1, signal.SIGKILL, *recovery_options()))
+        self.assertIn("rank 1 does not answer", said)
+        self.assert_each_measured_once(POINTS)
+        self.assert_nothing_left()
+
+    def test_without_recovery_a_killed_rank_ends_the_job_and_it_resumes(self):
+        options = ("--budget", str(POINTS), *TWO_DEVICES)
+        self.assertNotEqual(self.start_and_strike(1, signal.SIGKILL, options=options).wait(), 0)
+        self.site.wait_until_deserted()
+        journalled = self.site.journalled()
+
+        self.assertIn("resuming with", self.tune(*options, under=mpirun(2)))
+        self.assert_each_measured_once(POINTS)
+        self.assertEqual(self.site.lost(journalled), set())
+
+    def test_under_recovery_a_killed_root_leaves_no_rank_behind(self):
+        job = self.start_and_strike(0, signal.SIGKILL, *recovery_options())
+        job.wait()
+        self.site.wait_until_deserted()
+        # Rank 1 had a device, and rank 2 none.
+        for rank in (1, 2):
+            self.assertIn(f"rank {rank} has not heard from the root", job.said())
+
+
+@needs_two_cores
+class SickDevices(Case):
+    def test_one_is_set_aside_and_only_true_failures_are_stored(self):
+        sick_core = max(sorted(os.sched_getaffinity(0))[:2])
+        self.tune("--budget", "8", *TWO_DEVICES)
+        with self.site.fault(f"sick-core-{sick_core}"), self.site.fault("wrong-20"):
+            said = self.tune("--budget", "200", *TWO_DEVICES, under=mpirun(2))
+        self.assertIn(f"(cores {sick_core}) is set aside", said)
+        self.assert_each_measured_once(200, {20: "wrong_result"})
+
+    def test_if_all_are_sick_the_job_fails_and_blames_no_configuration(self):
+        self.tune("--budget", "8", "--cpu-parts", "1")
+        with self.site.fault(f"sick-core-{min(os.sched_getaffinity(0))}"):
+            said = self.tune("--budget", "20", "--cpu-parts", "1", status=3)
+        self.assertIn("no device is left", said)
+        self.assert_each_measured_once(8)
+
+
+if __name__ == "__main__":
+    unittest.main()
