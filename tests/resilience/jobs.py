@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import h5py  # type: ignore[import]
+import h5py  # type: ignore[import-untyped]
 
 BUILD = Path(os.environ.get("PORTUNE_BUILD", Path(__file__).resolve().parents[2] / "build"))
 PORTUNE = BUILD / "bin/portune"
