@@ -77,6 +77,9 @@ class Session {
     m_recorder.record(last);
     progress();
     close_run();
+    if (m_cluster.has_casualties()) {
+      m_observer.note("a rank is missing, so the job ends with MPI_Abort; the results are saved");
+    }
     m_outcome.ending = stage.lap();
   }
 

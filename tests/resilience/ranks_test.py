@@ -9,23 +9,24 @@ from jobs import mpirun, recovery_options, send
 
 POINTS = 40
 OPTIONS = ("--budget", str(POINTS), *SHORT_LEASE, *TWO_DEVICES)
+# Point 1 heads the first lease of rank 1, which has the second device.
+HOLD_RANK_1 = "hold-1"
 
 
 @needs_two_cores
 class LostRanks(Case):
     def start_and_strike(self, rank, number, *mpi_options, options=OPTIONS):
-        """Signals a rank in the middle of the search, while both devices hold jobs."""
-        with self.site.fault("hold-20"):
+        """Signals a rank in the middle of the search, while rank 1 holds jobs."""
+        with self.site.fault(HOLD_RANK_1):
             job = self.site.start(*options, under=mpirun(3, *mpi_options))
             self.site.wait_until_held(job)
-            self.struck = self.site.pid_of_rank(rank)
-            send(self.struck, number)
+            self.wait_for_results(job, 1)
+            send(self.site.pid_of_rank(rank), number)
         return job
 
     def test_a_stuck_ranks_work_goes_to_others_and_its_late_answers_count_once(self):
-        # Point 1 is in the first lease of rank 1, which has the second device.
         with self.site.fault("hold-39"):
-            with self.site.fault("hold-1"):
+            with self.site.fault(HOLD_RANK_1):
                 job = self.site.start(*OPTIONS, under=mpirun(2))
                 stuck = self.site.wait_until_held(job)
                 self.assertEqual(stuck, self.site.pid_of_rank(1))
@@ -39,7 +40,9 @@ class LostRanks(Case):
         self.assert_nothing_left()
 
     def test_a_rank_that_never_wakes_does_not_keep_the_job_from_ending(self):
-        self.assert_ends(self.start_and_strike(1, signal.SIGSTOP))
+        self.assertIn(
+            "a rank is missing", self.assert_ends(self.start_and_strike(1, signal.SIGSTOP))
+        )
         self.assert_each_measured_once(POINTS)
         self.site.wait_until_deserted()
 
