@@ -96,13 +96,14 @@ class Faulty final : public Workload {
     }
   }
 
-  /// Leaves its rank's process id in the file "held", for the test to act on.
+  /// Leaves its rank's process id in the name of a file, for the test to act on.
   void wait_if_held(std::int64_t point) const {
     using namespace std::chrono_literals;
-    if (has("hold", point)) {
-      std::ofstream(m_faults / "held") << getppid();
+    const auto is_held = [&] { return has("hold", point) || has("hold-core", sched_getcpu()); };
+    if (is_held()) {
+      std::ofstream(m_faults / ("held-" + std::to_string(getppid()))).flush();
     }
-    for (auto waited = 0ms; waited < 5min && has("hold", point); waited += 10ms) {
+    for (auto waited = 0ms; waited < 5min && is_held(); waited += 10ms) {
       std::this_thread::sleep_for(10ms);
     }
   }

@@ -197,12 +197,12 @@ class Site:
         yield
         (self.faults / name).unlink()
 
+    def held_ranks(self) -> list[int]:
+        """The process ids of the ranks whose executors have reached a `hold` fault."""
+        return [int(path.name.removeprefix("held-")) for path in self.faults.glob("held-*")]
+
     def wait_until_held(self, job: Job) -> int:
-        """Returns the process id of the rank whose executor has reached a `hold` fault."""
-        held = self.faults / "held"
-        pid = job.wait_for("the hold", lambda: held.exists() and held.read_text())
-        held.unlink()
-        return int(pid)
+        return job.wait_for("the hold", self.held_ranks)[0]
 
     def read(self, *command: str) -> str:
         return subprocess.check_output([PORTUNE, *command, self.output], text=True)

@@ -79,6 +79,18 @@ class Reuse(Case):
         self.tune("--budget", "3", "--timeout", "1m")
         self.assertEqual(self.site.searched(), [(0, "ok"), (1, "ok"), (2, "ok"), (2, "timeout")])
 
+    def test_timeouts_that_were_watched_after_a_kill_do_not_count_as_deaths(self):
+        with self.site.fault("hold-2"):
+            job = self.site.start("--budget", "3")
+            self.site.wait_until_held(job)
+            job.process.kill()
+            job.wait()
+        with self.site.fault("slow-2"):
+            for limit in ("2s", "2.1s", "2.2s"):
+                self.tune("--budget", "3", "--timeout", limit)
+        self.tune("--budget", "3", "--timeout", "1m")
+        self.assertEqual(self.site.searched()[2:], [(2, "ok"), *[(2, "timeout")] * 3])
+
 
 if __name__ == "__main__":
     unittest.main()
