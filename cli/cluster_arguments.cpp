@@ -54,17 +54,16 @@ Exit ClusterArguments::run(const std::function<Exit(orchestrator::Cluster&)>& le
   const Seconds lease = duration_of("--lease", m_lease).value_or(default_lease);
   const std::unique_ptr<Transport> transport = connect();
   catch_stop_signals();
-  const Exit status = reporting_errors([&] {
+  const Exit own = reporting_errors([&] {
     const std::unique_ptr<worker::Worker> worker = worker::make_device_worker();
-    Exit own = Exit::done;
-    if (transport->rank() == root_rank) {
-      Cluster cluster(*transport, *worker, lease);
-      own = lead(cluster);
-    } else {
+    if (transport->rank() != root_rank) {
       serve(*transport, *worker, lease);
+      return Exit::done;
     }
-    return stop_signal() != 0 ? static_cast<Exit>(128 + stop_signal()) : own;
+    Cluster cluster(*transport, *worker, lease);
+    return lead(cluster);
   });
+  const Exit status = stop_signal() != 0 ? static_cast<Exit>(128 + stop_signal()) : own;
   transport->close(static_cast<int>(status));
   return status;
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "core/error.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 
 namespace portune::orchestrator {
@@ -43,7 +44,10 @@ std::vector<std::optional<worker::Inventory>> Cluster::take_inventories() {
   const auto is_awaited = [&](Rank rank) {
     return !inventories[rank] && m_roster.is_present(rank);
   };
-  for (Rank awaited = 0; awaited < size() && stop_signal() == 0;) {
+  for (Rank awaited = 0; awaited < size();) {
+    if (stop_signal() != 0) {
+      throw SystemError("stopped by a signal before anything was measured");
+    }
     if (!is_awaited(awaited)) {
       ++awaited;
       continue;

@@ -35,7 +35,7 @@ class Cluster {
   /// a launcher may answer one rank's exit by killing the rest.
   ~Cluster();
 
-  /// By rank; nothing for a rank that never answered.
+  /// By rank; nothing for a rank that never answered. Throws SystemError on a stop signal.
   [[nodiscard]] std::vector<std::optional<worker::Inventory>> take_inventories();
   /// Encodes it once for all of them.
   void brief(std::span<const Rank> ranks, worker::Briefing briefing);

@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <portune/plugin.hpp>
 #include <string>
 #include <thread>
@@ -39,7 +40,9 @@ void launch(Queue& queue, std::int32_t value, std::int64_t spins) {
 class Faulty final : public Workload {
  public:
   // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets a variable meanwhile.
-  explicit Faulty(Setup& /*setup*/) : m_faults(std::getenv("FAULTS")) {}
+  explicit Faulty(Setup& /*setup*/) : m_faults(std::getenv("FAULTS")) {
+    wait_while([&] { return fs::exists(m_faults / "hold-loading"); });
+  }
 
   [[nodiscard]] Declaration declare() const override {
     Parameter point{.name = "point", .default_value = 0, .binding = Binding::launch};
@@ -74,7 +77,7 @@ class Faulty final : public Workload {
     queue.read(0, 0, unused);
 
     kill_rank_if("fatal-launch", point);
-    wait_if_held(point);
+    wait_while([&] { return has("hold", point) || has("hold-core", sched_getcpu()); });
     if (has("wrong", point) || has("sick-core", sched_getcpu())) {
       launch(queue, right_answer + 1, 0);
     }
@@ -97,9 +100,8 @@ class Faulty final : public Workload {
   }
 
   /// Leaves its rank's process id in the name of a file, for the test to act on.
-  void wait_if_held(std::int64_t point) const {
+  void wait_while(const std::function<bool()>& is_held) const {
     using namespace std::chrono_literals;
-    const auto is_held = [&] { return has("hold", point) || has("hold-core", sched_getcpu()); };
     if (is_held()) {
       std::ofstream(m_faults / ("held-" + std::to_string(getppid()))).flush();
     }

@@ -102,6 +102,14 @@ class StopSignals(Case):
     def test_sigterm_to_mpirun_stops_the_job(self):
         self.check_stop(signal.SIGTERM, lambda job: job.process.pid, mpirun(2))
 
+    def test_a_signal_during_loading_makes_no_file_and_blames_no_rank(self):
+        with self.site.fault("hold-loading"):
+            job = self.site.start(*BUDGET, under=mpirun(2))
+            send(self.site.wait_until_held(job), signal.SIGTERM)
+        self.assertNotIn("does not answer", self.assert_ends(job, 143))
+        self.assertFalse(self.site.output.exists())
+        self.assert_nothing_left()
+
     def test_after_a_signal_the_hdf5_file_alone_holds_every_result(self):
         with self.site.fault("hold-5"):
             job = self.site.start(*BUDGET)
