@@ -24,6 +24,8 @@ constexpr std::size_t fewest_samples = 3;
 constexpr std::size_t fewest_laps = 6;
 constexpr std::size_t most_laps = 61;
 constexpr Seconds race_time{1};
+/// Closer than `losing_ratio`, since finalists are timed under the same conditions.
+constexpr double outrun_ratio = 1.05;
 
 bool is_precise(std::span<const double> samples) {
   const Interval interval = median_interval(samples);
@@ -47,6 +49,11 @@ bool has_enough_samples(const SamplingState& state) {
 
 bool has_enough_laps(std::size_t laps, Seconds spent) {
   return laps >= most_laps || (laps >= fewest_laps && spent >= race_time);
+}
+
+bool is_outrun(std::span<const double> samples_ms, double leader_ms, Seconds spent) {
+  return spent >= race_time && samples_ms.size() >= fewest_samples &&
+         std::ranges::min(samples_ms) > outrun_ratio * leader_ms;
 }
 
 }  // namespace portune::worker

@@ -25,5 +25,7 @@ struct SamplingState {
 
 /// For finalists, each of which is timed once in a lap.
 [[nodiscard]] bool has_enough_laps(std::size_t laps, Seconds spent);
+/// Whether a finalist can sit out the remaining laps of a race that has run over its time.
+[[nodiscard]] bool is_outrun(std::span<const double> samples_ms, double leader_ms, Seconds spent);
 
 }  // namespace portune::worker

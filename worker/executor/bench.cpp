@@ -1,5 +1,7 @@
 #include "worker/executor/bench.hpp"
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "core/statistics.hpp"
@@ -82,10 +84,17 @@ Reply Bench::serve(const request::Race& request) {
     }
     const Stopwatch race;
     for (std::size_t lap = 0; !has_enough_laps(lap, race.elapsed()); ++lap) {
+      double leader_ms = std::numeric_limits<double>::infinity();
+      for (const Entrant& entrant : entrants) {
+        leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_ms)) : leader_ms;
+      }
       for (std::size_t place = 0; place < entrants.size(); ++place) {
         // Alternate the direction, so that none always follows the same neighbour.
         turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
-        run_lap(entrants[m_candidate]);
+        if (Entrant& entrant = entrants[m_candidate];
+            !is_outrun(entrant.samples_ms, leader_ms, race.elapsed())) {
+          run_lap(entrant);
+        }
       }
     }
     reply::Measured measured{.timing = m_timing};
@@ -149,10 +158,12 @@ void Bench::run_lap(Entrant& entrant) {
     take_sample(entrant, Restore::writable);
   } else {
     // Checked alone, since two runs in a row would fill each other's gaps.
-    run_from(Restore::writable, entrant, false);
+    const RunTimes checked = run_from(Restore::writable, entrant, false);
     verify(entrant);
     // Checking has disturbed the caches.
-    run_from(Restore::consumed, entrant, false);
+    if (checked.kernels <= outlasts_caches) {
+      run_from(Restore::consumed, entrant, false);
+    }
     take_sample(entrant, Restore::consumed);
   }
   verify(entrant);
