@@ -26,6 +26,6 @@ milliseconds_of() {
 
 # The pass length is a launch argument, so this builds everything.
 sweep 1 --set pass_length=512
-one=$(milliseconds_of sweep 1 --cpu-parts 2)
-four=$(milliseconds_of sweep 4 --cpu-parts 2,2,2,2)
+one=$(milliseconds_of sweep 1 --cpu-parts 2 --budget 300)
+four=$(milliseconds_of sweep 4 --cpu-parts 2,2,2,2 --budget 300)
 awk "BEGIN { printf \"one part $one ms, four parts $four ms: %.2fx\n\", $one / $four }"

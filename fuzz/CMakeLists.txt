@@ -11,3 +11,4 @@ endfunction()
 
 portune_fuzzer(expression portune_core)
 portune_fuzzer(journal portune_analysis portune_store)
+portune_fuzzer(t1 portune_core)
