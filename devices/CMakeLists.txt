@@ -2,6 +2,7 @@ portune_library(devices
   backends.cpp
   build_log.cpp
   cores.cpp
+  icd_list.cpp
   launcher.cpp
   nvml.cpp
   opencl/api.cpp

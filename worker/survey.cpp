@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/file_io.hpp"
 #include "core/t1/t1.hpp"
+#include "devices/icd_list.hpp"
 #include "devices/launcher.hpp"
 #include "devices/topology.hpp"
 #include "worker/child.hpp"
@@ -71,6 +72,7 @@ Inventory take_inventory() {
   Inventory inventory{.host = host_name()};
   try {
     const devices::Topology topology;
+    devices::restore_icd_list();
     inventory.core_order = topology.core_order();
     inventory.granted = topology.cores_of(devices::grant_holder());
     // `mpirun` binds its ranks without regard to its own mask.

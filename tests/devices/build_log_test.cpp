@@ -1,6 +1,8 @@
 #include "devices/build_log.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
+
+#include "devices/icd_list.hpp"
 
 namespace portune::devices {
 namespace {
@@ -36,6 +38,14 @@ TEST(BuildLog, RegistersAreThoseOfTheHungriestKernel) {
                            "ptxas info    : Used 8 registers\n"),
             72);
   EXPECT_EQ(registers_used("Used many registers"), std::nullopt);
+}
+
+TEST(IcdList, IsPutTogetherAgainAfterTheLoaderHasCutIt) {
+  using namespace std::string_view_literals;
+  EXPECT_EQ(uncut_icd_list("A=1\0OCL_ICD_FILENAMES=cpu.so\0gpu.so\0fpga.so\0B=2\0"sv),
+            "cpu.so:gpu.so:fpga.so");
+  EXPECT_EQ(uncut_icd_list("OCL_ICD_FILENAMES=cpu.so:gpu.so\0"sv), "cpu.so:gpu.so");
+  EXPECT_EQ(uncut_icd_list("A=1\0stray\0"sv), std::nullopt);
 }
 
 }  // namespace
