@@ -60,6 +60,18 @@ std::vector<History> histories(const Run& run, ProblemId problem, ClassId device
   return found;
 }
 
+std::vector<History> allowed_histories(const Run& run, ProblemId problem, ClassId device_class) {
+  std::vector<History> all = histories(run, problem, device_class);
+  const auto latest = std::ranges::find(run.sessions().rbegin(), run.sessions().rend(), problem,
+                                        &SessionRecord::problem);
+  if (latest != run.sessions().rend()) {
+    std::erase_if(all, [&](const History& history) {
+      return std::ranges::binary_search(latest->excluded_rows, history.current);
+    });
+  }
+  return all;
+}
+
 std::vector<Row> current_rows(const Run& run, ProblemId problem, ClassId device_class) {
   const std::vector<History> all = histories(run, problem, device_class);
   std::vector<Row> rows(all.size());

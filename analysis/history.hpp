@@ -20,6 +20,10 @@ struct History {
 [[nodiscard]] std::vector<History> histories(const Run& run, ProblemId problem,
                                              ClassId device_class);
 
+/// Those of them that the problem allowed in its latest session.
+[[nodiscard]] std::vector<History> allowed_histories(const Run& run, ProblemId problem,
+                                                     ClassId device_class);
+
 /// The result that counts for each configuration, in order of first appearance.
 [[nodiscard]] std::vector<Row> current_rows(const Run& run, ProblemId problem,
                                             ClassId device_class);

@@ -127,7 +127,7 @@ void compare_with_default(Standing& standing, const Run& run, const History& his
 }
 
 Standing standing_of(const Run& run, const SessionRecord& latest, ClassId device_class) {
-  const std::vector<History> all = histories(run, latest.problem, device_class);
+  const std::vector<History> all = allowed_histories(run, latest.problem, device_class);
   const Round round = latest_round(run, all);
   Standing standing{.problem = latest.problem,
                     .device_class = device_class,

@@ -57,7 +57,7 @@ void lead(Cluster& cluster, const std::string& output, std::uint64_t results) {
   const Stopwatch watch;
   // A lease as deep as that of a device with 32 compilers.
   const TuneOptions options{.output = output, .budget = results, .devices = {.compilers = 32}};
-  const TuningPlan plan =
+  TuningPlan plan =
       plan_tuning(options, {}, {.name = "synthetic", .space = benchmarks::synthetic_space()});
   Silence silence;
   TuneOutcome outcome = tune(options, plan, cluster, silence, watch);

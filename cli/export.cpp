@@ -27,6 +27,10 @@ void check_output(const fs::path& input, const fs::path& output) {
   if (target == run_file || target == store::journal_path(run_file)) {
     throw InputError(fmt::format("-o {} would overwrite the run being exported", output.string()));
   }
+  if ((target.extension() == ".h5" || target.extension() == ".journal") &&
+      fs::exists(target, unreachable)) {
+    throw InputError(fmt::format("-o {} would overwrite a results file", output.string()));
+  }
 }
 
 /// For a pipe or a device, which cannot be replaced.

@@ -53,7 +53,7 @@ class Tune final : public Command {
       complete_options(command_line);
       ProblemBundle bundle = worker::gather_problem(m_options.problem, m_options.sizes);
       const ProblemDescription description = worker::describe_problem(bundle);
-      const orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
+      orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
       m_options.output =
           m_output.value_or(std::filesystem::path(description.name).filename().string() + ".h5");
       const orchestrator::TuneOutcome outcome = [&] {

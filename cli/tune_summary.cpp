@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/history.hpp"
 #include "cli/standings_output.hpp"
 #include "core/class_labels.hpp"
 #include "core/file_io.hpp"
@@ -86,12 +87,49 @@ bool print_own_results(const TuneOutcome& outcome, const Values& configuration, 
   return all_valid && !entries.empty();
 }
 
+/// The winner may come from an earlier session, and lie outside what `--set` leaves.
+void note_best_pinned(const Run& run, const analysis::Standing& standing, const Space& pinned) {
+  if (!standing.winner || pinned.find(run.configuration(standing.winner->row))) {
+    return;
+  }
+  std::vector<Row> rows = analysis::current_rows(run, standing.problem, standing.device_class);
+  std::erase_if(rows, [&](Row row) {
+    return run.status(row) != Status::ok || !pinned.find(run.configuration(row));
+  });
+  if (!rows.empty()) {
+    const Row best = std::ranges::min(rows, {}, [&](Row row) { return run.time_ms(row); });
+    fmt::print(stderr,
+               "note: the winner on {} does not match --set; of those that do, the fastest is {} "
+               "({:.4g} ms)\n",
+               class_labels(run.classes())[standing.device_class],
+               to_text(run.problems()[standing.problem].parameters, run.configuration(best)),
+               run.time_ms(best));
+  }
+}
+
+void note_outvoted_default(const analysis::Standing& standing) {
+  const auto count = [&](Status status) {
+    return standing.counts.at(static_cast<std::size_t>(status));
+  };
+  if (standing.winner && count(Status::wrong_result) > count(Status::ok)) {
+    fmt::print(stderr,
+               "note: most configurations are judged wrong, with the default as the reference; "
+               "check that it is right\n");
+  }
+}
+
 /// True if any class has a winner.
-bool print_winners(const TuneOutcome& outcome, bool json) {
+bool print_winners(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan, bool json) {
   const Run& run = outcome.writer->run();
   std::vector<analysis::Standing> standings = analysis::standings(run);
   std::erase_if(standings,
                 [&](const auto& standing) { return standing.problem != outcome.problem; });
+  for (const analysis::Standing& standing : standings) {
+    note_best_pinned(run, standing, plan.space);
+    if (!plan.unreferenced.empty()) {
+      note_outvoted_default(standing);
+    }
+  }
   print_standings(run, standings, json);
   return has_winner(standings);
 }
@@ -115,7 +153,7 @@ Exit summarise(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan,
   print_time_spent(outcome);
   keep_builds(outcome, output);
   const bool valid = plan.alone ? print_own_results(outcome, plan.space.at(0), json)
-                                : print_winners(outcome, json);
+                                : print_winners(outcome, plan, json);
   std::fflush(stdout);
 
   Exit status = valid ? Exit::done : Exit::no_valid_result;

@@ -68,11 +68,14 @@ struct SessionRecord {
   std::string verified_against;
   /// The problem's text files by path. Bulk data is known by its digest in the identity alone.
   std::map<std::string, std::string> files;
+  /// Earlier results, ascending, whose configurations the problem no longer allows.
+  std::vector<std::uint64_t> excluded_rows;
 
   static auto fields(auto& self) {
     return std::tie(self.problem, self.started, self.version, self.command, self.strategy,
                     self.seed, self.launch_timeout_s, self.compile_timeout_s, self.devices,
-                    self.default_configuration, self.verified_against, self.files);
+                    self.default_configuration, self.verified_against, self.files,
+                    self.excluded_rows);
   }
 };
 

@@ -135,6 +135,7 @@ void write_session(Group& group, const SessionRecord& session, const ProblemReco
   group.set("verified_against", session.verified_against);
   group.add_column("command", session.command);
   group.add_column("devices", session.devices);
+  group.add_column("excluded_rows", session.excluded_rows);
   if (!session.default_configuration.empty()) {
     write_configuration(group.add_group("default"), problem, session.default_configuration);
   }
@@ -152,6 +153,7 @@ SessionRecord read_session(const Group& group, const std::vector<ProblemRecord>&
   session.verified_against = group.text("verified_against");
   session.command = group.column("command").texts();
   session.devices = group.column("devices").numbers<DeviceId>();
+  session.excluded_rows = group.column("excluded_rows").numbers<std::uint64_t>();
   session.files = read_map<std::string>(group.group("files"));
   if (group.has("default")) {
     const ProblemRecord& problem = referent(problems, session.problem, group);

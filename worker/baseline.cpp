@@ -1,14 +1,12 @@
 #include "worker/baseline.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 namespace portune::worker {
 
-Baseline::Baseline(const Node& node, CompilePool& pool)
-    : m_configurations(node.baselines()), m_pool(pool) {
+Baseline::Baseline(const Node& node, CompilePool& pool) : m_node(node), m_pool(pool) {
   order_next();
 }
 
@@ -27,11 +25,9 @@ std::optional<std::string> Baseline::accept() {
   if (std::exchange(m_accepted, true) || m_first_failure.empty()) {
     return std::nullopt;
   }
-  std::vector<std::string> values;
-  std::ranges::transform(m_order->configuration, std::back_inserter(values),
-                         [](const Value& value) { return to_text(value); });
-  return fmt::format("the default configuration fails ({}), so outputs are compared with ({})'s",
-                     m_first_failure, fmt::join(values, ", "));
+  return fmt::format(
+      "the default configuration fails ({}), so outputs are compared with those of {}",
+      m_first_failure, to_text(m_node.parameters(), m_order->configuration));
 }
 
 void Baseline::reject(Status status, const std::string& reason) {
@@ -42,12 +38,16 @@ void Baseline::reject(Status status, const std::string& reason) {
   if (m_first_failure.empty()) {
     m_first_failure = fmt::format("{}: {}", to_text(status), reason);
   }
+  // One that runs and goes wrong shows a faulty kernel, so no other's output is to be trusted.
+  if (status != Status::invalid && status != Status::compile_failed) {
+    m_next = m_node.baselines().size();
+  }
   order_next();
 }
 
 void Baseline::order_next() {
-  m_order =
-      m_next < m_configurations.size() ? m_pool.order(m_configurations[m_next++], true) : nullptr;
+  const std::vector<Values>& all = m_node.baselines();
+  m_order = m_next < all.size() ? m_pool.order(all[m_next++], true) : nullptr;
 }
 
 }  // namespace portune::worker

@@ -9,7 +9,7 @@
 namespace portune::worker {
 
 /// Finds the configuration whose outputs stand in for a missing reference on one device: the first
-/// of the briefing's that runs there.
+/// of the briefing's that can be built and launched there.
 class Baseline {
  public:
   Baseline(const Node& node, CompilePool& pool);
@@ -29,7 +29,7 @@ class Baseline {
  private:
   void order_next();
 
-  const std::vector<Values>& m_configurations;
+  const Node& m_node;
   CompilePool& m_pool;
   std::size_t m_next = 0;
   std::shared_ptr<const Order> m_order;

@@ -33,13 +33,17 @@ struct Briefing {
   /// Unique to this start of the program.
   std::string job;
   ProblemBundle bundle;
+  /// The name and the binding of each.
+  std::vector<std::string> parameters;
   std::vector<Binding> bindings;
-  /// The first of these that runs gives the outputs that have no reference. Empty if all have one.
+  /// The first of these that launches gives the outputs that have no reference. Empty if all have
+  /// one.
   std::vector<Values> baselines;
   MeasuringSettings settings;
 
   static auto fields(auto& self) {
-    return std::tie(self.job, self.bundle, self.bindings, self.baselines, self.settings);
+    return std::tie(self.job, self.bundle, self.parameters, self.bindings, self.baselines,
+                    self.settings);
   }
 };
 

@@ -18,6 +18,7 @@ Node::Node(const Briefing& briefing)
       m_bundle_file(m_scratch.path() / fmt::format("problem-{}", getpid())),
       m_turns(turns_in(m_scratch, m_generation)),
       m_settings(briefing.settings),
+      m_parameters(briefing.parameters),
       m_bindings(briefing.bindings),
       m_baselines(briefing.baselines) {
   write_file(m_bundle_file, wire::encode(briefing.bundle));

@@ -27,6 +27,7 @@ class Node {
   [[nodiscard]] const devices::Cores& cores() const { return m_cores; }
 
   [[nodiscard]] const MeasuringSettings& settings() const { return m_settings; }
+  [[nodiscard]] const std::vector<std::string>& parameters() const { return m_parameters; }
   [[nodiscard]] const std::vector<Binding>& bindings() const { return m_bindings; }
   [[nodiscard]] const std::vector<Values>& baselines() const { return m_baselines; }
   [[nodiscard]] request::Open opening(request::Role role, const DeviceInfo& device) const;
@@ -39,6 +40,7 @@ class Node {
   Turns m_turns;
   devices::Cores m_cores;
   MeasuringSettings m_settings;
+  std::vector<std::string> m_parameters;
   std::vector<Binding> m_bindings;
   std::vector<Values> m_baselines;
 };

@@ -129,15 +129,11 @@ struct Space::Index {
 };
 
 Space::Space(SpaceDefinition definition)
-    : m_index(std::make_unique<const Index>(std::move(definition))) {
+    : m_index(std::make_shared<const Index>(std::move(definition))) {
   if (size() == space::too_many) {
     throw InputError("the space has too many valid configurations to number in 64 bits");
   }
 }
-
-Space::Space(Space&&) noexcept = default;
-Space& Space::operator=(Space&&) noexcept = default;
-Space::~Space() = default;
 
 std::span<const Parameter> Space::parameters() const { return m_index->definition.parameters; }
 

@@ -19,15 +19,12 @@ using PointIndex = std::uint64_t;
 /// For each parameter, the position of its value in Parameter::values.
 using ValuePositions = std::vector<std::size_t>;
 
-/// docs/expressions.md gives the rules and the limits.
+/// docs/expressions.md gives the rules and the limits. Copies share their index.
 class Space {
  public:
   /// Throws InputError for a faulty parameter or condition, which the message names, and for a
   /// space that is past the limits.
   explicit Space(SpaceDefinition definition);
-  Space(Space&&) noexcept;
-  Space& operator=(Space&&) noexcept;
-  ~Space();
 
   [[nodiscard]] std::span<const Parameter> parameters() const;
   /// The number of configurations before the conditions apply. Throws InputError if it does not
@@ -49,7 +46,7 @@ class Space {
 
  private:
   struct Index;
-  std::unique_ptr<const Index> m_index;
+  std::shared_ptr<const Index> m_index;
 };
 
 }  // namespace portune

@@ -62,8 +62,9 @@ Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
                     .compile_timeout_s = plan.briefing.settings.compile_timeout.count(),
                     .devices = m_devices,
                     .default_configuration = plan.search.default_configuration,
-                    .verified_against = plan.verified_against,
-                    .files = plan.briefing.bundle.files});
+                    .verified_against = verified_against(plan),
+                    .files = plan.briefing.bundle.files,
+                    .excluded_rows = excluded_rows(writer.run(), m_problem, plan.allowed)});
   writer.commit();
 }
 

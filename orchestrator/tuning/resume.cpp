@@ -94,11 +94,29 @@ std::vector<std::string> staleness_notes(const Run& run, const ProblemRecord& pr
   return notes;
 }
 
+std::vector<std::uint64_t> excluded_rows(const Run& run, ProblemId problem, const Space& allowed) {
+  std::vector<std::uint64_t> rows;
+  std::ranges::copy_if(run.results(problem).row, std::back_inserter(rows),
+                       [&](Row row) { return !allowed.find(run.configuration(row)); });
+  return rows;
+}
+
+void keep_default(TuningPlan& plan, const Run& run) {
+  for (const SessionId id : analysis::latest_sessions(run)) {
+    const SessionRecord& session = run.sessions()[id];
+    const ProblemRecord& stored = run.problems()[session.problem];
+    if (stored.name == plan.problem.name && stored.parameters == plan.problem.parameters &&
+        plan.possible_defaults.find(session.default_configuration)) {
+      choose_default(plan, session.default_configuration);
+    }
+  }
+}
+
 void restore(Search& search, const Run& run, ProblemId problem, ClassId device_class,
              const TuningPlan& plan) {
   // The results that count, in the order in which they came, which the leaderboard goes by.
   std::vector<Row> rows;
-  for (const analysis::History& history : analysis::histories(run, problem, device_class)) {
+  for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
     if (history.last_final && *history.last_final < history.current) {
       rows.push_back(*history.last_final);
     }

@@ -18,6 +18,13 @@ namespace portune::orchestrator {
 [[nodiscard]] std::vector<std::string> staleness_notes(const Run& run, const ProblemRecord& problem,
                                                        std::span<const DeviceClass> classes);
 
+/// As SessionRecord::excluded_rows.
+[[nodiscard]] std::vector<std::uint64_t> excluded_rows(const Run& run, ProblemId problem,
+                                                       const Space& allowed);
+
+/// Where the user's defaults leave a choice, keeps the last session's, on which its results rest.
+void keep_default(TuningPlan& plan, const Run& run);
+
 /// Tells `search` of the stored results that still hold, and of configurations that were running
 /// when a session died. A timeout does not hold under a longer limit.
 void restore(Search& search, const Run& run, ProblemId problem, ClassId device_class,

@@ -1,6 +1,6 @@
 #include "orchestrator/tuning/tune.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -256,8 +256,8 @@ class Session {
 
 }  // namespace
 
-TuneOutcome tune(const TuneOptions& options, const TuningPlan& plan, Cluster& cluster,
-                 Observer& observer, const Stopwatch& since_start) {
+TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster, Observer& observer,
+                 const Stopwatch& since_start) {
   const auto note_all = [&](const std::vector<std::string>& notes) {
     for (const std::string& note : notes) {
       observer.note(note);
@@ -275,6 +275,14 @@ TuneOutcome tune(const TuneOptions& options, const TuningPlan& plan, Cluster& cl
   TuneOutcome outcome{.writer = std::make_unique<store::RunWriter>(options.output)};
   outcome.first_row = outcome.writer->run().result_count();
   note_all(outcome.writer->notes());
+  keep_default(plan, outcome.writer->run());
+  if (!plan.unreferenced.empty()) {
+    observer.note(fmt::format(
+        "there is no reference for {}, so results are verified against the output of the default "
+        "configuration ({}), which is assumed to be right",
+        fmt::join(plan.unreferenced, ", "),
+        to_text(plan.problem.parameters, plan.search.default_configuration)));
+  }
   note_all(staleness_notes(outcome.writer->run(), plan.problem, classes_in(devices)));
   Session(options, plan, devices, cluster, observer, outcome).run(since_start);
   return outcome;

@@ -67,8 +67,9 @@ struct TuneOutcome {
 };
 
 /// Returns when the work is done, the time is up, no device is left or a stop signal has come.
-/// `since_start` has been running since the program began, and the time limit goes by it.
-[[nodiscard]] TuneOutcome tune(const TuneOptions& options, const TuningPlan& plan, Cluster& cluster,
+/// `since_start` has been running since the program began, and the time limit goes by it. The
+/// plan's default may give way to that of an earlier session.
+[[nodiscard]] TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
                                Observer& observer, const Stopwatch& since_start);
 
 }  // namespace portune::orchestrator

@@ -27,32 +27,25 @@ Space space_of(SpaceDefinition definition, const std::string& problem) {
   }
 }
 
-/// Valid configurations that agree with the declared defaults. The first is the default.
-std::vector<Values> default_candidates(SpaceDefinition definition, const Space& whole,
-                                       std::vector<std::string>& notes) {
+Space possible_defaults(SpaceDefinition definition, const Space& allowed,
+                        std::vector<std::string>& notes) {
   for (Parameter& parameter : definition.parameters) {
     if (parameter.default_value &&
         std::ranges::count(parameter.values, *parameter.default_value) > 0) {
       parameter.values = {*parameter.default_value};
     }
   }
-  const Space agreeing(std::move(definition));
-  const Space& space = agreeing.size() > 0 ? agreeing : whole;
-  if (agreeing.size() == 0) {
-    notes.push_back("the defaults break a condition, so the default configuration is " +
-                    to_text(names_of(whole.parameters()), whole.at(0)));
+  Space agreeing(std::move(definition));
+  if (agreeing.size() > 0) {
+    return agreeing;
   }
-  std::vector<Values> candidates;
-  const std::uint64_t count = std::min(space.size(), most_baselines);
-  for (std::uint64_t i = 0; i < count; ++i) {
-    candidates.push_back(space.at(i * (space.size() / count)));
-  }
-  return candidates;
+  notes.emplace_back("the defaults break a condition, so they are ignored");
+  return allowed;
 }
 
-Space pinned_space(const TuneOptions& options, SpaceDefinition definition, Space whole) {
+Space pinned_space(const TuneOptions& options, SpaceDefinition definition, const Space& allowed) {
   if (options.pins.empty()) {
-    return whole;
+    return allowed;
   }
   apply_pins(options.pins, definition.parameters);
   Space pinned = space_of(std::move(definition), options.problem);
@@ -73,26 +66,6 @@ std::optional<std::uint64_t> budget_of(const TuneOptions& options, const SearchH
   return std::min(share, hints.budget.value_or(share));
 }
 
-/// For the outputs that have no reference.
-void plan_baseline(TuningPlan& plan, const ProblemDescription& description,
-                   std::vector<Values> candidates) {
-  if (description.outputs_without_reference.empty()) {
-    plan.verified_against = "the reference";
-    return;
-  }
-  const std::string outputs =
-      fmt::format("{}", fmt::join(description.outputs_without_reference, ", "));
-  const std::string configuration = to_text(plan.problem.parameters, candidates.front());
-  plan.verified_against =
-      fmt::format("the default configuration's output (no reference for {})", outputs);
-  plan.notes.push_back(
-      fmt::format("there is no reference for {}, so results are verified against the output of the "
-                  "default configuration ({}), which is assumed to be right",
-                  outputs, configuration));
-  plan.problem.identity["default configuration"] = configuration;
-  plan.briefing.baselines = std::move(candidates);
-}
-
 }  // namespace
 
 TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
@@ -101,22 +74,25 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
     throw InputError(options.problem +
                      ": its kernel is CUDA, and portune runs only OpenCL kernels");
   }
-  Space whole = space_of(description.space, options.problem);
-  if (whole.size() == 0) {
+  const Space allowed = space_of(description.space, options.problem);
+  if (allowed.size() == 0) {
     throw InputError(options.problem + ": no configuration meets all the conditions");
   }
   std::vector<std::string> notes = description.notes;
-  std::vector<Values> defaults = default_candidates(description.space, whole, notes);
 
   TuningPlan plan{.problem = {description.name, description.identity,
                               names_of(description.space.parameters), description.sizes},
-                  .space = pinned_space(options, description.space, std::move(whole)),
+                  .allowed = allowed,
+                  .space = pinned_space(options, description.space, allowed),
+                  .possible_defaults = possible_defaults(description.space, allowed, notes),
                   .briefing = {.job = unique_name(),
                                .bundle = std::move(bundle),
                                .settings = options.measuring},
+                  .unreferenced = description.outputs_without_reference,
                   .notes = std::move(notes)};
   plan.alone = !options.pins.empty() && plan.space.size() == 1;
   plan.briefing.settings.keep_builds = plan.alone;
+  plan.briefing.parameters = plan.problem.parameters;
   for (const Parameter& parameter : description.space.parameters) {
     plan.briefing.bindings.push_back(parameter.binding);
   }
@@ -127,7 +103,6 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
   plan.search = {.strategy = options.strategy.value_or(hints.strategy.value_or("auto")),
                  .seed = options.seed,
                  .budget = budget_of(options, hints, plan.space.size()),
-                 .default_configuration = defaults.front(),
                  .finals = !plan.alone};
   // An unknown name should be refused before anything is started or stored.
   std::ignore = make_strategy(plan.search.strategy, plan.space, 0);
@@ -140,8 +115,35 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
         fmt::format("with neither --budget nor --time-limit, all {} configurations are tried",
                     plan.space.size()));
   }
-  plan_baseline(plan, description, std::move(defaults));
+  choose_default(plan, plan.possible_defaults.at(0));
   return plan;
+}
+
+void choose_default(TuningPlan& plan, const Values& configuration) {
+  plan.search.default_configuration = configuration;
+  if (plan.unreferenced.empty()) {
+    return;
+  }
+  plan.problem.identity["default configuration"] = to_text(plan.problem.parameters, configuration);
+  plan.briefing.baselines = {configuration};
+  const Space& others = plan.possible_defaults;
+  const std::uint64_t count = std::min(others.size(), most_baselines);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    if (Values other = others.at(i * (others.size() / count)); other != configuration) {
+      plan.briefing.baselines.push_back(std::move(other));
+    }
+  }
+}
+
+std::string verified_against(const TuningPlan& plan) {
+  if (plan.unreferenced.empty()) {
+    return "the reference";
+  }
+  return fmt::format("the default configuration's output{} (no reference for {})",
+                     plan.briefing.baselines.size() > 1
+                         ? ", or a stand-in's where the default cannot be built or launched"
+                         : "",
+                     fmt::join(plan.unreferenced, ", "));
 }
 
 }  // namespace portune::orchestrator

@@ -14,13 +14,16 @@ namespace portune::orchestrator {
 /// All that the options and the problem decide, before any device is known.
 struct TuningPlan {
   ProblemRecord problem;
-  /// After `--set`.
+  Space allowed;
+  /// What is left of that after `--set`.
   Space space;
+  /// The configurations that agree with the declared defaults.
+  Space possible_defaults;
   SearchPlan search;
   std::optional<Seconds> time_limit;
   worker::Briefing briefing;
-  /// What outputs are compared with, as a phrase.
-  std::string verified_against;
+  /// The outputs that have no reference.
+  std::vector<std::string> unreferenced;
   /// Whether `--set` leaves one configuration, which is then run whatever is stored.
   bool alone = false;
   std::vector<std::string> notes;
@@ -29,5 +32,11 @@ struct TuningPlan {
 /// Throws InputError if there is nothing to tune.
 [[nodiscard]] TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
                                      const ProblemDescription& description);
+
+/// Makes this the default configuration, and the source of any missing reference.
+void choose_default(TuningPlan& plan, const Values& configuration);
+
+/// What outputs are compared with, as a phrase.
+[[nodiscard]] std::string verified_against(const TuningPlan& plan);
 
 }  // namespace portune::orchestrator

@@ -136,12 +136,13 @@ TEST_F(Export, SharesColumnsAmongProblemsAndTellsClassesApart) {
                        "\nsum,Model A (2 compute units),5,,True,2,ok,,,,,\n"));
 }
 
-TEST_F(Export, WritesToAFileButNeverOverItsInput) {
+TEST_F(Export, WritesToAFileButNeverOverARun) {
   const fs::path run = write_blur({timed(1, 1)});
   const std::string before = testing::read_file(run);
   fs::create_symlink(run, path("link.csv"));
+  fs::copy(run, path("other.h5"));
   for (const char* name :
-       {"run.h5", "./run.h5", "link.csv", "run.h5.journal", "absent/out.csv", "."}) {
+       {"other.h5", "run.h5", "./run.h5", "link.csv", "run.h5.journal", "absent/out.csv", "."}) {
     EXPECT_EQ(run_portune({"export", run, "-o", path(name)}).status, 2) << name;
   }
   EXPECT_TRUE(testing::read_file(run) == before);

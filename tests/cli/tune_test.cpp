@@ -225,5 +225,34 @@ TEST(Progress, ALogGetsPlainLines) {
               AllOf(has_progress_line, Not(HasSubstr("\x1b")), Not(HasSubstr("\r"))));
 }
 
+TEST(Tune, AConfigurationThatIsNoLongerAllowedCannotWin) {
+  // The work grows with p.
+  ProblemSketch sketch{
+      .kernel = R"(
+      __kernel void run(__global volatile int* out, int choice) {
+        for (int k = 0; k <= choice * 20000; ++k) out[get_global_id(0)] = get_global_id(0);
+      })",
+      .parameters = R"({"Name": "p", "Type": "int", "Values": "[0, 1, 2]", "Default": 2})"};
+  Tuning tuning(sketch);
+  ASSERT_THAT(tuning.tune().out, HasSubstr("best       p=0"));
+
+  sketch.parameters = R"({"Name": "p", "Type": "int", "Values": "[1, 2]", "Default": 2})";
+  tuning.rewrite(sketch);
+  EXPECT_THAT(tuning.tune().out, Not(HasSubstr("p=0")));
+  const Finished best = run_portune({"best", tuning.output()});
+  EXPECT_EQ(best.status, 0);
+  EXPECT_THAT(best.out, Not(HasSubstr("p=0")));
+  EXPECT_EQ(tuning.searched().size(), 3);
+}
+
+TEST(Tune, AValueAddedBeforeAnUndeclaredDefaultKeepsTheResults) {
+  Tuning tuning(ProblemSketch{.parameters = R"({"Name": "p", "Type": "int", "Values": "[1, 2]"})"});
+  ASSERT_EQ(tuning.tune().status, 0);
+
+  tuning.rewrite({.parameters = R"({"Name": "p", "Type": "int", "Values": "[0, 1, 2]"})"});
+  EXPECT_THAT(tuning.tune().err, HasSubstr("resuming with 2 stored"));
+  EXPECT_EQ(tuning.searched().size(), 3);
+}
+
 }  // namespace
 }  // namespace portune::testing

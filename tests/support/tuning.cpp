@@ -74,7 +74,7 @@ Words Tuning::command(const Words& options, const Words& launcher) const {
   return launcher + Words{build_path("bin/portune"), "tune", m_problem, "-o", output()} + options;
 }
 
-Finished Tuning::tune(const Words& options, const Words& launcher) {
+Finished Tuning::tune(const Words& options, const Words& launcher) const {
   return run(command(options, launcher));
 }
 

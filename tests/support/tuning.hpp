@@ -71,7 +71,8 @@ class Tuning {
   /// `launcher` comes before the program, as `mpirun(2)` or `{"env", "NAME=value"}`.
   [[nodiscard]] Words command(const Words& options = {}, const Words& launcher = {}) const;
   /// Runs `command` to its end.
-  Finished tune(const Words& options = {}, const Words& launcher = {});
+  // NOLINTNEXTLINE(modernize-use-nodiscard): what it stores is often all that matters
+  Finished tune(const Words& options = {}, const Words& launcher = {}) const;
 
   [[nodiscard]] std::vector<StoredResult> results() const;
   /// The results without those of the finals.

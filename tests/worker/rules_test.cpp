@@ -155,6 +155,12 @@ TEST(Comparison, ASumMayBeSpreadInAnyWayButNotLoseATerm) {
               StartsWith("the sum of out is 9999, expected 10000"));
 }
 
+TEST(Comparison, ATotalAllowsForTermsThatCancel) {
+  EXPECT_EQ(judge_floats({1000.001F, -1000}, {0}, {Comparison::sum}), "ok");
+  EXPECT_THAT(judge_floats({1001, -1000}, {0}, {Comparison::sum}),
+              StartsWith("the sum of out is 1"));
+}
+
 TEST(Comparison, SmallDifferencesAddUpInATotalDifference) {
   const Check check{.comparison = Comparison::total_difference, .tolerance = {.absolute = 1}};
   EXPECT_EQ(judge_floats({0.5F, -0.5F, 0}, {0, 0, 0}, check), "ok");

@@ -272,13 +272,22 @@ TEST(Baseline, AFailingDefaultIsJustAFailureGivenAReference) {
   EXPECT_THAT(tuned.out, HasSubstr("the default has no time (wrong_result)"));
 }
 
-TEST(Baseline, WithNoDefaultsTheFirstConfigurationThatWorksServes) {
+TEST(Baseline, WithNoDefaultsTheFirstConfigurationThatLaunchesServes) {
+  const Tuned tuned = tune({.parameters = R"({"Name": "p", "Type": "int", "Values": "[0, 1]"})",
+                            .local_size = "8 if p else 1 << 20"});
+
+  EXPECT_THAT(tuned.verdicts, ElementsAre(HasSubstr("invalid"), "ok"));
+  EXPECT_THAT(tuned.err, HasSubstr("outputs are compared with those of p=1"));
+  EXPECT_THAT(tuned.out, HasSubstr("or a stand-in's"));
+}
+
+TEST(Baseline, NothingStandsInForOneThatRunsAndGoesWrong) {
   ProblemSketch sketch = bad_first_variants();
   sketch.parameters = R"({"Name": "p", "Type": "int", "Values": "[0, 1, 2, 3]"})";
   const Tuned tuned = tune(sketch);
 
-  EXPECT_THAT(tuned.verdicts, ElementsAre(wrong("out[0]"), wrong("out[0]"), "ok", "ok"));
-  EXPECT_THAT(tuned.err, HasSubstr("outputs are compared with (2)'s"));
+  EXPECT_EQ(tuned.status, 1);
+  EXPECT_THAT(tuned.verdicts, Each(Not("ok")));
 }
 
 TEST(Baseline, ASumThatIsNanCannotServe) {

@@ -124,12 +124,15 @@ std::optional<std::string> compare_sorted(OutputUnderTest output) {
 std::optional<std::string> compare_sums(const OutputUnderTest& output) {
   const long double actual = total_of(output.actual);
   const long double expected = total_of(output.expected);
-  if (within(actual, expected, output.slack)) {
+  // A reference that is only a total does not show how large the terms are.
+  Agreement::Slack slack = output.slack;
+  slack.absolute = std::max(slack.absolute, slack_for(output.buffer.check, output.actual).absolute);
+  if (within(actual, expected, slack)) {
     return std::nullopt;
   }
   return fmt::format("the sum of {} is {}, expected {}{}", output.buffer.name,
                      static_cast<double>(actual), static_cast<double>(expected),
-                     allowance(static_cast<double>(expected), output.slack));
+                     allowance(static_cast<double>(expected), slack));
 }
 
 std::optional<std::string> compare_total_difference(const OutputUnderTest& output) {
