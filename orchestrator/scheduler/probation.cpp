@@ -12,7 +12,9 @@ bool is_checkup(const Probation::Failure& failure) {
 }  // namespace
 
 std::optional<std::string> Probation::sickness() const {
-  if (std::ranges::count_if(m_failures, is_checkup) < 2) {
+  // A data race may spoil several runs in a row, and trying again is cheap.
+  const int enough = !m_failures.empty() && m_failures.back().is_relapse() ? 12 : 2;
+  if (std::ranges::count_if(m_failures, is_checkup) < enough) {
     return std::nullopt;
   }
   return std::ranges::find_if(m_failures, is_checkup)->finding.measurement.reason;

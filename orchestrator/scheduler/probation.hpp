@@ -19,6 +19,11 @@ class Probation {
     worker::Finding finding;
 
     [[nodiscard]] const Values& configuration() const { return job.configurations[finding.index]; }
+    /// Whether it is a wrong result from a configuration that has been right.
+    [[nodiscard]] bool is_relapse() const {
+      return job.kind != worker::Job::Kind::search &&
+             finding.measurement.status == Status::wrong_result;
+    }
   };
 
   void add(Failure failure) { m_failures.push_back(std::move(failure)); }

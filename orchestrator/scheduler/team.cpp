@@ -10,8 +10,6 @@ namespace {
 using worker::Job;
 using worker::JobId;
 
-/// A later success clears a device for free, so a checkup waits for this many failures.
-constexpr std::size_t failures_per_checkup = 4;
 /// A sick device can fail faster than a sound one succeeds, so it gets no more work past this.
 constexpr std::size_t most_on_probation = 16;
 
@@ -123,12 +121,7 @@ void Team::receive(worker::Completion completion, Decisions& decisions) {
   Job job = std::move(m_jobs.extract(entry).mapped());
 
   if (failed) {
-    update(slot, [&](Member& member) {
-      member.probation.add({std::move(job), std::move(completion.findings.front())});
-    });
-    if (std::optional<std::string> sickness = m_members[slot].probation.sickness()) {
-      set_aside(slot, std::move(*sickness), decisions);
-    }
+    weigh_failure(slot, {std::move(job), std::move(completion.findings.front())}, decisions);
     return;
   }
   if (status == Status::ok && was_held) {
@@ -215,13 +208,44 @@ void Team::accept(Slot slot, const Job& job, worker::Finding finding, Decisions&
   decisions.results.push_back({slot, configuration, round, std::move(finding.measurement)});
 }
 
+void Team::weigh_failure(Slot slot, Probation::Failure failure, Decisions& decisions) {
+  const bool relapse = failure.is_relapse();
+  if (relapse) {
+    failure.finding.measurement.reason += "; it had passed before, which suggests a data race";
+  }
+  update(slot, [&](Member& member) { member.probation.add(std::move(failure)); });
+  std::optional<std::string> sickness = m_members[slot].probation.sickness();
+  if (!sickness) {
+    return;
+  }
+  if (relapse && !can_blame_device_for_relapse()) {
+    vouch_for(slot, decisions);
+    return;
+  }
+  m_blamed_device_for_relapse = m_blamed_device_for_relapse || relapse;
+  set_aside(slot, std::move(*sickness), decisions);
+}
+
+// A racy kernel that seldom passes looks like a sick device, and must not win by that excuse. The
+// device is blamed if another can take over and show the difference, or if the kernel has a record
+// of passing.
+bool Team::can_blame_device_for_relapse() const {
+  constexpr std::uint64_t fewest_passes = 3;
+  const std::uint64_t passes = m_search.settled() - m_search.failed();
+  return (m_active > 1 && !m_blamed_device_for_relapse) ||
+         (passes >= fewest_passes && passes > m_search.failed());
+}
+
 void Team::vouch_for(Slot slot, Decisions& decisions) {
   if (m_members[slot].probation.size() == 0) {
     return;
   }
   update(slot, [&](Member& member) {
+    std::set<Values> reported;
     for (Probation::Failure& failure : member.probation.release()) {
-      accept(slot, failure.job, std::move(failure.finding), decisions);
+      if (reported.insert(failure.configuration()).second) {
+        accept(slot, failure.job, std::move(failure.finding), decisions);
+      }
     }
   });
 }
@@ -242,7 +266,7 @@ void Team::examine_doubtful(Leases& leases, Decisions& decisions) {
       if (m_active == 1) {
         vouch_for(slot, decisions);
       }
-    } else if (member.held.empty() || member.probation.size() >= failures_per_checkup) {
+    } else {
       update(slot, [](Member& checked) { checked.checkup_under_way = true; });
       give(slot, create(Job::Kind::checkup, {std::move(*checkup)}), leases);
     }

@@ -70,6 +70,8 @@ class Team {
   void give(Slot slot, worker::JobId job, Leases& leases);
 
   void accept(Slot slot, const worker::Job& job, worker::Finding finding, Decisions& decisions);
+  void weigh_failure(Slot slot, Probation::Failure failure, Decisions& decisions);
+  [[nodiscard]] bool can_blame_device_for_relapse() const;
   void vouch_for(Slot slot, Decisions& decisions);
   void set_aside(Slot slot, std::string reason, Decisions& decisions);
 
@@ -103,6 +105,7 @@ class Team {
   worker::JobId m_next_job = 0;
   std::uint64_t m_jobs_to_announce = 0;
   std::uint32_t m_round = 0;
+  bool m_blamed_device_for_relapse = false;
   bool m_stopped = false;
   bool m_racing = false;
   bool m_complete = false;

@@ -177,6 +177,46 @@ TEST(Failures, OfAFlakyConfigurationInACheckupAreItsOwn) {
   EXPECT_THAT(rig.set_aside, IsEmpty());
 }
 
+TEST(Failures, OfARacyKernelAreNotExcusedAsTheDevices) {
+  for (const std::vector<std::size_t>& devices : {std::vector<std::size_t>{0}, {0, 0, 0}}) {
+    for (const double pass_rate : {0.03, 0.2, 0.7}) {
+      for (std::uint64_t seed = 0; seed < 10; ++seed) {
+        Rig rig(40, in_order, devices);
+        rig.behaviour = [&, draws = std::uint64_t{0}](Slot, std::int64_t, Kind kind) mutable {
+          // A race has too many runs for luck.
+          const bool lucky = kind != Kind::race && random_unit(seed, draws++) < pass_rate;
+          return lucky ? taking(1) : Measurement::failure(Status::wrong_result, "differs");
+        };
+        rig.run();
+        ASSERT_TRUE(rig.scheduler.teams()[0].is_complete()) << pass_rate << " " << seed;
+        ASSERT_THAT(rig.searches[0]->leaderboard().entries(), IsEmpty());
+      }
+    }
+  }
+}
+
+TEST(Failures, OfTheOnlyDeviceTurningToWrongResultsAreNotStored) {
+  Rig rig(100, in_order, {0});
+  for (int job = 0; job < 3; ++job) {
+    rig.step(0);
+  }
+  rig.behaviour = [](Slot, std::int64_t, Kind) {
+    return Measurement::failure(Status::wrong_result, "differs");
+  };
+  rig.run();
+  EXPECT_THAT(rig.failed(), IsEmpty());
+  EXPECT_THAT(rig.set_aside, ElementsAre(0));
+}
+
+TEST(Failures, AreConfirmedAtOnceSoThatAStopDoesNotLoseThem) {
+  Rig rig(20, in_order, {0});
+  rig.behaviour = [](Slot, std::int64_t x, Kind) { return x == 0 ? taking(1) : crash(); };
+  for (int job = 0; job < 3; ++job) {
+    rig.step(0);
+  }
+  EXPECT_THAT(rig.failed(), ElementsAre(1));
+}
+
 TEST(LostRanks, ALateAnswerCountsOnce) {
   Rig rig(30, in_order, {0, 0});
   rig.settle();
