@@ -126,18 +126,21 @@ void DeviceWorker::place(const Placement& placement) {
 void DeviceWorker::seat_background_work() {
   m_kept_waiting = false;
   bool working = false;
+  bool starved = false;
   if (!m_lanes.empty()) {
     const devices::Cores free = m_node->turns().unreserved(m_node->cores());
     for (auto next = m_lanes.begin(); next != m_lanes.end();) {
       on_lane((next++)->first, [&](Lane& lane) {
-        m_kept_waiting = !lane.seat(free) || m_kept_waiting;
-        working = working || lane.is_working_in_background();
+        const bool seated = lane.seat(free);
+        m_kept_waiting = m_kept_waiting || !seated;
+        working = working || lane.is_card_at_work();
+        starved = starved || (!seated && lane.is_card_at_work());
       });
     }
   }
   if (!working) {
     m_starved.reset();
-  } else if (m_kept_waiting && !m_starved) {
+  } else if (starved && !m_starved) {
     m_starved = m_node->turns().raise(Turns::Flag::starved);
   }
 }

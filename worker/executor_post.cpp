@@ -98,11 +98,6 @@ bool ExecutorPost::seat(const devices::Cores& free) {
   return !m_lacks_core;
 }
 
-bool ExecutorPost::is_working_in_background() const {
-  return m_executor && (!m_executor->is_open() ||
-                        (!m_device.info.is_cpu() && (m_waiting || m_executor->is_working())));
-}
-
 void ExecutorPost::for_each_child(const std::function<void(const Child&)>& visit) const {
   if (m_executor) {
     visit(m_executor->child());

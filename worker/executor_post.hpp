@@ -35,8 +35,10 @@ class ExecutorPost {
 
   /// Seats an executor that is starting. False if anything here is kept waiting for a core.
   bool seat(const devices::Cores& free);
-  /// Whether it does anything that counts as background work to a CPU device.
-  [[nodiscard]] bool is_working_in_background() const;
+  /// Whether the executor is starting, waiting for a turn or taking one.
+  [[nodiscard]] bool is_working() const {
+    return m_executor && (m_waiting || m_executor->is_working());
+  }
   [[nodiscard]] bool is_waiting_for_turn() const { return m_waiting; }
 
   void for_each_child(const std::function<void(const Child&)>& visit) const;

@@ -101,8 +101,8 @@ bool Lane::seat(const devices::Cores& free) {
   return m_post.seat(free) && compilers_seated;
 }
 
-bool Lane::is_working_in_background() const {
-  return m_pool.is_working() || m_post.is_working_in_background();
+bool Lane::is_card_at_work() const {
+  return !m_device.info.is_cpu() && (m_pool.is_working() || m_post.is_working());
 }
 
 void Lane::for_each_child(const std::function<void(const Child&)>& visit) const {
@@ -156,6 +156,7 @@ void Lane::launch_next() {
 
 Request Lane::request_for(const Task& task) const {
   std::vector<Candidate> candidates;
+  candidates.reserve(task.orders.size());
   for (const auto& order : task.orders) {
     candidates.push_back({order->configuration, order->built->binaries});
   }

@@ -28,7 +28,9 @@ class Lane {
   void advance();
   /// Seats background work on `free`. False if any is kept waiting for a core.
   bool seat(const devices::Cores& free);
-  [[nodiscard]] bool is_working_in_background() const;
+  /// Whether it is no CPU device and needs cores. A CPU device's own compilers cannot starve: they
+  /// get its cores whenever it runs out of built jobs.
+  [[nodiscard]] bool is_card_at_work() const;
   [[nodiscard]] bool is_waiting_for_turn() const { return m_post.is_waiting_for_turn(); }
 
   void for_each_child(const std::function<void(const Child&)>& visit) const;

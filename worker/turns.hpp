@@ -31,7 +31,7 @@ class Turns {
   [[nodiscard]] std::optional<Claim> share(const devices::Cores& cores) const;
 
   enum class Flag : std::uint8_t {
-    /// Background work was left with no core at all, and is not done yet.
+    /// A card's work was left with no core at all, and is not done yet.
     starved,
     /// A device is waiting to have all cores, so no other should begin a turn.
     make_way,

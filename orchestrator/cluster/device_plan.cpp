@@ -186,7 +186,9 @@ void assign_ranks(Host& host) {
 
 /// Twice its fair share of the cores, so that they stay busy when other devices need none.
 std::uint32_t compilers_for(const DeviceInfo& device, const Host& host) {
-  const std::size_t cores = host.granted.size();
+  // Virtual cores are rarely all worth a real one, and filling the last quarter can lose more
+  // than it gains; docs/performance.md has the figures.
+  const std::size_t cores = host.granted.size() - host.granted.size() / 4;
   std::size_t count = std::min({cores, most_compilers, 2 * cores / host.devices.size()});
   if (!device.is_cpu()) {
     count = std::min(count, device.limits.memory_bytes / memory_per_compiler);

@@ -82,21 +82,7 @@ Reply Bench::serve(const request::Race& request) {
       turn_to(entrants.size());
       entrants.push_back(enter(candidate));
     }
-    const Stopwatch race;
-    for (std::size_t lap = 0; !has_enough_laps(lap, race.elapsed()); ++lap) {
-      double leader_ms = std::numeric_limits<double>::infinity();
-      for (const Entrant& entrant : entrants) {
-        leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_ms)) : leader_ms;
-      }
-      for (std::size_t place = 0; place < entrants.size(); ++place) {
-        // Alternate the direction, so that none always follows the same neighbour.
-        turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
-        if (Entrant& entrant = entrants[m_candidate];
-            !is_outrun(entrant.samples_ms, leader_ms, race.elapsed())) {
-          run_lap(entrant);
-        }
-      }
-    }
+    run_laps(entrants);
     reply::Measured measured{.timing = m_timing};
     for (const Entrant& entrant : entrants) {
       measured.measurements.push_back(summarise(entrant));
@@ -150,6 +136,24 @@ void Bench::take_sample(Entrant& entrant, Restore restore) {
   entrant.samples_ms.push_back(entrant.last.kernels.count());
   entrant.walls_ms.push_back(entrant.last.wall.count());
   m_timing += watch.elapsed();
+}
+
+void Bench::run_laps(std::span<Entrant> entrants) {
+  const Stopwatch race;
+  for (std::size_t lap = 0; !has_enough_laps(lap, race.elapsed()); ++lap) {
+    double leader_ms = std::numeric_limits<double>::infinity();
+    for (const Entrant& entrant : entrants) {
+      leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_ms)) : leader_ms;
+    }
+    for (std::size_t place = 0; place < entrants.size(); ++place) {
+      // Alternate the direction, so that none always follows the same neighbour.
+      turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
+      if (Entrant& entrant = entrants[m_candidate];
+          !is_outrun(entrant.samples_ms, leader_ms, race.elapsed())) {
+        run_lap(entrant);
+      }
+    }
+  }
 }
 
 void Bench::run_lap(Entrant& entrant) {

@@ -43,6 +43,7 @@ class Bench {
   RunTimes run_from(DeviceBuffers::Restore restore, const Entrant& entrant, bool timed);
   void take_sample(Entrant& entrant, DeviceBuffers::Restore restore);
   /// Gives a finalist one more sample, and verifies it from poison.
+  void run_laps(std::span<Entrant> entrants);
   void run_lap(Entrant& entrant);
   void require_no_trespass();
   void verify(const Entrant& entrant);

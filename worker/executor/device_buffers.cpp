@@ -91,7 +91,7 @@ void DeviceBuffers::restore(Restore which) {
   }
 }
 
-void DeviceBuffers::swap(BufferId first, BufferId second) {
+void DeviceBuffers::exchange(BufferId first, BufferId second) {
   const Buffer& one = m_declaration.buffers.at(first);
   const Buffer& other = m_declaration.buffers.at(second);
   if (one.access == Access::read_only || other.access == Access::read_only ||

@@ -40,7 +40,7 @@ class DeviceBuffers {
   enum class Restore : std::uint8_t { consumed, writable };
   void restore(Restore which);
 
-  void swap(BufferId first, BufferId second);
+  void exchange(BufferId first, BufferId second);
   Milliseconds read(BufferId id, std::size_t offset, std::span<std::byte> destination);
   Milliseconds write(BufferId id, std::size_t offset, std::span<const std::byte> source);
   [[nodiscard]] Bytes read_all(BufferId id);

@@ -31,7 +31,8 @@ class RunQueue final : public Queue {
   [[nodiscard]] Range part() const override { return m_buffers.part(); }
   [[nodiscard]] Range held(BufferId id) const override { return m_buffers.held(id); }
   void launch(const Launch& launch) override;
-  void swap(BufferId first, BufferId second) override { m_buffers.swap(first, second); }
+  // NOLINTNEXTLINE(bugprone-exception-escape): it is no swap of two objects
+  void swap(BufferId first, BufferId second) override { m_buffers.exchange(first, second); }
   void read(BufferId id, std::size_t offset, std::span<std::byte> destination) override;
   void write(BufferId id, std::size_t offset, std::span<const std::byte> source) override;
 
