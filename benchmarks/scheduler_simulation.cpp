@@ -114,6 +114,7 @@ class Simulation {
                              .measurement = std::move(result.measurement)});
     }
     std::vector<Event> outbox;
+    outbox.reserve(decisions.messages.size());
     for (const auto& [slot, message] : decisions.messages) {
       outbox.push_back({0, Event::Kind::reaches_worker, slot, wire::encode(message)});
     }

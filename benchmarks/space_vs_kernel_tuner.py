@@ -14,7 +14,7 @@ import sys
 import time
 from pathlib import Path
 
-from kernel_tuner.searchspace import Searchspace  # type: ignore[import-untyped]
+from kernel_tuner.searchspace import Searchspace
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 
