@@ -232,6 +232,9 @@ void Team::weigh_failure(Slot slot, Probation::Failure failure, Decisions& decis
 bool Team::can_blame_device_for_relapse() const {
   constexpr std::uint64_t fewest_passes = 3;
   const std::uint64_t passes = m_search.settled() - m_search.failed();
+  if (m_seen_data_race) {
+    return false;
+  }
   return (m_active > 1 && !m_blamed_device_for_relapse) ||
          (passes >= fewest_passes && passes > m_search.failed());
 }
@@ -243,6 +246,7 @@ void Team::vouch_for(Slot slot, Decisions& decisions) {
   update(slot, [&](Member& member) {
     std::set<Values> reported;
     for (Probation::Failure& failure : member.probation.release()) {
+      m_seen_data_race = m_seen_data_race || failure.is_relapse();
       if (reported.insert(failure.configuration()).second) {
         accept(slot, failure.job, std::move(failure.finding), decisions);
       }

@@ -105,6 +105,7 @@ class Team {
   worker::JobId m_next_job = 0;
   std::uint64_t m_jobs_to_announce = 0;
   std::uint32_t m_round = 0;
+  bool m_seen_data_race = false;
   bool m_blamed_device_for_relapse = false;
   bool m_stopped = false;
   bool m_racing = false;

@@ -195,6 +195,18 @@ TEST(Failures, OfARacyKernelAreNotExcusedAsTheDevices) {
   }
 }
 
+TEST(Failures, AreNeverTheDevicesOnceADataRaceHasShown) {
+  Rig rig(20, in_order, {0});
+  int checkups = 0;
+  rig.behaviour = [&](Slot, std::int64_t x, Kind kind) {
+    const bool passes = kind == Kind::search ? x < 10 : ++checkups == 2;
+    return passes ? taking(1) : Measurement::failure(Status::wrong_result, "differs");
+  };
+  rig.run();
+  EXPECT_THAT(rig.set_aside, IsEmpty());
+  EXPECT_THAT(rig.searches[0]->leaderboard().entries(), IsEmpty());
+}
+
 TEST(Failures, OfTheOnlyDeviceTurningToWrongResultsAreNotStored) {
   Rig rig(100, in_order, {0});
   for (int job = 0; job < 3; ++job) {
