@@ -11,9 +11,15 @@ bool is_checkup(const Probation::Failure& failure) {
 
 }  // namespace
 
+bool Probation::may_be_data_race() const {
+  return std::ranges::all_of(m_failures, [](const Failure& failure) {
+    return !is_checkup(failure) || failure.is_relapse();
+  });
+}
+
 std::optional<std::string> Probation::sickness() const {
   // A data race may spoil several runs in a row, and trying again is cheap.
-  const int enough = !m_failures.empty() && m_failures.back().is_relapse() ? 12 : 2;
+  const int enough = may_be_data_race() ? 12 : 2;
   if (std::ranges::count_if(m_failures, is_checkup) < enough) {
     return std::nullopt;
   }

@@ -30,6 +30,8 @@ class Probation {
   [[nodiscard]] std::vector<Failure> release() { return std::exchange(m_failures, {}); }
   [[nodiscard]] std::size_t size() const { return m_failures.size(); }
 
+  /// Whether every failed checkup ran to its end, and was only wrong.
+  [[nodiscard]] bool may_be_data_race() const;
   /// Why the device is sick, if it is. One failed checkup could be a flaky configuration.
   [[nodiscard]] std::optional<std::string> sickness() const;
   /// What to check the device with: the fastest that is not itself in question, or else one that

@@ -209,8 +209,7 @@ void Team::accept(Slot slot, const Job& job, worker::Finding finding, Decisions&
 }
 
 void Team::weigh_failure(Slot slot, Probation::Failure failure, Decisions& decisions) {
-  const bool relapse = failure.is_relapse();
-  if (relapse) {
+  if (failure.is_relapse()) {
     failure.finding.measurement.reason += "; it had passed before, which suggests a data race";
   }
   update(slot, [&](Member& member) { member.probation.add(std::move(failure)); });
@@ -218,6 +217,7 @@ void Team::weigh_failure(Slot slot, Probation::Failure failure, Decisions& decis
   if (!sickness) {
     return;
   }
+  const bool relapse = m_members[slot].probation.may_be_data_race();
   if (relapse && !can_blame_device_for_relapse()) {
     vouch_for(slot, decisions);
     return;

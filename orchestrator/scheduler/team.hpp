@@ -43,6 +43,8 @@ class Team {
 
   [[nodiscard]] bool is_racing() const { return m_racing; }
   [[nodiscard]] bool is_complete() const { return m_complete; }
+  /// Whether a configuration has been both right and wrong on a device that works.
+  [[nodiscard]] bool has_seen_data_race() const { return m_seen_data_race; }
   [[nodiscard]] bool has_devices() const { return m_active > 0; }
 
  private:

@@ -168,14 +168,16 @@ class Session {
                        give_up(std::move(lost));
                      }
                    },
-                   [&](worker::Notice& notice) {
-                     if (m_notices.insert(notice.text).second) {
-                       m_observer.note(notice.text);
-                     }
-                   },
+                   [&](worker::Notice& notice) { note_once(notice.text); },
                    [](auto& /*for_the_cluster*/) {},
                },
                message);
+  }
+
+  void note_once(const std::string& text) {
+    if (m_notices.insert(text).second) {
+      m_observer.note(text);
+    }
   }
 
   void pass_on(Rank rank, const auto& message) {
@@ -232,6 +234,12 @@ class Session {
       progress.racing = team.is_racing();
       progress.complete = team.is_complete();
       progress.has_devices = team.has_devices();
+      if (team.has_seen_data_race()) {
+        note_once(
+            fmt::format("on {} some configurations are right only at times, so the kernel "
+                        "probably has a data race, which a winner may share",
+                        progress.label));
+      }
       progress.best_ms.reset();
       if (const auto best = team.search().leaderboard().entries(); !best.empty()) {
         progress.best_ms = best.front().time_ms;

@@ -207,6 +207,18 @@ TEST(Failures, AreNeverTheDevicesOnceADataRaceHasShown) {
   EXPECT_THAT(rig.searches[0]->leaderboard().entries(), IsEmpty());
 }
 
+TEST(Failures, OfTheSearchBetweenTwoCheckupsDoNotHastenAVerdict) {
+  Probation probation;
+  const worker::Finding wrong{0, Measurement::failure(Status::wrong_result, "differs")};
+  for (const Kind kind : {Kind::checkup, Kind::search, Kind::checkup, Kind::search}) {
+    probation.add({{.kind = kind}, wrong});
+  }
+  EXPECT_EQ(probation.sickness(), std::nullopt);
+
+  probation.add({{.kind = Kind::checkup}, {0, crash()}});
+  EXPECT_NE(probation.sickness(), std::nullopt);
+}
+
 TEST(Failures, OfTheOnlyDeviceTurningToWrongResultsAreNotStored) {
   Rig rig(100, in_order, {0});
   for (int job = 0; job < 3; ++job) {
