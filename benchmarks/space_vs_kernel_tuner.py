@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Time the construction of T1 search spaces in portune and in Kernel Tuner.
 
     python benchmarks/space_vs_kernel_tuner.py hub_hotspot_milo.json hub_gemm_milo.json

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures portune's rate on problems/blur.json beside Kernel Tuner's, with empty caches.
 
 On a GPU, portune takes the whole space and Kernel Tuner a seeded subset. The rate of doing nothing
