@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # cpu_parts.sh [BUILD]: the wall time of one sweep on one 2-core part of the CPU and on four, with
-# a warm compiler cache. It needs more than 8 cores, and takes about three minutes.
+# a warm compiler cache. It needs more than 8 cores, and several minutes.
 set -euo pipefail
 
 here=$(dirname "$0")
