@@ -49,7 +49,6 @@ class Child {
 
   /// Time limits stand still while it is paused.
   void set_paused(bool paused);
-  [[nodiscard]] bool is_paused() const { return m_paused; }
   /// Does not wait, so that many children can die at once.
   void kill() const;
 

@@ -39,6 +39,7 @@ class Search {
   [[nodiscard]] std::optional<PointIndex> next(std::size_t width);
   /// Makes `next` give nothing from now on.
   void stop();
+  [[nodiscard]] bool is_stopped() const { return m_stopped; }
 
   /// A result, new or stored, which settles the configuration. A failure has no time.
   void record(const Values& configuration, std::uint32_t round, std::optional<double> time_ms);

@@ -87,7 +87,6 @@ void Team::take_care() {
 }
 
 void Team::stop_search(Decisions& decisions) {
-  m_stopped = true;
   m_search.stop();
   for (const JobId id : std::exchange(m_queue, {})) {
     if (auto entry = m_jobs.extract(id)) {
@@ -185,7 +184,7 @@ JobId Team::create(Job::Kind kind, std::vector<Values> configurations) {
 }
 
 void Team::requeue(Job job) {
-  if (job.kind == Job::Kind::race || (job.kind == Job::Kind::search && !m_stopped)) {
+  if (job.kind == Job::Kind::race || (job.kind == Job::Kind::search && !m_search.is_stopped())) {
     const JobId id = job.id;
     m_queue.push_back(id);
     m_jobs[id] = std::move(job);
@@ -296,7 +295,8 @@ void Team::fill_devices(Leases& leases) {
 
 // At the end of a search, a slow device must not sit on jobs while another has none.
 void Team::rebalance(Decisions& decisions) {
-  if (m_stopped || m_donors.empty() || m_hungry.empty() || m_hungry.begin()->first > 0) {
+  if (m_search.is_stopped() || m_donors.empty() || m_hungry.empty() ||
+      m_hungry.begin()->first > 0) {
     return;
   }
   const auto [load, slot] = *m_donors.rbegin();

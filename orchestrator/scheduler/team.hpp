@@ -109,7 +109,6 @@ class Team {
   std::uint32_t m_round = 0;
   bool m_seen_data_race = false;
   bool m_blamed_device_for_relapse = false;
-  bool m_stopped = false;
   bool m_racing = false;
   bool m_complete = false;
 };

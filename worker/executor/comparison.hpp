@@ -10,6 +10,10 @@
 
 namespace portune::worker {
 
+[[nodiscard]] inline bool is_checked_output(const Buffer& buffer) {
+  return buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore;
+}
+
 /// The tolerance that applies to an output: its own, or one that suits its type and values.
 [[nodiscard]] Agreement::Slack slack_for(const Check& check, const Elements& expected);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "worker/executor/comparison.hpp"
 #include "worker/slices.hpp"
 
 namespace portune::worker {
@@ -130,7 +131,7 @@ Milliseconds DeviceBuffers::time_transfers() {
     if (buffer.access != Access::write_only) {
       total += write(id, 0, initial(id).bytes());
     }
-    if (buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore) {
+    if (is_checked_output(buffer)) {
       Bytes contents(held_bytes(id));
       total += read(id, 0, contents);
     }

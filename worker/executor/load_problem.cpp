@@ -12,6 +12,7 @@
 #include "core/sizes.hpp"
 #include "core/t1/t1.hpp"
 #include "portune/plugin.hpp"
+#include "worker/executor/comparison.hpp"
 
 namespace portune::worker {
 namespace {
@@ -70,8 +71,7 @@ ProblemDescription describe(const Declaration& declaration, const std::vector<Si
   }
   description.identity["sizes"] = size_text;
   for (const Buffer& buffer : declaration.buffers) {
-    if (buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore &&
-        buffer.check.expected == Expected::default_configuration) {
+    if (is_checked_output(buffer) && buffer.check.expected == Expected::default_configuration) {
       description.outputs_without_reference.push_back(buffer.name);
     }
   }

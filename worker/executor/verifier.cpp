@@ -78,7 +78,7 @@ Verifier::Verifier(const Site& site, DeviceBuffers& buffers) : m_site(site), m_b
       std::ranges::fill(data[id], std::byte{0});
     }
     buffers.set_initial(id, data[id], false);
-    if (buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore) {
+    if (is_checked_output(buffer)) {
       Output& output = m_outputs.emplace_back(Output{.id = id, .buffer = buffer});
       if (output.follows_baseline() && is_poisoned(buffer)) {
         output.declared = data[id];
