@@ -3,4 +3,4 @@ portune_library(analysis
   history.cpp
   standings.cpp
 )
-target_link_libraries(portune_analysis PUBLIC portune_core)
+target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Eigen3::Eigen)
