@@ -1,7 +1,7 @@
 #include "analysis/standings.hpp"
 #include "cli/commands.hpp"
 #include "cli/standings_output.hpp"
-#include "store/run_file.hpp"
+#include "store/data.hpp"
 
 namespace portune::cli {
 namespace {
@@ -20,7 +20,7 @@ class Best final : public Command {
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    const Run results = store::read_run(m_data);
+    const Run results = store::read_data(m_data);
     const std::vector<analysis::Standing> standings = analysis::standings(results);
     print_standings(results, standings, m_json);
     return has_winner(standings) ? Exit::done : Exit::no_valid_result;

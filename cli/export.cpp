@@ -7,9 +7,9 @@
 #include "cli/commands.hpp"
 #include "core/error.hpp"
 #include "store/csv.hpp"
+#include "store/data.hpp"
 #include "store/files.hpp"
 #include "store/journal.hpp"
-#include "store/run_file.hpp"
 
 namespace portune::cli {
 namespace {
@@ -58,7 +58,7 @@ class Export final : public Command {
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    const Run results = store::read_run(m_data);
+    const Run results = store::read_data(m_data);
     const std::vector<Row> rows = analysis::current_rows(results);
     if (!m_output) {
       store::write_csv(results, rows, [](std::string_view piece) { fmt::print("{}", piece); });

@@ -1,11 +1,19 @@
 portune_library(store
   csv.cpp
+  data.cpp
   files.cpp
   hdf5/column.cpp
   hdf5/file.cpp
   hdf5/group.cpp
   hdf5/library.cpp
   hdf5/object.cpp
+  import/contents.cpp
+  import/csv_cells.cpp
+  import/csv_columns.cpp
+  import/csv_lines.cpp
+  import/csv_reader.cpp
+  import/recording.cpp
+  import/vocabulary.cpp
   journal.cpp
   journal_file.cpp
   run_file.cpp

@@ -1,0 +1,71 @@
+#include "store/data.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "store/import/contents.hpp"
+#include "store/import/readers.hpp"
+#include "store/run_file.hpp"
+
+namespace portune::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view hdf5_signature = "\x89HDF";
+
+/// A pipe is not looked into, since that would use up its first bytes.
+bool is_hdf5(const fs::path& path) {
+  std::string start(hdf5_signature.size(), '\0');
+  if (std::error_code absent; fs::is_regular_file(path, absent)) {
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  }
+  return start == hdf5_signature;
+}
+
+std::string problem_named_by(const fs::path& path) {
+  return fs::absolute(path).lexically_normal().parent_path().filename();
+}
+
+std::string device_named_by(const fs::path& path) {
+  constexpr std::string_view t4_mark = "_T4";
+  std::string name = (path.extension() == ".gz" ? path.stem() : path).stem();
+  if (name.ends_with(t4_mark)) {
+    name.resize(name.size() - t4_mark.size());
+  }
+  return name;
+}
+
+std::string_view read_text(std::string_view text, Recording& recording) {
+  if (text.starts_with(hdf5_signature)) {
+    throw InputError("an HDF5 file cannot be read through gzip or a pipe; unpack it first");
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw InputError("this is not a portune results file, nor CSV or JSON in UTF-8");
+  }
+  return read_csv(text, recording);
+}
+
+}  // namespace
+
+Run read_data(const fs::path& path) { return read_data_file(path).run; }
+
+DataFile read_data_file(const fs::path& path, const FallbackNames& names) {
+  if (is_hdf5(path)) {
+    return {.run = read_run(path), .format = "portune run"};
+  }
+  const std::string text = read_contents(path);
+  Recording recording(path, names.problem.value_or(problem_named_by(path)),
+                      names.device.value_or(device_named_by(path)));
+  try {
+    const std::string_view format = read_text(text, recording);
+    return std::move(recording).finish(format);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace portune::store

@@ -1,0 +1,14 @@
+// The readers of foreign files. Each throws InputError with the place and the cause, and leaves it
+// to its caller to name the file.
+#pragma once
+
+#include <string_view>
+
+#include "store/import/recording.hpp"
+
+namespace portune::store {
+
+/// Returns the name of the format that it found.
+[[nodiscard]] std::string_view read_csv(std::string_view text, Recording& recording);
+
+}  // namespace portune::store
