@@ -19,5 +19,7 @@ inline constexpr const char* problem_help =
     "A T1 .json file, a workload's .so file, or a name that `portune list` shows";
 inline constexpr const char* size_help =
     "A preset, values such as 512x256, or assignments such as n=512";
+inline constexpr const char* input_help =
+    "A file for a workload to read in place of generated data";
 
 }  // namespace portune::cli

@@ -22,11 +22,12 @@ class SpaceCommand final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("PROBLEM", m_problem, problem_help);
     arguments.option("--size", "SIZE", m_size_requests, size_help);
+    arguments.option("--input", "NAME=PATH", m_input_requests, input_help);
     arguments.flag("--json", m_json, "Changes nothing: the counts are always JSON");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    print_counts(worker::read_space(m_problem, m_size_requests));
+    print_counts(worker::read_space(m_problem, m_size_requests, m_input_requests));
     return Exit::done;
   }
 
@@ -42,6 +43,7 @@ class SpaceCommand final : public Command {
 
   std::string m_problem;
   std::vector<std::string> m_size_requests;
+  std::vector<std::string> m_input_requests;
   bool m_json = false;
 };
 

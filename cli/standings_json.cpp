@@ -42,6 +42,17 @@ Json class_json(const DeviceClass& device) {
           {"power_limit_w", device.power_limit_w}};
 }
 
+Json throughput_json(const std::optional<Work>& work, const std::optional<Timing>& timing) {
+  if (!work || !timing) {
+    return {};
+  }
+  const double seconds = timing->time_ms / 1e3;
+  return {{"unit", work->unit},
+          {"per_s", work->amount / seconds},
+          {"bytes_per_s", work->bytes / seconds},
+          {"operations_per_s", work->operations / seconds}};
+}
+
 Json counts_json(const Standing& standing) {
   Json counts;
   for (std::size_t status = 0; status < status_count; ++status) {
@@ -63,6 +74,7 @@ Json standing_json(const Run& run, const Standing& standing, const std::string& 
           {"device", label},
           {"device_class", class_json(run.classes()[standing.device_class])},
           {"winner", timing_json(run, standing.winner)},
+          {"throughput", throughput_json(problem.work, standing.winner)},
           {"confirmed", standing.confirmed},
           {"default", timing_json(run, standing.default_timing)},
           {"default_status",

@@ -41,6 +41,12 @@ std::string time_text(const Run& run, const Timing& timing) {
                      samples);
 }
 
+std::string throughput_text(const Work& work, const Timing& timing) {
+  const double seconds = timing.time_ms / 1e3;
+  return fmt::format("{:.3e} {}/s, {:.2f} GB/s", work.amount / seconds, work.unit,
+                     work.bytes / seconds / 1e9);
+}
+
 std::string gain_text(const Standing& standing, const Timing& winner) {
   if (standing.default_status && !standing.default_timing) {
     return fmt::format("unknown; the default has no time ({})", to_text(*standing.default_status));
@@ -84,6 +90,9 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
   print_field("best", configuration_text(run, winner.row));
   print_field("time", time_text(run, winner) +
                           (standing.confirmed ? "" : ", not confirmed in a final round"));
+  if (const std::optional<Work>& work = run.problems()[standing.problem].work) {
+    print_field("throughput", throughput_text(*work, winner));
+  }
   print_field("gain", gain_text(standing, winner));
   print_field("verified",
               standing.verified_against.empty() ? "no" : "against " + standing.verified_against);

@@ -35,6 +35,7 @@ class Tune final : public Command {
                      "The limit for one build (default 5m)");
     arguments.option("--seed", "N", m_seed, "For the strategy (default 0)");
     arguments.option("--size", "SIZE", m_options.sizes, size_help);
+    arguments.option("--input", "NAME=PATH", m_inputs, input_help);
     arguments.option("--set", "NAME=VALUE", m_options.pins,
                      "Fix a parameter. If one configuration is left, it is run again, and its "
                      "source and build log are kept");
@@ -51,7 +52,7 @@ class Tune final : public Command {
     const Stopwatch since_start;
     return m_cluster.run([&](orchestrator::Cluster& cluster) {
       complete_options(command_line);
-      ProblemBundle bundle = worker::gather_problem(m_options.problem, m_options.sizes);
+      ProblemBundle bundle = worker::gather_problem(m_options.problem, m_options.sizes, m_inputs);
       const ProblemDescription description = worker::describe_problem(bundle);
       orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
       m_options.output =
@@ -89,6 +90,7 @@ class Tune final : public Command {
 
   orchestrator::TuneOptions m_options;
   ClusterArguments m_cluster;
+  std::vector<std::string> m_inputs;
   std::optional<std::string> m_output;
   std::optional<std::string> m_time_limit;
   std::optional<std::string> m_timeout;

@@ -27,6 +27,13 @@ struct Fields<Buffer> {
 };
 
 template <>
+struct Fields<Work> {
+  static auto of(auto& self) {
+    return std::tie(self.amount, self.unit, self.bytes, self.operations);
+  }
+};
+
+template <>
 struct Fields<Phase> {
   static auto of(auto& self) { return std::tie(self.shares); }
 };

@@ -27,9 +27,12 @@ struct ProblemBundle {
   std::map<std::string, std::string> files;
   /// Likewise for bulk data and libraries.
   std::map<std::string, std::string> binary_files;
+  /// The `--input` arguments: by name, a key of `binary_files`.
+  std::map<std::string, std::string> inputs;
 
   static auto fields(auto& self) {
-    return std::tie(self.format, self.path, self.size_requests, self.files, self.binary_files);
+    return std::tie(self.format, self.path, self.size_requests, self.files, self.binary_files,
+                    self.inputs);
   }
 };
 
@@ -70,10 +73,11 @@ struct ProblemDescription {
   SearchHints hints;
   /// Oddities that the user should hear of once.
   std::vector<std::string> notes;
+  std::optional<Work> work;
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.language, self.space, self.sizes, self.identity,
-                    self.outputs_without_reference, self.hints, self.notes);
+                    self.outputs_without_reference, self.hints, self.notes, self.work);
   }
 };
 

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <variant>
 #include <vector>
 
+#include "core/api_fields.hpp"
 #include "core/device_class.hpp"
 #include "core/measurement.hpp"
 #include "core/value.hpp"
@@ -28,9 +30,10 @@ struct ProblemRecord {
   Identity identity;
   std::vector<std::string> parameters;
   std::map<std::string, std::int64_t> sizes;
+  std::optional<Work> work;
 
   static auto fields(auto& self) {
-    return std::tie(self.name, self.identity, self.parameters, self.sizes);
+    return std::tie(self.name, self.identity, self.parameters, self.sizes, self.work);
   }
 };
 

@@ -43,38 +43,66 @@ void assign_in_order(const std::vector<std::int64_t>& values, std::vector<Size>&
   }
 }
 
-void apply_request(std::string_view request, const std::vector<SizePreset>& presets,
-                   std::vector<Size>& sizes) {
-  if (request.find('=') != std::string_view::npos) {
-    for (const std::string_view assignment : split(request, ',')) {
-      const std::vector<std::string_view> sides = split(assignment, '=');
-      if (sides.size() != 2) {
-        throw InputError(fmt::format("'{}' is not of the form name=value", assignment));
-      }
-      find_named(sizes, sides[0], "size")->value = parse_size(sides[1]);
+void assign_numbers(std::string_view request, std::vector<Size>& sizes) {
+  std::vector<std::int64_t> values;
+  std::ranges::transform(split(request, 'x'), std::back_inserter(values), parse_size);
+  assign_in_order(values, sizes);
+  for (Size& size : sizes) {
+    if (size.follows_first && values.size() == 1) {
+      size.value = values.front();
     }
+  }
+}
+
+void assign_by_name(std::string_view request, std::vector<Size>& sizes) {
+  for (const std::string_view assignment : split(request, ',')) {
+    const std::vector<std::string_view> sides = split(assignment, '=');
+    if (sides.size() != 2) {
+      throw InputError(fmt::format("'{}' is not of the form name=value", assignment));
+    }
+    find_named(sizes, sides[0], "size")->value = parse_size(sides[1]);
+  }
+}
+
+void impose(const std::vector<Size>& fixed, std::vector<Size>& sizes) {
+  for (const Size& size : fixed) {
+    find_named(sizes, size.name, "size")->value = size.value;
+  }
+}
+
+void apply_request(std::string_view request, const std::vector<SizePreset>& presets,
+                   const std::vector<Size>& fixed, std::vector<Size>& sizes) {
+  if (request.find('=') != std::string_view::npos) {
+    assign_by_name(request, sizes);
   } else if (request.find_first_of("-0123456789") == 0) {
-    std::vector<std::int64_t> values;
-    std::ranges::transform(split(request, 'x'), std::back_inserter(values), parse_size);
-    assign_in_order(values, sizes);
+    assign_numbers(request, sizes);
   } else {
     assign_in_order(find_named(presets, request, "preset")->values, sizes);
+    impose(fixed, sizes);
+  }
+  for (const Size& size : fixed) {
+    if (find_named(sizes, size.name, "size")->value != size.value) {
+      throw InputError(fmt::format("the input has {}={}", size.name, size.value));
+    }
   }
 }
 
 }  // namespace
 
-SizeSetup::SizeSetup(std::vector<std::string> requests) : m_requests(std::move(requests)) {}
+SizeRequests::SizeRequests(std::vector<std::string> requests) : m_requests(std::move(requests)) {}
 
-std::vector<std::int64_t> SizeSetup::sizes(const std::vector<Size>& defaults,
-                                           const std::vector<SizePreset>& presets) {
+void SizeRequests::fix(const Size& size) { m_fixed.push_back(size); }
+
+std::vector<std::int64_t> SizeRequests::apply(const std::vector<Size>& defaults,
+                                              const std::vector<SizePreset>& presets) {
   m_sizes = defaults;
   if (m_sizes.empty()) {
     return {};
   }
+  impose(m_fixed, m_sizes);
   for (const std::string& request : m_requests) {
     try {
-      apply_request(request, presets, m_sizes);
+      apply_request(request, presets, m_fixed, m_sizes);
     } catch (const InputError& error) {
       throw InputError(fmt::format("--size {}: {}", request, error.what()));
     }
@@ -84,7 +112,7 @@ std::vector<std::int64_t> SizeSetup::sizes(const std::vector<Size>& defaults,
   return values;
 }
 
-const std::vector<Size>& SizeSetup::resolved() const {
+const std::vector<Size>& SizeRequests::resolved() const {
   if (m_sizes.empty() && !m_requests.empty()) {
     throw InputError(fmt::format("--size {}: the problem has no named sizes", m_requests.front()));
   }

@@ -162,6 +162,20 @@ SessionRecord read_session(const Group& group, const std::vector<ProblemRecord>&
   return session;
 }
 
+void write_work(Group group, const Work& work) {
+  group.set("amount", work.amount);
+  group.set("unit", work.unit);
+  group.set("bytes", work.bytes);
+  group.set("operations", work.operations);
+}
+
+Work read_work(const Group& group) {
+  return {.amount = group.number<double>("amount"),
+          .unit = group.text("unit"),
+          .bytes = group.number<double>("bytes"),
+          .operations = group.number<double>("operations")};
+}
+
 Group problem_group(const Group& root, ProblemId problem) {
   return root.group("problems").group(std::to_string(problem));
 }
@@ -173,6 +187,9 @@ void write_problem(Group& group, const ProblemRecord& problem) {
   group.add_column("parameter_names", problem.parameters);
   write_map(group.add_group("identity"), problem.identity);
   write_map(group.add_group("sizes"), problem.sizes);
+  if (problem.work) {
+    write_work(group.add_group("work"), *problem.work);
+  }
 }
 
 ProblemRecord read_problem(const Group& group) {
@@ -181,6 +198,9 @@ ProblemRecord read_problem(const Group& group) {
   problem.parameters = group.column("parameter_names").texts();
   problem.identity = read_map<std::string>(group.group("identity"));
   problem.sizes = read_map<std::int64_t>(group.group("sizes"));
+  if (group.has("work")) {
+    problem.work = read_work(group.group("work"));
+  }
   return problem;
 }
 

@@ -12,6 +12,7 @@ portune_library(worker
   executor/elements.cpp
   executor/host_data.cpp
   executor/load_problem.cpp
+  executor/plugin_setup.cpp
   executor/preview.cpp
   executor/run_queue.cpp
   executor/service.cpp

@@ -50,6 +50,25 @@ std::optional<fs::path> find_library(const std::string& name) {
                                name, suggestion(name, known)));
 }
 
+void add_input(const std::string& request, ProblemBundle& bundle) {
+  const std::size_t equals = request.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(fmt::format("--input: '{}' is not of the form name=path", request));
+  }
+  const std::string path = request.substr(equals + 1);
+  if (std::error_code unreachable; fs::is_directory(path, unreachable)) {
+    throw InputError(fmt::format("--input: {} is a folder", path));
+  }
+  if (!bundle.inputs.emplace(request.substr(0, equals), path).second) {
+    throw InputError(fmt::format("--input: '{}' is given twice", request.substr(0, equals)));
+  }
+  try {
+    bundle.binary_files[path] = read_file(path);
+  } catch (const SystemError& error) {
+    throw InputError(fmt::format("--input: {}", error.what()));
+  }
+}
+
 /// A child that someone else kills has done nothing wrong, so another takes its place.
 Reply ask_once(
     const Scratch& scratch, const Request& request,
@@ -90,16 +109,23 @@ Inventory take_inventory() {
   return inventory;
 }
 
-ProblemBundle gather_problem(const std::string& name,
-                             const std::vector<std::string>& size_requests) {
+ProblemBundle gather_problem(const std::string& name, const std::vector<std::string>& size_requests,
+                             const std::vector<std::string>& input_requests) {
   const std::optional<fs::path> library = find_library(name);
   if (!library) {
+    if (!input_requests.empty()) {
+      throw InputError(name + ": --input is for workloads; a T1 file names its own data");
+    }
     return t1::gather(name, size_requests);
   }
-  return {.format = ProblemFormat::plugin,
-          .path = name,
-          .size_requests = size_requests,
-          .binary_files = {{name, read_file(*library)}}};
+  ProblemBundle bundle{.format = ProblemFormat::plugin,
+                       .path = name,
+                       .size_requests = size_requests,
+                       .binary_files = {{name, read_file(*library)}}};
+  for (const std::string& request : input_requests) {
+    add_input(request, bundle);
+  }
+  return bundle;
 }
 
 ProblemDescription describe_problem(const ProblemBundle& bundle) {
@@ -112,9 +138,12 @@ ProblemDescription describe_problem(const ProblemBundle& bundle) {
   return get<reply::Description>(ask_once(scratch, request::Describe{file})).description;
 }
 
-SpaceDefinition read_space(const std::string& name, const std::vector<std::string>& size_requests) {
-  return find_library(name) ? describe_problem(gather_problem(name, size_requests)).space
-                            : t1::read_space(name, size_requests);
+SpaceDefinition read_space(const std::string& name, const std::vector<std::string>& size_requests,
+                           const std::vector<std::string>& input_requests) {
+  if (!find_library(name) && input_requests.empty()) {
+    return t1::read_space(name, size_requests);
+  }
+  return describe_problem(gather_problem(name, size_requests, input_requests)).space;
 }
 
 }  // namespace portune::worker

@@ -81,9 +81,9 @@ std::vector<Size> read_sizes(const Node& root, const std::vector<std::string>& r
   }
   const std::vector<SizePreset> presets = read_presets(nodes, defaults);
   try {
-    SizeSetup setup(requests);
-    setup.sizes(defaults, presets);
-    return setup.resolved();
+    SizeRequests sizes(requests);
+    sizes.apply(defaults, presets);
+    return sizes.resolved();
   } catch (const InputError& error) {
     root.fail(error.what());
   }

@@ -80,16 +80,17 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
   }
   std::vector<std::string> notes = description.notes;
 
-  TuningPlan plan{.problem = {description.name, description.identity,
-                              names_of(description.space.parameters), description.sizes},
-                  .allowed = allowed,
-                  .space = pinned_space(options, description.space, allowed),
-                  .possible_defaults = possible_defaults(description.space, allowed, notes),
-                  .briefing = {.job = unique_name(),
-                               .bundle = std::move(bundle),
-                               .settings = options.measuring},
-                  .unreferenced = description.outputs_without_reference,
-                  .notes = std::move(notes)};
+  TuningPlan plan{
+      .problem = {description.name, description.identity, names_of(description.space.parameters),
+                  description.sizes, description.work},
+      .allowed = allowed,
+      .space = pinned_space(options, description.space, allowed),
+      .possible_defaults = possible_defaults(description.space, allowed, notes),
+      .briefing = {.job = unique_name(),
+                   .bundle = std::move(bundle),
+                   .settings = options.measuring},
+      .unreferenced = description.outputs_without_reference,
+      .notes = std::move(notes)};
   plan.alone = !options.pins.empty() && plan.space.size() == 1;
   plan.briefing.settings.keep_builds = plan.alone;
   plan.briefing.parameters = plan.problem.parameters;

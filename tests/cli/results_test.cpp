@@ -61,6 +61,19 @@ TEST_F(Best, ShowsTheWinnerWithItsIntervalAndGain) {
             "             4.000 ms (95% interval 3.880 to 4.120, 7 samples)  X=1 Y=1\n");
 }
 
+TEST_F(Best, TurnsDeclaredWorkIntoRates) {
+  std::vector<Record> records = testing::opening_records();
+  std::get<ProblemRecord>(records.front()).work = {1e6, "pixels", 8e6, 3e6};
+  records.emplace_back(timed(2, 2));
+  const fs::path run = write(records);
+  EXPECT_THAT(run_portune({"best", run}).out,
+              HasSubstr("throughput 5.000e+08 pixels/s, 4.00 GB/s\n"));
+  EXPECT_EQ(
+      nlohmann::json::parse(run_portune({"best", run, "--json"}).out)["standings"][0]["throughput"],
+      (nlohmann::json{
+          {"unit", "pixels"}, {"per_s", 5e8}, {"bytes_per_s", 4e9}, {"operations_per_s", 1.5e9}}));
+}
+
 TEST_F(Best, SaysWhatItCouldNotEstablish) {
   const Finished best =
       run_portune({"best", write_blur({failed(1, Status::invalid), timed(2, 2)})});

@@ -17,7 +17,8 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 std::vector<std::int64_t> sizes_after(std::vector<std::string> requests) {
-  return SizeSetup(std::move(requests)).sizes({{"width", 10}, {"height", 20}}, {{"tiny", {1, 2}}});
+  return SizeRequests(std::move(requests))
+      .apply({{"width", 10}, {"height", 20}}, {{"tiny", {1, 2}}});
 }
 
 TEST(Sizes, FollowPresetsPositionsAndNamesInOrder) {
@@ -33,7 +34,25 @@ TEST(Sizes, RefuseWhatTheProblemDoesNotDeclare) {
               ThrowsMessage<InputError>(HasSubstr("did you mean 'width'")));
   EXPECT_THAT([] { sizes_after({"1x2x3"}); }, ThrowsMessage<InputError>(HasSubstr("3 values")));
   EXPECT_THAT([] { sizes_after({"-4"}); }, ThrowsMessage<InputError>(HasSubstr("whole number")));
-  EXPECT_THROW(std::ignore = SizeSetup({"4"}).resolved(), InputError);
+  EXPECT_THROW(std::ignore = SizeRequests({"4"}).resolved(), InputError);
+}
+
+TEST(Sizes, ALoneNumberAlsoSetsThoseThatFollowTheFirst) {
+  const std::vector<Size> sizes{{"rows", 1}, {"columns", 2, true}, {"steps", 3}};
+  EXPECT_THAT(SizeRequests({"7"}).apply(sizes, {}), ElementsAre(7, 7, 3));
+  EXPECT_THAT(SizeRequests({"7x8"}).apply(sizes, {}), ElementsAre(7, 8, 3));
+}
+
+TEST(Sizes, OneThatAnInputFixesOutlastsPresetsAndCannotBeContradicted) {
+  const auto after = [](std::vector<std::string> words) {
+    SizeRequests requests(std::move(words));
+    requests.fix({"width", 64});
+    return requests.apply({{"width", 10}, {"steps", 20}}, {{"tiny", {1, 2}}});
+  };
+  EXPECT_THAT(after({}), ElementsAre(64, 20));
+  EXPECT_THAT(after({"tiny"}), ElementsAre(64, 2));
+  EXPECT_THAT(after({"64x5"}), ElementsAre(64, 5));
+  EXPECT_THROW(after({"width=63"}), InputError);
 }
 
 TEST(Statistics, MedianIntervalMatchesTheBinomialTable) {

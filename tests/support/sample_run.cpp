@@ -84,7 +84,9 @@ std::vector<Record> varied_records() {
   const std::vector<Record> rest = {
       timed(1, 4),
       failed(3, Status::compile_failed, "blur.cl:3: no such type"),
-      ProblemRecord{.name = awkward, .parameters = {"a/b", ".", "", "mixed", awkward}},
+      ProblemRecord{.name = awkward,
+                    .parameters = {"a/b", ".", "", "mixed", awkward},
+                    .work = Work{1e6, awkward, 12e6, 0.5}},
       DeviceRecord{
           .device_class = {.model = awkward, .kind = DeviceKind::gpu, .power_limit_w = 700},
           .host = "node2"},

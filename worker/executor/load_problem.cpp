@@ -9,10 +9,10 @@
 #include "core/error.hpp"
 #include "core/file_io.hpp"
 #include "core/shared_library.hpp"
-#include "core/sizes.hpp"
 #include "core/t1/t1.hpp"
 #include "portune/plugin.hpp"
 #include "worker/executor/comparison.hpp"
+#include "worker/executor/plugin_setup.hpp"
 
 namespace portune::worker {
 namespace {
@@ -62,12 +62,13 @@ void validate(const Declaration& declaration) {
 ProblemDescription describe(const Declaration& declaration, const std::vector<Size>& sizes) {
   ProblemDescription description{.name = declaration.name,
                                  .language = declaration.language,
-                                 .space = {declaration.parameters, declaration.conditions}};
+                                 .space = {declaration.parameters, declaration.conditions},
+                                 .work = declaration.work};
   std::string size_text;
-  for (const auto& [name, value] : sizes) {
-    description.sizes[name] = value;
-    description.space.constants[name] = value;
-    size_text += fmt::format("{}{}={}", size_text.empty() ? "" : ",", name, value);
+  for (const Size& size : sizes) {
+    description.sizes[size.name] = size.value;
+    description.space.constants[size.name] = size.value;
+    size_text += fmt::format("{}{}={}", size_text.empty() ? "" : ",", size.name, size.value);
   }
   description.identity["sizes"] = size_text;
   for (const Buffer& buffer : declaration.buffers) {
@@ -80,12 +81,15 @@ ProblemDescription describe(const Declaration& declaration, const std::vector<Si
 
 Problem load_plugin(const ProblemBundle& bundle) {
   const std::string& library = bundle.binary_files.at(bundle.path);
-  SizeSetup setup(bundle.size_requests);
+  PluginSetup setup(bundle);
   Problem problem{.workload = std::unique_ptr<Workload>(load_entry(library).create(setup))};
   const Declaration declaration = problem.workload->declare();
   validate(declaration);
-  problem.description = describe(declaration, setup.resolved());
+  problem.description = describe(declaration, setup.finish());
   problem.description.identity["workload library"] = digest(library);
+  for (const auto& [name, path] : bundle.inputs) {
+    problem.description.identity["input " + name] = digest(bundle.binary_files.at(path));
+  }
   return problem;
 }
 

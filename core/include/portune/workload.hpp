@@ -6,11 +6,13 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "portune/buffer.hpp"
 #include "portune/configuration.hpp"
 #include "portune/launch.hpp"
+#include "portune/work.hpp"
 
 namespace portune {
 
@@ -18,6 +20,8 @@ namespace portune {
 struct Size {
   std::string name;
   std::int64_t value = 0;
+  /// Whether a lone number, as in `--size 2500`, sets this size as well as the first.
+  bool follows_first = false;
 
   bool operator==(const Size&) const = default;
 };
@@ -28,6 +32,13 @@ struct SizePreset {
   std::vector<std::int64_t> values;
 };
 
+/// What `--input NAME=PATH` gave. The views last until the workload's constructor returns.
+struct InputFile {
+  /// For messages. Only the root's node is sure to have the file.
+  std::string_view path;
+  std::string_view contents;
+};
+
 /// What the user asked of a workload, offered to its constructor.
 class Setup {
  public:
@@ -36,6 +47,11 @@ class Setup {
   Setup& operator=(const Setup&) = delete;
   virtual ~Setup() = default;
 
+  /// Declares all the inputs that the workload accepts, and returns for each what the user gave.
+  virtual std::vector<std::optional<InputFile>> inputs(const std::vector<std::string>& names) = 0;
+  /// Call before `sizes`, for a size that an input dictates. Presets then leave it alone, and a
+  /// `--size` that contradicts it is refused.
+  virtual void fix_size(const Size& size) = 0;
   /// Declares the sizes with their defaults, and returns their values after `--size`.
   virtual std::vector<std::int64_t> sizes(const std::vector<Size>& defaults,
                                           const std::vector<SizePreset>& presets) = 0;
@@ -52,6 +68,8 @@ struct Declaration {
   std::vector<Buffer> buffers;
   /// The number of slices along the axis on which the work can be split; 1 if it cannot be.
   std::int64_t extent = 1;
+  /// Of a whole run. It is stored with the results, and is no part of their identity.
+  std::optional<Work> work;
 };
 
 /// Launches that need nothing from other parts until they have all finished.
