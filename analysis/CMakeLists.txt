@@ -1,6 +1,11 @@
 portune_library(analysis
   failures.cpp
   history.cpp
+  learners/binned_rows.cpp
+  learners/boosted_trees.cpp
+  learners/forest.cpp
+  learners/neural_ensemble.cpp
+  learners/regression_tree.cpp
   standings.cpp
 )
 target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Eigen3::Eigen)
