@@ -19,3 +19,6 @@ target_link_libraries(root_throughput PRIVATE portune_orchestrator)
 
 add_executable(scheduler_simulation scheduler_simulation.cpp)
 target_link_libraries(scheduler_simulation PRIVATE portune_orchestrator)
+
+add_executable(fit_learner fit_learner.cpp)
+target_link_libraries(fit_learner PRIVATE portune_analysis)
