@@ -6,15 +6,22 @@ portune_library(orchestrator
   cluster/serve.cpp
   cluster/stop_signal.cpp
   cluster/transport.cpp
+  replay/recorded_table.cpp
+  replay/replay.cpp
   scheduler/compile_costs.cpp
   scheduler/leaderboard.cpp
   scheduler/probation.cpp
   scheduler/scheduler.cpp
   scheduler/search.cpp
   scheduler/team.cpp
+  strategies/encoding.cpp
   strategies/exhaustive_search.cpp
+  strategies/lattice.cpp
+  strategies/prior.cpp
+  strategies/random_order.cpp
   strategies/random_search.cpp
   strategies/strategy.cpp
+  strategies/trials.cpp
   tuning/pins.cpp
   tuning/recorder.cpp
   tuning/resume.cpp

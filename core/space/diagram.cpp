@@ -4,6 +4,30 @@
 #include <utility>
 
 namespace portune::space {
+namespace {
+
+using Assignments = std::span<const std::vector<Rank>>;
+
+/// Adds a branch to a chain of layers. The assignments are sorted, and agree before `variable`.
+StateId add_branch(std::vector<Layer>& layers, std::size_t variable, Assignments assignments) {
+  Layer& layer = layers[variable];
+  layer.add_state();
+  const auto rank_in = [variable](const std::vector<Rank>& ranks) { return ranks[variable]; };
+  while (!assignments.empty()) {
+    const Rank rank = rank_in(assignments.front());
+    const Assignments alike(assignments.begin(),
+                            std::ranges::upper_bound(assignments, rank, {}, rank_in));
+    std::vector<StateId> below;
+    for (const std::size_t child : layer.children) {
+      below.push_back(add_branch(layers, child, alike));
+    }
+    layer.add_values({&rank, 1}, below, alike.size());
+    assignments = assignments.subspan(alike.size());
+  }
+  return static_cast<StateId>(layer.states.size() - 1);
+}
+
+}  // namespace
 
 Count saturating_product(Count left, Count right) {
   Count product = 0;
@@ -56,6 +80,23 @@ Diagram::Diagram(std::vector<Layer> layers, std::vector<std::size_t> roots)
       m_roots(std::move(roots)),
       m_root_states(m_roots.size()),
       m_size(count({m_roots, m_root_states})) {}
+
+Diagram Diagram::listing(std::vector<std::vector<Rank>> assignments) {
+  if (assignments.empty()) {
+    return {};
+  }
+  std::vector<Layer> layers(assignments.front().size());
+  if (layers.empty()) {
+    return {{}, {}};
+  }
+  for (std::size_t variable = 1; variable < layers.size(); ++variable) {
+    layers[variable - 1].children = {variable};
+  }
+  std::ranges::sort(assignments);
+  assignments.erase(std::ranges::unique(assignments).begin(), assignments.end());
+  add_branch(layers, 0, assignments);
+  return {std::move(layers), {0}};
+}
 
 std::vector<Rank> Diagram::at(Count index) const {
   std::vector<Rank> ranks(m_layers.size());

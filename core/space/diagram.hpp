@@ -62,6 +62,8 @@ class Diagram {
   Diagram() = default;
   /// There is a layer for each variable. That of a root has one state.
   Diagram(std::vector<Layer> layers, std::vector<std::size_t> roots);
+  /// Exactly these assignments, each of which has a rank for every variable.
+  [[nodiscard]] static Diagram listing(std::vector<std::vector<Rank>> assignments);
 
   [[nodiscard]] Count size() const { return m_size; }
   /// A rank for each variable. Requires `index < size()` and `size() < too_many`.

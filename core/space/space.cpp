@@ -29,8 +29,12 @@ std::vector<Domain> domains_of(std::span<const Parameter> parameters) {
     throw InputError(
         fmt::format("{} parameters exceed the limit of {}", parameters.size(), max_parameters));
   }
+  return {parameters.begin(), parameters.end()};
+}
+
+/// Conditions and kernels refer to the parameters by name.
+void check_names(std::span<const Parameter> parameters) {
   std::set<std::string_view> names;
-  std::vector<Domain> domains;
   for (const Parameter& parameter : parameters) {
     if (!expression::is_identifier(parameter.name)) {
       throw InputError(fmt::format(
@@ -40,12 +44,11 @@ std::vector<Domain> domains_of(std::span<const Parameter> parameters) {
     if (!names.insert(parameter.name).second) {
       throw InputError(fmt::format("parameter '{}' is declared twice", parameter.name));
     }
-    domains.emplace_back(parameter);
   }
-  return domains;
 }
 
 std::vector<Clause> clauses_of(const SpaceDefinition& definition) {
+  check_names(definition.parameters);
   const Scope scope{.variables = names_of(definition.parameters),
                     .constants = definition.constants};
   std::vector<Clause> clauses;
@@ -109,9 +112,26 @@ struct Space::Index {
         domains(domains_of(definition.parameters)),
         diagram(index(domains, clauses_of(definition))) {}
 
+  Index(std::vector<Parameter> parameters, std::span<const Values> configurations)
+      : definition{std::move(parameters)}, domains(domains_of(definition.parameters)) {
+    std::vector<std::vector<Rank>> assignments;
+    assignments.reserve(configurations.size());
+    for (const Values& values : configurations) {
+      assignments.push_back(
+          ranks_of([&](std::size_t i) -> const Value& { return values.at(i); }).value());
+    }
+    diagram = Diagram::listing(std::move(assignments));
+  }
+
   /// `value_of` gives each parameter's value by the parameter's number.
   template <class ValueOf>
   [[nodiscard]] std::optional<PointIndex> find(ValueOf value_of) const {
+    const std::optional<std::vector<Rank>> ranks = ranks_of(value_of);
+    return ranks ? diagram.find(*ranks) : std::nullopt;
+  }
+
+  template <class ValueOf>
+  [[nodiscard]] std::optional<std::vector<Rank>> ranks_of(ValueOf value_of) const {
     std::vector<Rank> ranks(domains.size());
     for (std::size_t i = 0; i < ranks.size(); ++i) {
       const std::optional<Rank> rank = domains[i].find(value_of(i));
@@ -120,7 +140,7 @@ struct Space::Index {
       }
       ranks[i] = *rank;
     }
-    return diagram.find(ranks);
+    return ranks;
   }
 
   SpaceDefinition definition;
@@ -134,6 +154,9 @@ Space::Space(SpaceDefinition definition)
     throw InputError("the space has too many valid configurations to number in 64 bits");
   }
 }
+
+Space::Space(std::vector<Parameter> parameters, std::span<const Values> configurations)
+    : m_index(std::make_shared<const Index>(std::move(parameters), configurations)) {}
 
 std::span<const Parameter> Space::parameters() const { return m_index->definition.parameters; }
 

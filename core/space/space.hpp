@@ -25,6 +25,9 @@ class Space {
   /// Throws InputError for a faulty parameter or condition, which the message names, and for a
   /// space that is past the limits.
   explicit Space(SpaceDefinition definition);
+  /// Exactly the listed configurations, as of a recorded table. They hold only the parameters'
+  /// values, and may repeat.
+  Space(std::vector<Parameter> parameters, std::span<const Values> configurations);
 
   [[nodiscard]] std::span<const Parameter> parameters() const;
   /// The number of configurations before the conditions apply. Throws InputError if it does not

@@ -7,7 +7,16 @@ namespace portune::orchestrator {
 Scheduler::Scheduler(const Space& space, SearchPlan plan, Seconds launch_timeout)
     : m_space(space), m_plan(std::move(plan)), m_launch_timeout(launch_timeout) {}
 
-Team& Scheduler::add_team() { return m_teams.emplace_back(m_space, m_plan, m_launch_timeout); }
+Team& Scheduler::add_team() {
+  Team& added = m_teams.emplace_back(m_space, m_plan, m_launch_timeout);
+  for (Team& other : m_teams) {
+    if (&other != &added) {
+      added.search().learn_from(other.search());
+      other.search().learn_from(added.search());
+    }
+  }
+  return added;
+}
 
 void Scheduler::add_device(std::size_t team, std::uint32_t depth) {
   m_devices.push_back({team, depth});

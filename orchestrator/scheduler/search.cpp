@@ -7,19 +7,26 @@ namespace portune::orchestrator {
 
 Search::Search(const Space& space, const SearchPlan& plan)
     : m_space(space),
-      m_strategy(make_strategy(plan.strategy, space, plan.seed)),
+      m_trials(space.size()),
+      m_priors(plan.priors),
+      m_strategy(
+          make_strategy(plan.strategy, {space, m_trials, m_elsewhere, plan.seed, plan.budget})),
       m_default(space.find(plan.default_configuration)),
       m_target(std::min(plan.budget.value_or(space.size()), space.size())),
       m_finals(plan.finals),
       m_compile_costs(space.parameters()),
-      m_leaderboard(plan.default_configuration) {}
+      m_leaderboard(plan.default_configuration) {
+  for (const auto& prior : m_priors) {
+    m_elsewhere.push_back(prior.get());
+  }
+}
 
 std::optional<PointIndex> Search::next(std::size_t width) {
   if (m_stopped) {
     return std::nullopt;
   }
   constexpr std::size_t stretch_widths = 4;
-  if (m_settled.size() + m_open.size() + stretch_widths * width >= m_target &&
+  if (!m_strategy->adapts() && m_trials.taken() + stretch_widths * width >= m_target &&
       m_last_stretch.empty() && m_compile_costs.examples() > width / 2) {
     plan_last_stretch();
   }
@@ -33,15 +40,18 @@ std::optional<PointIndex> Search::next(std::size_t width) {
 
 void Search::stop() { m_stopped = true; }
 
+std::string Search::reason_to_stop() const {
+  return m_trials.taken() < m_target && !m_stopped ? m_strategy->reason_to_stop() : "";
+}
+
 void Search::record(const Values& configuration, std::uint32_t round,
                     std::optional<double> time_ms) {
   m_leaderboard.record(configuration, round, time_ms);
   const std::optional<PointIndex> point = m_space.find(configuration);
-  if (point && m_settled.insert(*point).second) {
-    m_open.erase(*point);
+  if (point && m_trials.settle({*point, time_ms})) {
     m_suspects.erase(*point);
     m_failed += time_ms ? 0U : 1U;
-    m_strategy->tell(*point, time_ms);
+    m_strategy->tell({*point, time_ms});
   }
 }
 
@@ -53,8 +63,8 @@ void Search::record_compile_time(const Values& configuration, double compile_ms)
 }
 
 void Search::record_fatal_attempt(PointIndex point) {
-  if (!m_settled.contains(point)) {
-    m_open.insert(point);
+  if (m_trials.result_of(point) == nullptr) {
+    m_trials.launch(point);
     ++m_suspects[point];
   }
 }
@@ -74,15 +84,15 @@ std::vector<Values> Search::next_race() const {
 }
 
 std::optional<PointIndex> Search::propose() {
-  if (m_settled.size() + m_open.size() >= m_target) {
+  if (m_trials.taken() >= m_target) {
     return std::nullopt;
   }
-  std::optional<PointIndex> point = m_default ? std::exchange(m_default, {}) : m_strategy->ask();
-  while (point && is_taken(*point)) {
+  std::optional<PointIndex> point = std::exchange(m_default, {});
+  if (!point || m_trials.is_taken(*point)) {
     point = m_strategy->ask();
   }
   if (point) {
-    m_open.insert(*point);
+    m_trials.launch(*point);
   }
   return point;
 }
@@ -98,10 +108,6 @@ void Search::plan_last_stretch() {
   for (const auto& [score, point] : scored) {
     m_last_stretch.push_back(point);
   }
-}
-
-bool Search::is_taken(PointIndex point) const {
-  return m_settled.contains(point) || m_open.contains(point);
 }
 
 }  // namespace portune::orchestrator

@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "core/space/space.hpp"
@@ -24,6 +23,8 @@ struct SearchPlan {
   Values default_configuration;
   /// Whether finalists race at the end.
   bool finals = true;
+  /// Earlier runs, for the strategy to learn from. They settle nothing.
+  std::vector<std::shared_ptr<const Trials>> priors;
 };
 
 /// What one class of devices has tried and is yet to try. It knows nothing of devices.
@@ -33,6 +34,12 @@ class Search {
   static constexpr int most_fatal_attempts = 3;
 
   Search(const Space& space, const SearchPlan& plan);
+  // Its strategy refers to its trials.
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+
+  /// Lets the strategy see the results of another class as they come. `other` must outlive this.
+  void learn_from(const Search& other) { m_elsewhere.push_back(&other.m_trials); }
 
   /// The next point that has neither a result nor been given out. `width` is how many the
   /// class has in flight at once.
@@ -40,6 +47,8 @@ class Search {
   /// Makes `next` give nothing from now on.
   void stop();
   [[nodiscard]] bool is_stopped() const { return m_stopped; }
+  /// Why the strategy has ended the search short of its target; empty if it has not.
+  [[nodiscard]] std::string reason_to_stop() const;
 
   /// A result, new or stored, which settles the configuration. A failure has no time.
   void record(const Values& configuration, std::uint32_t round, std::optional<double> time_ms);
@@ -58,26 +67,26 @@ class Search {
   [[nodiscard]] std::vector<Values> next_race() const;
 
   [[nodiscard]] std::uint64_t target() const { return m_target; }
-  [[nodiscard]] std::uint64_t settled() const { return m_settled.size(); }
+  [[nodiscard]] std::uint64_t settled() const { return m_trials.results().size(); }
   [[nodiscard]] std::uint64_t failed() const { return m_failed; }
 
  private:
   [[nodiscard]] std::optional<PointIndex> propose();
   void plan_last_stretch();
-  [[nodiscard]] bool is_taken(PointIndex point) const;
 
   const Space& m_space;
+  /// A suspect counts as in flight.
+  Trials m_trials;
+  std::vector<std::shared_ptr<const Trials>> m_priors;
+  std::vector<const Trials*> m_elsewhere;
   std::unique_ptr<Strategy> m_strategy;
   std::optional<PointIndex> m_default;
   std::uint64_t m_target;
   bool m_finals;
   bool m_stopped = false;
 
-  std::unordered_set<PointIndex> m_settled;
-  /// Given out or suspect, and not settled.
-  std::unordered_set<PointIndex> m_open;
   std::map<PointIndex, int> m_suspects;
-  /// Open but not yet given out, with the next one last.
+  /// In flight but not yet given out, with the next one last.
   std::vector<PointIndex> m_last_stretch;
   CompileCosts m_compile_costs;
   std::uint64_t m_failed = 0;

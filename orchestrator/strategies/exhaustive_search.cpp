@@ -5,21 +5,25 @@ namespace {
 
 class ExhaustiveSearch final : public Strategy {
  public:
-  explicit ExhaustiveSearch(std::uint64_t size) : m_size(size) {}
+  explicit ExhaustiveSearch(const SearchContext& context) : m_trials(context.trials) {}
 
   std::optional<PointIndex> ask() override {
-    return m_next < m_size ? std::optional(m_next++) : std::nullopt;
+    while (m_trials.is_taken(m_next)) {
+      ++m_next;
+    }
+    return m_next;
   }
+  [[nodiscard]] bool adapts() const override { return false; }
 
  private:
-  std::uint64_t m_size;
+  const Trials& m_trials;
   PointIndex m_next = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> exhaustive_search(const Space& space, std::uint64_t /*seed*/) {
-  return std::make_unique<ExhaustiveSearch>(space.size());
+std::unique_ptr<Strategy> exhaustive_search(const SearchContext& context) {
+  return std::make_unique<ExhaustiveSearch>(context);
 }
 
 }  // namespace portune::orchestrator

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -12,7 +13,7 @@ namespace {
 
 struct Entry {
   std::string_view name;
-  std::unique_ptr<Strategy> (*make)(const Space&, std::uint64_t);
+  std::unique_ptr<Strategy> (*make)(const SearchContext&);
 };
 
 constexpr std::array strategies = {
@@ -21,6 +22,16 @@ constexpr std::array strategies = {
     Entry{"exhaustive", exhaustive_search},
     Entry{"random", random_search},
 };
+
+const Entry& entry_named(const std::string& name) {
+  const auto* const entry = std::ranges::find(strategies, name, &Entry::name);
+  if (entry == strategies.end()) {
+    const std::vector<std::string> names = strategy_names();
+    throw InputError(fmt::format("--strategy: '{}' is none of {}{}", name, fmt::join(names, ", "),
+                                 suggestion(name, names)));
+  }
+  return *entry;
+}
 
 }  // namespace
 
@@ -33,16 +44,10 @@ std::vector<std::string> strategy_names() {
   return names;
 }
 
-std::unique_ptr<Strategy> make_strategy(const std::string& name, const Space& space,
-                                        std::uint64_t seed) {
-  for (const Entry& entry : strategies) {
-    if (entry.name == name) {
-      return entry.make(space, seed);
-    }
-  }
-  const std::vector<std::string> names = strategy_names();
-  throw InputError(fmt::format("--strategy: '{}' is none of {}{}", name, fmt::join(names, ", "),
-                               suggestion(name, names)));
+void check_strategy_name(const std::string& name) { entry_named(name); }
+
+std::unique_ptr<Strategy> make_strategy(const std::string& name, const SearchContext& context) {
+  return entry_named(name).make(context);
 }
 
 }  // namespace portune::orchestrator

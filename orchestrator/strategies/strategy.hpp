@@ -7,11 +7,26 @@
 #include <vector>
 
 #include "core/space/space.hpp"
+#include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {
 
+/// What a strategy works from. All that it refers to outlives the strategy.
+struct SearchContext {
+  const Space& space;
+  /// Kept up to date by the caller, who launches each point that is proposed.
+  const Trials& trials;
+  /// Results for the same points on other devices, at other sizes or from an older source. The
+  /// list and its entries may grow during the search.
+  const std::vector<const Trials*>& elsewhere;
+  std::uint64_t seed = 0;
+  /// The caller stops asking when this many points are taken.
+  std::optional<std::uint64_t> budget;
+};
+
 /// Chooses what one class of devices tries. Many proposals are in flight at once, and their
-/// results come in any order. It may be told of points that it never proposed, as on resuming.
+/// results come in any order. Points that it never proposed may be taken and get results: the
+/// default configuration, and those of earlier sessions.
 class Strategy {
  public:
   Strategy() = default;
@@ -19,19 +34,26 @@ class Strategy {
   Strategy& operator=(const Strategy&) = delete;
   virtual ~Strategy() = default;
 
-  /// Nothing once it has no more to propose. A point that was tried already is passed over.
+  /// A point that is not taken; it is asked only while there is one. It may give nothing to wait
+  /// for results, and if none is in flight, that ends the search.
   [[nodiscard]] virtual std::optional<PointIndex> ask() = 0;
-  /// A failure has no time.
-  virtual void tell(PointIndex /*point*/, std::optional<double> /*time_ms*/) {}
+  /// Called as each result enters the trials. A resumed run tells of a million before it asks, so
+  /// heavy work belongs in `ask`.
+  virtual void tell(const Trial& /*trial*/) {}
+  /// Whether results change what it proposes. If not, it can be asked far ahead.
+  [[nodiscard]] virtual bool adapts() const { return true; }
+  /// Why it last gave nothing, as a clause: "the last 50 results gained under 1%".
+  [[nodiscard]] virtual std::string reason_to_stop() const { return {}; }
 };
 
 [[nodiscard]] std::vector<std::string> strategy_names();
-/// Throws InputError for an unknown name. `space` must outlive the result.
-[[nodiscard]] std::unique_ptr<Strategy> make_strategy(const std::string& name, const Space& space,
-                                                      std::uint64_t seed);
+/// Throws InputError for an unknown name, as `make_strategy` does.
+void check_strategy_name(const std::string& name);
+[[nodiscard]] std::unique_ptr<Strategy> make_strategy(const std::string& name,
+                                                      const SearchContext& context);
 
 // Each is defined in the file of its name.
-[[nodiscard]] std::unique_ptr<Strategy> exhaustive_search(const Space& space, std::uint64_t seed);
-[[nodiscard]] std::unique_ptr<Strategy> random_search(const Space& space, std::uint64_t seed);
+[[nodiscard]] std::unique_ptr<Strategy> exhaustive_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> random_search(const SearchContext& context);
 
 }  // namespace portune::orchestrator

@@ -106,7 +106,7 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
                  .budget = budget_of(options, hints, plan.space.size()),
                  .finals = !plan.alone};
   // An unknown name should be refused before anything is started or stored.
-  std::ignore = make_strategy(plan.search.strategy, plan.space, 0);
+  check_strategy_name(plan.search.strategy);
   plan.time_limit = options.time_limit;
   if (!plan.time_limit && hints.time_limit_s) {
     plan.time_limit = Seconds(*hints.time_limit_s);

@@ -309,9 +309,9 @@ TEST(Scheduler, SettlesEachConfigurationOnceWhateverBefallsTheDevices) {
 
 std::vector<PointIndex> proposals(const std::string& name, const Space& space, std::uint64_t seed,
                                   std::size_t most) {
-  const std::unique_ptr<Strategy> strategy = make_strategy(name, space, seed);
+  Search search(space, {.strategy = name, .seed = seed});
   std::vector<PointIndex> points;
-  for (std::optional<PointIndex> point; points.size() < most && (point = strategy->ask());) {
+  for (std::optional<PointIndex> point; points.size() < most && (point = search.next(1));) {
     points.push_back(*point);
   }
   return points;

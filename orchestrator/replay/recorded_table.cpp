@@ -1,0 +1,77 @@
+#include "orchestrator/replay/recorded_table.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "analysis/history.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// A space wants one type for each parameter, where a file may have 1 beside 1.5 or "auto".
+void unify_type(std::span<Values> configurations, std::size_t parameter) {
+  std::set<std::size_t> types;
+  for (const Values& values : configurations) {
+    types.insert(values[parameter].index());
+  }
+  if (types.size() < 2) {
+    return;
+  }
+  const bool numbers = types == std::set{Value(std::int64_t{}).index(), Value(0.0).index()};
+  for (Values& values : configurations) {
+    Value& value = values[parameter];
+    if (!numbers) {
+      value = to_text(value);
+    } else if (const auto* const whole = std::get_if<std::int64_t>(&value)) {
+      value = static_cast<double>(*whole);
+    }
+  }
+}
+
+/// Lists the rows' configurations as a space, and puts the rows in the order of its points.
+Space list_as_space(const Run& run, ProblemId problem, std::vector<Row>& rows) {
+  std::vector<Values> configurations;
+  configurations.reserve(rows.size());
+  for (const Row row : rows) {
+    configurations.push_back(run.configuration(row));
+  }
+  std::vector<Parameter> parameters;
+  for (const std::string& name : run.problems()[problem].parameters) {
+    unify_type(configurations, parameters.size());
+    std::set<Value> values;
+    for (const Values& configuration : configurations) {
+      values.insert(configuration[parameters.size()]);
+    }
+    parameters.push_back({name, {values.begin(), values.end()}});
+  }
+
+  Space space(std::move(parameters), configurations);
+  std::vector<Row> by_point(space.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    by_point[space.find(configurations[i]).value()] = rows[i];
+  }
+  rows = std::move(by_point);
+  return space;
+}
+
+}  // namespace
+
+RecordedTable::RecordedTable(const Run& run, ProblemId problem, ClassId device_class)
+    : m_run(&run),
+      m_problem(problem),
+      m_class(device_class),
+      m_rows(analysis::current_rows(run, problem, device_class)),
+      m_space(list_as_space(run, problem, m_rows)) {}
+
+std::optional<double> RecordedTable::optimum_ms() const {
+  std::optional<double> optimum;
+  for (const Row row : m_rows) {
+    if (m_run->status(row) == Status::ok) {
+      optimum = std::min(optimum.value_or(m_run->time_ms(row)), m_run->time_ms(row));
+    }
+  }
+  return optimum;
+}
+
+}  // namespace portune::orchestrator

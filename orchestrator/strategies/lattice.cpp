@@ -1,0 +1,89 @@
+#include "orchestrator/strategies/lattice.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <utility>
+
+namespace portune::orchestrator {
+namespace {
+
+/// The steps to look at from `here`, on an axis of `length` values.
+std::vector<std::uint32_t> steps_from(std::uint32_t here, std::size_t length, Dice& dice) {
+  constexpr std::size_t most_steps = 32;
+  constexpr std::uint32_t near = 4;
+  std::vector<std::uint32_t> steps(std::min(length, most_steps));
+  if (length <= most_steps) {
+    std::iota(steps.begin(), steps.end(), 0);
+  } else {
+    std::set<std::uint32_t> chosen;
+    for (std::uint32_t step = here - std::min(here, near); step <= here + near && step < length;
+         ++step) {
+      chosen.insert(step);
+    }
+    while (chosen.size() < most_steps) {
+      chosen.insert(static_cast<std::uint32_t>(dice.below(length)));
+    }
+    std::ranges::copy(chosen, steps.begin());
+  }
+  std::erase(steps, here);
+  return steps;
+}
+
+}  // namespace
+
+Lattice::Lattice(const Space& space) : m_space(space) {
+  for (std::size_t parameter = 0; parameter < space.parameters().size(); ++parameter) {
+    const Values& listed = space.parameters()[parameter].values;
+    if (listed.size() < 2) {
+      continue;
+    }
+    Translation translation{std::vector<std::size_t>(listed.size()),
+                            std::vector<std::uint32_t>(listed.size())};
+    std::iota(translation.to_listed.begin(), translation.to_listed.end(), 0);
+    std::ranges::sort(translation.to_listed, {},
+                      [&](std::size_t position) -> const Value& { return listed[position]; });
+    Axis axis{.parameter = parameter, .ordered = !std::holds_alternative<std::string>(listed[0])};
+    for (const std::size_t position : translation.to_listed) {
+      translation.to_sorted[position] = static_cast<std::uint32_t>(axis.values.size());
+      axis.values.push_back(listed[position]);
+    }
+    m_axes.push_back(std::move(axis));
+    m_translations.push_back(std::move(translation));
+  }
+}
+
+Lattice::Place Lattice::place_of(PointIndex point) const {
+  const ValuePositions positions = m_space.positions_at(point);
+  Place place(m_axes.size());
+  for (std::size_t axis = 0; axis < place.size(); ++axis) {
+    place[axis] = m_translations[axis].to_sorted[positions[m_axes[axis].parameter]];
+  }
+  return place;
+}
+
+std::optional<PointIndex> Lattice::point_at(const Place& place) const {
+  ValuePositions positions(m_space.parameters().size());
+  for (std::size_t axis = 0; axis < place.size(); ++axis) {
+    positions[m_axes[axis].parameter] = m_translations[axis].to_listed[place[axis]];
+  }
+  return m_space.find_positions(positions);
+}
+
+std::vector<PointIndex> Lattice::neighbours(PointIndex point, Dice& dice) const {
+  std::vector<PointIndex> found;
+  Place place = place_of(point);
+  for (std::size_t axis = 0; axis < place.size(); ++axis) {
+    const std::uint32_t here = place[axis];
+    for (const std::uint32_t step : steps_from(here, m_axes[axis].values.size(), dice)) {
+      place[axis] = step;
+      if (const std::optional<PointIndex> neighbour = point_at(place)) {
+        found.push_back(*neighbour);
+      }
+    }
+    place[axis] = here;
+  }
+  return found;
+}
+
+}  // namespace portune::orchestrator

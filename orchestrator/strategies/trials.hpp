@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "core/space/space.hpp"
+
+namespace portune::orchestrator {
+
+struct Trial {
+  PointIndex point = 0;
+  /// A failure has none.
+  std::optional<double> time_ms;
+};
+
+/// The points of one search that have a result or await one. It is all that a strategy knows.
+class Trials {
+ public:
+  explicit Trials(std::uint64_t space_size) : m_space_size(space_size) {}
+
+  /// The point must not have a result.
+  void launch(PointIndex point) { m_in_flight.insert(point); }
+  /// It need not have been launched. False, with no effect, if the point has a result already.
+  bool settle(const Trial& trial);
+
+  /// In order of arrival.
+  [[nodiscard]] std::span<const Trial> results() const { return m_results; }
+  [[nodiscard]] const std::set<PointIndex>& in_flight() const { return m_in_flight; }
+  /// Null if it has none. Valid until the next result.
+  [[nodiscard]] const Trial* result_of(PointIndex point) const;
+  /// The fastest result; null if none is valid.
+  [[nodiscard]] const Trial* best() const { return m_best ? &m_results[*m_best] : nullptr; }
+
+  [[nodiscard]] bool is_taken(PointIndex point) const {
+    return m_places.contains(point) || m_in_flight.contains(point);
+  }
+  [[nodiscard]] std::uint64_t taken() const { return m_results.size() + m_in_flight.size(); }
+  [[nodiscard]] std::uint64_t untaken() const { return m_space_size - taken(); }
+
+ private:
+  std::uint64_t m_space_size;
+  std::vector<Trial> m_results;
+  /// In `m_results`.
+  std::unordered_map<PointIndex, std::size_t> m_places;
+  std::optional<std::size_t> m_best;
+  std::set<PointIndex> m_in_flight;
+};
+
+}  // namespace portune::orchestrator
