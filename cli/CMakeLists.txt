@@ -7,6 +7,7 @@ add_executable(portune
   list.cpp
   main.cpp
   progress_display.cpp
+  replay.cpp
   space.cpp
   standings_json.cpp
   standings_output.cpp

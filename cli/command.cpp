@@ -71,6 +71,11 @@ void Arguments::positional(const std::string& name, std::string& target, const s
   m_app.add_option(name, target, help)->required()->type_name("");
 }
 
+void Arguments::positional(const std::string& name, std::vector<std::string>& target,
+                           const std::string& help) {
+  m_app.add_option(name, target, help)->required()->type_name("");
+}
+
 void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
   m_app.add_flag(names, target, help);
 }

@@ -24,6 +24,9 @@ class Arguments {
   explicit Arguments(CLI::App& app) : m_app(app) {}
 
   void positional(const std::string& name, std::string& target, const std::string& help);
+  /// One or more.
+  void positional(const std::string& name, std::vector<std::string>& target,
+                  const std::string& help);
   void flag(const std::string& names, bool& target, const std::string& help);
   void option(const std::string& names, const std::string& placeholder,
               std::optional<std::string>& target, const std::string& help);

@@ -11,12 +11,15 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
 [[nodiscard]] std::unique_ptr<Command> list_command();
+[[nodiscard]] std::unique_ptr<Command> replay_command();
 [[nodiscard]] std::unique_ptr<Command> space_command();
 [[nodiscard]] std::unique_ptr<Command> tune_command();
 
 // Arguments that several commands have.
 inline constexpr const char* problem_help =
     "A T1 .json file, a workload's .so file, or a name that `portune list` shows";
+inline constexpr const char* prior_help =
+    "Results from other devices, sizes or sources for the auto strategy to learn from";
 inline constexpr const char* size_help =
     "A preset, values such as 512x256, or assignments such as n=512";
 inline constexpr const char* input_help =

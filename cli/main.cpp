@@ -13,5 +13,6 @@ int main(int argc, char** argv) {
   commands.push_back(tune_command());
   commands.push_back(best_command());
   commands.push_back(export_command());
+  commands.push_back(replay_command());
   return static_cast<int>(dispatch(commands, std::vector<std::string>(argv, argv + argc)));
 }

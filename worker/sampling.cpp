@@ -11,6 +11,8 @@ namespace {
 constexpr double losing_ratio = 1.2;
 /// Samples within this time cost nothing beside a compile, so even losers get a few.
 constexpr Seconds negligible = Milliseconds(10);
+/// From here on they do count, beside a compile from the cache.
+constexpr Seconds noticeable = Milliseconds(50);
 /// Enough for the median to shrug off two outliers.
 constexpr std::size_t few_samples = 5;
 constexpr double wanted_precision = 0.01;
@@ -42,6 +44,11 @@ bool has_enough_samples(const SamplingState& state) {
   const double fastest = std::min(state.warm_up_ms, std::ranges::min(state.samples_ms));
   if (fastest > losing_ratio * state.incumbent_ms) {
     return count >= few_samples || state.spent >= negligible;
+  }
+  // Among many near ties, only those that could take the lead are worth more time.
+  if (count >= few_samples && state.spent >= noticeable &&
+      median_interval(state.samples_ms).low > state.incumbent_ms) {
+    return true;
   }
   return count >= most_samples || (count >= fewest_samples && state.spent >= long_enough) ||
          (count >= few_samples && is_precise(state.samples_ms));

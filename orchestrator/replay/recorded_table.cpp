@@ -74,4 +74,17 @@ std::optional<double> RecordedTable::optimum_ms() const {
   return optimum;
 }
 
+std::vector<RecordedTable> tables_in(const Run& run) {
+  std::vector<RecordedTable> tables;
+  for (const SessionId session : analysis::latest_sessions(run)) {
+    const ProblemId problem = run.sessions()[session].problem;
+    for (const ClassId device_class : analysis::classes_of(run, problem)) {
+      if (!analysis::current_rows(run, problem, device_class).empty()) {
+        tables.emplace_back(run, problem, device_class);
+      }
+    }
+  }
+  return tables;
+}
+
 }  // namespace portune::orchestrator

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/run.hpp"
@@ -19,7 +20,8 @@ class RecordedTable {
   [[nodiscard]] ClassId device_class() const { return m_class; }
 
   [[nodiscard]] const Space& space() const { return m_space; }
-  [[nodiscard]] Row row_of(PointIndex point) const { return m_rows[point]; }
+  /// By point.
+  [[nodiscard]] std::span<const Row> rows() const { return m_rows; }
   /// Nothing if every configuration failed.
   [[nodiscard]] std::optional<double> optimum_ms() const;
 
@@ -27,9 +29,11 @@ class RecordedTable {
   const Run* m_run;
   ProblemId m_problem;
   ClassId m_class;
-  /// By point.
   std::vector<Row> m_rows;
   Space m_space;
 };
+
+/// One for the current version of each problem on each class that has results.
+[[nodiscard]] std::vector<RecordedTable> tables_in(const Run& run);
 
 }  // namespace portune::orchestrator

@@ -21,7 +21,7 @@ class TableDevices {
       : m_table(table), m_recorded_costs(settings.recorded_costs), m_free_at(settings.in_flight) {}
 
   void start(Slot slot, const worker::Job& job) {
-    const Row row = m_table.row_of(m_table.space().find(job.configurations.front()).value());
+    const Row row = m_table.rows()[m_table.space().find(job.configurations.front()).value()];
     const Measurement recorded = m_table.run().result(row).measurement;
     const bool searching = job.kind == worker::Job::Kind::search;
     // A checkup is no evaluation. It takes no time, or it would hold back the failure before it.

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/history.hpp"
 #include "core/overloaded.hpp"
 
 namespace portune::orchestrator {
@@ -122,6 +123,18 @@ std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
     prior->settle({point, voice.second < infinity ? std::optional(voice.second) : std::nullopt});
   }
   return prior->best() != nullptr ? prior : nullptr;
+}
+
+Priors priors_in(const Space& space, const Run& run) {
+  Priors priors;
+  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
+    for (const ClassId device_class : analysis::classes_of(run, problem)) {
+      if (auto prior = prior_for(space, run, analysis::current_rows(run, problem, device_class))) {
+        priors.push_back(std::move(prior));
+      }
+    }
+  }
+  return priors;
 }
 
 }  // namespace portune::orchestrator

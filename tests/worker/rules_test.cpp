@@ -50,6 +50,11 @@ TEST(Sampling, AClearLoserIsDroppedAfterOneSampleUnlessSamplesAreCheap) {
   EXPECT_EQ(samples_taken({0.05, 0.08}, 0.01), 5U);
 }
 
+TEST(Sampling, ANoisyNearTieIsSampledOnOnlyWhileItCouldLead) {
+  EXPECT_EQ(samples_taken({15.2, 16.5, 17.4}, 15), 5U);
+  EXPECT_GT(samples_taken({15.2, 16.5, 17.4}, 16.5), 25U);
+}
+
 TEST(Sampling, OneDisturbedSampleDoesNotMakeALoser) {
   EXPECT_GE(samples_taken({10, 90, 10, 10, 10, 10, 10}, 10), 5U);
 }

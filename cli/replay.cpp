@@ -1,0 +1,171 @@
+#include "orchestrator/replay/replay.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "core/class_labels.hpp"
+#include "core/error.hpp"
+#include "orchestrator/strategies/prior.hpp"
+#include "store/data.hpp"
+
+namespace portune::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using orchestrator::RecordedTable;
+
+struct NamedTable {
+  std::string path;
+  RecordedTable table;
+
+  [[nodiscard]] const std::string& problem() const {
+    return table.run().problems()[table.problem()].name;
+  }
+  [[nodiscard]] std::string device() const {
+    return class_labels(table.run().classes())[table.device_class()];
+  }
+};
+
+class Replay final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {.name = "replay",
+            .summary = "Run a search on recorded results, and score how near the optimum it gets",
+            .example = "portune replay A100.csv MI250X.csv --budget 50 --seeds 20 --transfer"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("DATA", m_data, "Results files, ours or any that `import` reads");
+    arguments.option("--strategy", "NAME", m_strategy,
+                     fmt::format("One of {}", fmt::join(orchestrator::strategy_names(), ", ")));
+    arguments.option("--budget", "N", m_budget, "How many configurations each search tries");
+    arguments.option("--seeds", "K", m_seeds, "How many searches run on each table (default 1)");
+    arguments.option("--seed", "N", m_first_seed, "The seed of the first of them (default 0)");
+    arguments.flag("--transfer", m_transfer, "Make the other tables each table's prior");
+    arguments.option("--prior", "DATA", m_prior_paths, prior_help);
+    arguments.option("--in-flight", "N", m_in_flight,
+                     "How many evaluations run side by side (default 1)");
+    arguments.flag("--recorded-costs", m_settings.recorded_costs,
+                   "Let each evaluation last as long as its compiling and benchmarking did");
+    arguments.flag("--json", m_json, "Changes nothing: the result is always JSON");
+  }
+
+  [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
+    check_options();
+    read_files();
+    Json runs = Json::array();
+    double score = 0;
+    for (const NamedTable& named : m_tables) {
+      score += replay_seeds(named, runs) / static_cast<double>(m_tables.size());
+    }
+    fmt::print("{}\n", Json{{"runs", runs}, {"score", score}}.dump(-1, ' ', false,
+                                                                   Json::error_handler_t::replace));
+    return score > 0 ? Exit::done : Exit::no_valid_result;
+  }
+
+ private:
+  void check_options() {
+    constexpr std::uint64_t most = 100'000;
+    orchestrator::check_strategy_name(m_strategy.value_or("auto"));
+    if (m_budget == 0) {
+      throw InputError("--budget: must be 1 or more");
+    }
+    for (const auto& [flag, count] : {std::pair("--seeds", m_seeds), {"--in-flight", m_in_flight}}) {
+      if (count == 0 || count > most) {
+        throw InputError(fmt::format("{}: must be from 1 to {}", flag, most));
+      }
+    }
+    m_settings.in_flight = static_cast<std::uint32_t>(m_in_flight.value_or(1));
+  }
+
+  void read_files() {
+    for (const std::string& path : m_data) {
+      std::vector<RecordedTable> tables =
+          orchestrator::tables_in(m_runs.emplace_back(store::read_data(path)));
+      if (tables.empty()) {
+        throw InputError(path + ": it holds no results");
+      }
+      for (RecordedTable& table : tables) {
+        m_tables.push_back({path, std::move(table)});
+      }
+    }
+    for (const std::string& path : m_prior_paths) {
+      m_prior_runs.push_back(store::read_data(path));
+    }
+  }
+
+  [[nodiscard]] orchestrator::Priors priors_for(const RecordedTable& table) const {
+    orchestrator::Priors priors;
+    for (const Run& earlier : m_prior_runs) {
+      std::ranges::move(orchestrator::priors_in(table.space(), earlier), std::back_inserter(priors));
+    }
+    for (const auto& [path, other] : m_tables) {
+      if (m_transfer && &other != &table) {
+        priors.push_back(orchestrator::prior_for(table.space(), other.run(), other.rows()));
+      }
+    }
+    std::erase(priors, nullptr);
+    return priors;
+  }
+
+  /// Returns the mean score.
+  double replay_seeds(const NamedTable& named, Json& runs) const {
+    orchestrator::SearchPlan plan{.strategy = m_strategy.value_or("auto"),
+                                  .budget = m_budget,
+                                  .priors = priors_for(named.table)};
+    const std::uint64_t seeds = m_seeds.value_or(1);
+    double score = 0;
+    Seconds deciding{};
+    std::size_t evaluations = 0;
+    for (std::uint64_t i = 0; i < seeds; ++i) {
+      plan.seed = m_first_seed.value_or(0) + i;
+      const orchestrator::Replayed replayed = orchestrator::replay(named.table, plan, m_settings);
+      score += replayed.score / static_cast<double>(seeds);
+      deciding += replayed.deciding;
+      evaluations += replayed.rows.size();
+      Json& entry = runs.emplace_back(Json{{"table", named.path},
+                                           {"seed", plan.seed},
+                                           {"rows", replayed.rows},
+                                           {"score", replayed.score},
+                                           {"problem", named.problem()},
+                                           {"device", named.device()}});
+      if (m_settings.recorded_costs) {
+        entry["elapsed_s"] = replayed.elapsed.count();
+      }
+      if (!replayed.reason_to_stop.empty()) {
+        entry["stopped"] = replayed.reason_to_stop;
+      }
+    }
+    fmt::print(stderr, "{} on {}: {:.4f} of the optimum after {} evaluations{}; {} a proposal\n",
+               named.problem(), named.device(), score, evaluations / seeds,
+               plan.priors.empty() ? "" : fmt::format(" and {} prior tables", plan.priors.size()),
+               to_text(deciding / static_cast<double>(evaluations)));
+    return score;
+  }
+
+  std::vector<std::string> m_data;
+  std::vector<std::string> m_prior_paths;
+  std::optional<std::string> m_strategy;
+  std::optional<std::uint64_t> m_budget;
+  std::optional<std::uint64_t> m_seeds;
+  std::optional<std::uint64_t> m_first_seed;
+  std::optional<std::uint64_t> m_in_flight;
+  orchestrator::ReplaySettings m_settings;
+  bool m_transfer = false;
+  bool m_json = false;
+
+  /// The tables point into it.
+  std::deque<Run> m_runs;
+  std::vector<NamedTable> m_tables;
+  std::vector<Run> m_prior_runs;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> replay_command() { return std::make_unique<Replay>(); }
+
+}  // namespace portune::cli
