@@ -14,8 +14,11 @@ portune_library(orchestrator
   scheduler/scheduler.cpp
   scheduler/search.cpp
   scheduler/team.cpp
+  strategies/annealing_search.cpp
   strategies/encoding.cpp
   strategies/exhaustive_search.cpp
+  strategies/firefly_search.cpp
+  strategies/genetic_search.cpp
   strategies/lattice.cpp
   strategies/prior.cpp
   strategies/random_order.cpp

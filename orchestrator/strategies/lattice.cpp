@@ -1,6 +1,8 @@
 #include "orchestrator/strategies/lattice.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -8,9 +10,11 @@
 namespace portune::orchestrator {
 namespace {
 
+/// Of a longer axis, this many values are looked at.
+constexpr std::size_t most_steps = 32;
+
 /// The steps to look at from `here`, on an axis of `length` values.
 std::vector<std::uint32_t> steps_from(std::uint32_t here, std::size_t length, Dice& dice) {
-  constexpr std::size_t most_steps = 32;
   constexpr std::uint32_t near = 4;
   std::vector<std::uint32_t> steps(std::min(length, most_steps));
   if (length <= most_steps) {
@@ -28,6 +32,29 @@ std::vector<std::uint32_t> steps_from(std::uint32_t here, std::size_t length, Di
   }
   std::erase(steps, here);
   return steps;
+}
+
+/// Any step but `here`. On an ordered axis the distance is log-uniform, which both crosses a long
+/// axis and refines a value on it.
+std::uint32_t another_step(const Lattice::Axis& axis, std::uint32_t here, Dice& dice) {
+  const std::size_t length = axis.values.size();
+  if (!axis.ordered) {
+    return static_cast<std::uint32_t>((here + 1 + dice.below(length - 1)) % length);
+  }
+  while (true) {
+    const auto distance = static_cast<std::int64_t>(std::pow(length, dice.unit()));
+    const std::int64_t step = here + (dice.chance(0.5) ? distance : -distance);
+    if (step >= 0 && std::cmp_less(step, length)) {
+      return static_cast<std::uint32_t>(step);
+    }
+  }
+}
+
+/// Warps, cache lines and most problem sizes divide evenly by a power of two. Zero usually turns a
+/// feature off, which suits them as well.
+bool suits_hardware(const Value& value) {
+  const auto* const number = std::get_if<std::int64_t>(&value);
+  return number == nullptr || std::popcount(static_cast<std::uint64_t>(*number)) <= 1;
 }
 
 }  // namespace
@@ -84,6 +111,45 @@ std::vector<PointIndex> Lattice::neighbours(PointIndex point, Dice& dice) const 
     place[axis] = here;
   }
   return found;
+}
+
+std::size_t Lattice::neighbourhood_size() const {
+  std::size_t size = 0;
+  for (const Axis& axis : m_axes) {
+    size += std::min(axis.values.size(), most_steps) - 1;
+  }
+  return size;
+}
+
+void Lattice::nudge(Place& place, Dice& dice) const {
+  constexpr int most_draws = 3;
+  const std::size_t axis = dice.below(m_axes.size());
+  const std::uint32_t here = place[axis];
+  for (int draw = 0; draw < most_draws; ++draw) {
+    place[axis] = another_step(m_axes[axis], here, dice);
+    if (suits_hardware(m_axes[axis].values[place[axis]])) {
+      return;
+    }
+  }
+}
+
+std::optional<PointIndex> Lattice::untaken_near(const Place& place, const Trials& trials,
+                                                Dice& dice) const {
+  // Several nudges at once get past conditions that tie parameters together.
+  const int most_nudges = m_axes.empty() ? 0 : 4;
+  constexpr int attempts_at_each_distance = 16;
+  Place candidate;
+  for (int attempt = 0; attempt <= most_nudges * attempts_at_each_distance; ++attempt) {
+    candidate = place;
+    for (int left = attempt; left > 0; left -= attempts_at_each_distance) {
+      nudge(candidate, dice);
+    }
+    if (const std::optional<PointIndex> point = point_at(candidate);
+        point && !trials.is_taken(*point)) {
+      return point;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace portune::orchestrator

@@ -8,6 +8,7 @@
 
 #include "core/dice.hpp"
 #include "core/space/space.hpp"
+#include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {
 
@@ -39,6 +40,16 @@ class Lattice {
   /// The points that differ from `point` on one axis. Of a long axis, only the nearest values and
   /// a random few are looked at.
   [[nodiscard]] std::vector<PointIndex> neighbours(PointIndex point, Dice& dice) const;
+  /// How many neighbours are looked at, holes included: the scale of a local search.
+  [[nodiscard]] std::size_t neighbourhood_size() const;
+
+  /// Moves `place` along a random axis, perhaps into a hole. Near values and powers of two are
+  /// the likeliest. There must be an axis.
+  void nudge(Place& place, Dice& dice) const;
+  /// The point at `place`, or if that is a hole or taken, an untaken one a few nudges away, the
+  /// fewer the likelier. Nothing if a fixed number of attempts finds none.
+  [[nodiscard]] std::optional<PointIndex> untaken_near(const Place& place, const Trials& trials,
+                                                       Dice& dice) const;
 
  private:
   /// Between an axis's order and that of Parameter::values.

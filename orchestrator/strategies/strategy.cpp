@@ -21,6 +21,9 @@ constexpr std::array strategies = {
     Entry{"auto", random_search},
     Entry{"exhaustive", exhaustive_search},
     Entry{"random", random_search},
+    Entry{"annealing", annealing_search},
+    Entry{"genetic", genetic_search},
+    Entry{"firefly", firefly_search},
 };
 
 const Entry& entry_named(const std::string& name) {

@@ -53,7 +53,10 @@ void check_strategy_name(const std::string& name);
                                                       const SearchContext& context);
 
 // Each is defined in the file of its name.
+[[nodiscard]] std::unique_ptr<Strategy> annealing_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> exhaustive_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> firefly_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> genetic_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> random_search(const SearchContext& context);
 
 }  // namespace portune::orchestrator

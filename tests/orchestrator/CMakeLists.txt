@@ -1,1 +1,2 @@
 portune_test(orchestrator SOURCES scheduler_test.cpp LIBRARIES portune_orchestrator)
+portune_test(strategy SOURCES strategy_test.cpp LIBRARIES portune_orchestrator)

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "core/error.hpp"
 #include "portune/random.hpp"
 #include "tests/orchestrator/rig.hpp"
 
@@ -305,45 +304,6 @@ TEST(Scheduler, SettlesEachConfigurationOnceWhateverBefallsTheDevices) {
     ASSERT_EQ(rig.failed(), faulty) << "seed " << seed;
     ASSERT_TRUE(rig.scheduler.teams()[0].is_complete()) << "seed " << seed;
   }
-}
-
-std::vector<PointIndex> proposals(const std::string& name, const Space& space, std::uint64_t seed,
-                                  std::size_t most) {
-  Search search(space, {.strategy = name, .seed = seed});
-  std::vector<PointIndex> points;
-  for (std::optional<PointIndex> point; points.size() < most && (point = search.next(1));) {
-    points.push_back(*point);
-  }
-  return points;
-}
-
-TEST(Strategies, ProposeEachPointOnceAndThenNothing) {
-  for (const std::string& name : strategy_names()) {
-    for (const std::int64_t size : {1, 2, 97}) {
-      const std::vector<PointIndex> points = proposals(name, line_of(size), 3, 1000);
-      EXPECT_EQ(std::ssize(points), size) << name;
-      EXPECT_EQ(std::ssize(std::set(points.begin(), points.end())), size) << name;
-    }
-  }
-  EXPECT_THROW(proposals("randon", line_of(1), 0, 1), InputError);
-}
-
-TEST(Strategies, RandomSearchIsSeededAndUniformOnAHugeSpace) {
-  SpaceDefinition definition;
-  for (const char* name : {"a", "b", "c", "d", "e", "f"}) {
-    definition.parameters.push_back({name, line_of(100).parameters()[0].values});
-  }
-  const Space space(definition);
-  const std::vector<PointIndex> points = proposals("random", space, 1, 10'000);
-  EXPECT_EQ(points, proposals("random", space, 1, 10'000));
-  EXPECT_NE(points, proposals("random", space, 2, 10'000));
-
-  std::vector<int> tenths(10);
-  for (const PointIndex point : points) {
-    ++tenths[point / (space.size() / 10)];
-  }
-  // Four standard deviations.
-  EXPECT_THAT(tenths, Each(::testing::AllOf(::testing::Gt(880), ::testing::Lt(1120))));
 }
 
 }  // namespace
