@@ -1,9 +1,25 @@
+set(workloads
+  hotspot
+  nn
+)
+set_property(GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS ${workloads})
+
 # A library's place under workloads/ is its name on the command line.
 set(destination ${PORTUNE_PRIVATE_DIR}/workloads/rodinia)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
 
-foreach(name hotspot)
-  portune_add_workload(${name} ${name}/${name}.cpp ${name}/${name}.cl)
+# A device waits while a reference runs, so its loops are vectorised. It rounds as it is written.
+add_compile_options($<$<CONFIG:Release>:-O3> -ffp-contract=off)
+
+portune_library(suites common/fill.cpp common/number_reader.cpp common/sizes.cpp)
+target_link_libraries(portune_suites PUBLIC portune::workload)
+set_target_properties(portune_suites PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+foreach(name IN LISTS workloads)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.cl)
+  portune_add_workload(${name} ${sources} common/reductions.cl common/vectors.cl)
+  target_link_libraries(${name} PRIVATE portune_suites)
   install(TARGETS ${name} DESTINATION ${destination})
   add_dependencies(portune ${name})
 endforeach()

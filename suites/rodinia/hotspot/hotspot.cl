@@ -1,12 +1,8 @@
 // Advances the temperatures of rows [begin_row, end_row) by `steps`, which is at most fused_steps.
-// A work-group covers one tile, and its items take turns along each axis.
+// A work-group covers one tile.
 
 #define TILE_X (group_x * cells_x)
 #define TILE_Y (group_y * cells_y)
-
-#define FOR_EACH_CELL                                                                    \
-  _Pragma("unroll") for (int j = 0, y = get_local_id(1); j < cells_y; ++j, y += group_y) \
-      _Pragma("unroll") for (int i = 0, x = get_local_id(0); i < cells_x; ++i, x += group_x)
 
 typedef struct {
   float power;
@@ -15,33 +11,71 @@ typedef struct {
   float ambient_temperature;
 } Weights;
 
-float advanced(Weights weights, float centre, float power, float north, float south, float west,
-               float east) {
-  const float excess = (north - centre) + (south - centre) + (west - centre) + (east - centre);
-  return centre + (weights.power * power + weights.neighbour * excess +
-                   weights.ambient * (weights.ambient_temperature - centre));
-}
+// A macro, so that it serves vectors too.
+#define ADVANCED(centre, watts, north, south, west, east)                         \
+  ((centre) + (weights.power * (watts) +                                          \
+               weights.neighbour * (((north) - (centre)) + ((south) - (centre)) + \
+                                    ((west) - (centre)) + ((east) - (centre))) +  \
+               weights.ambient * (weights.ambient_temperature - (centre))))
 
 #if local_tiles == 0
+
+// A strip is one vector wide and cells_y rows high. Its own rows are each other's neighbours.
+void advance_strip(__global const float* restrict power, __global const float* restrict before,
+                   __global float* restrict after, Weights weights, int rows, int columns, int top,
+                   int left) {
+  const int west = left > 0 ? -1 : 0;
+  const int east = left + vector_width < columns ? vector_width : vector_width - 1;
+  floatn strip[cells_y + 2];
+#pragma unroll
+  for (int j = 0; j < cells_y + 2; ++j) {
+    strip[j] = LOAD(float, before + clamp(top + j - 1, 0, rows - 1) * columns + left);
+  }
+#pragma unroll
+  for (int j = 0; j < cells_y; ++j) {
+    const int at = (top + j) * columns + left;
+    const floatn centre = strip[j + 1];
+    STORE(float, after + at,
+          ADVANCED(centre, LOAD(float, power + at), strip[j], strip[j + 2],
+                   PREPEND(float, before[at + west], centre),
+                   APPEND(float, centre, before[at + east])));
+  }
+}
+
+void advance_cell(__global const float* restrict power, __global const float* restrict before,
+                  __global float* restrict after, Weights weights, int rows, int columns, int row,
+                  int column) {
+  const int at = row * columns + column;
+  after[at] = ADVANCED(before[at], power[at], before[row > 0 ? at - columns : at],
+                       before[row < rows - 1 ? at + columns : at], before[column > 0 ? at - 1 : at],
+                       before[column < columns - 1 ? at + 1 : at]);
+}
 
 __kernel __attribute__((reqd_work_group_size(group_x, group_y, 1))) void hotspot(
     __global const float* restrict power, __global const float* restrict before,
     __global float* restrict after, Weights weights, int rows, int columns, int begin_row,
     int end_row, int steps) {
-  FOR_EACH_CELL {
-    const int column = (int)get_group_id(0) * TILE_X + x;
-    const int row = begin_row + (int)get_group_id(1) * TILE_Y + y;
-    if (column < columns && row < end_row) {
-      const int at = row * columns + column;
-      after[at] =
-          advanced(weights, before[at], power[at], before[row > 0 ? at - columns : at],
-                   before[row < rows - 1 ? at + columns : at], before[column > 0 ? at - 1 : at],
-                   before[column < columns - 1 ? at + 1 : at]);
+  const int top = begin_row + (int)get_global_id(1) * cells_y;
+  for (int i = 0; i < cells_x; ++i) {
+    const int left = (int)(get_group_id(0) * TILE_X + i * group_x + get_local_id(0)) * vector_width;
+    if (columns % vector_width == 0 && left < columns && top + cells_y <= end_row) {
+      advance_strip(power, before, after, weights, rows, columns, top, left);
+    } else {
+      for (int row = top; row < min(top + cells_y, end_row); ++row) {
+        for (int column = left; column < min(left + vector_width, columns); ++column) {
+          advance_cell(power, before, after, weights, rows, columns, row, column);
+        }
+      }
     }
   }
 }
 
 #else
+
+// The items take turns along each axis.
+#define FOR_EACH_CELL                                                                    \
+  _Pragma("unroll") for (int j = 0, y = get_local_id(1); j < cells_y; ++j, y += group_y) \
+      _Pragma("unroll") for (int i = 0, x = get_local_id(0); i < cells_x; ++i, x += group_x)
 
 // Each step spoils one more ring of cells at the rim of a tile, so tiles overlap by fused_steps.
 __kernel __attribute__((reqd_work_group_size(group_x, group_y, 1))) void hotspot(
@@ -83,9 +117,9 @@ __kernel __attribute__((reqd_work_group_size(group_x, group_y, 1))) void hotspot
     barrier(CLK_LOCAL_MEM_FENCE);
     if (step < steps) {
       FOR_EACH_CELL {
-        temperature[j][i] = advanced(weights, temperature[j][i], POWER,
-                                     tile[max(y - 1, first_y)][x], tile[min(y + 1, last_y)][x],
-                                     tile[y][max(x - 1, first_x)], tile[y][min(x + 1, last_x)]);
+        temperature[j][i] = ADVANCED(temperature[j][i], POWER, tile[max(y - 1, first_y)][x],
+                                     tile[min(y + 1, last_y)][x], tile[y][max(x - 1, first_x)],
+                                     tile[y][min(x + 1, last_x)]);
       }
     }
 #if local_tiles == 1

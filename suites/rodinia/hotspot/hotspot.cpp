@@ -2,21 +2,18 @@
 // benchmark of this name.
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
+#include <cmath>
 #include <portune/plugin.hpp>
-#include <portune/random.hpp>
-#include <span>
-#include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "hotspot.cl.hpp"
+#include "suites/rodinia/common/buffers.hpp"
+#include "suites/rodinia/common/fill.hpp"
+#include "suites/rodinia/common/launch.hpp"
+#include "suites/rodinia/common/number_reader.hpp"
+#include "suites/rodinia/common/sizes.hpp"
 
+namespace portune::rodinia {
 namespace {
-
-using namespace portune;
 
 enum Buffers : BufferId { power, temperature, next_temperature };
 
@@ -34,20 +31,22 @@ struct Weights {
 };
 
 /// Rodinia divides a chip of fixed size, which makes the scheme unstable beyond 1385 cells a side.
-/// Here the cells are those of its 1024 x 1024 grid, and the chip grows with their number.
-constexpr Weights weights = [] {
-  constexpr double width = 0.016 / 1024;
+/// Here no cell is smaller than in a grid with this side; the chip grows instead.
+constexpr std::int64_t finest_side = 1024;
+
+constexpr Weights weights_for(std::int64_t side) {
+  const double width = 0.016 / static_cast<double>(std::min(side, finest_side));
   constexpr double thickness = 0.0005;
   constexpr double conductivity = 100;
   constexpr double capacity_per_area = 0.5 * 1.75e6 * thickness;
   constexpr double highest_power_density = 3e6;
   constexpr double time_step = 0.001 * capacity_per_area / highest_power_density;
-  constexpr double per_watt = time_step / (capacity_per_area * width * width);
-  return Weights{.power = static_cast<float>(per_watt),
-                 .neighbour = static_cast<float>(per_watt * 2 * conductivity * thickness),
-                 .ambient = static_cast<float>(per_watt * conductivity * width * width / thickness),
-                 .ambient_temperature = 80};
-}();
+  const double per_watt = time_step / (capacity_per_area * width * width);
+  return {.power = static_cast<float>(per_watt),
+          .neighbour = static_cast<float>(per_watt * 2 * conductivity * thickness),
+          .ambient = static_cast<float>(per_watt * conductivity * width * width / thickness),
+          .ambient_temperature = 80};
+}
 
 std::vector<Parameter> parameters() {
   return {
@@ -56,6 +55,8 @@ std::vector<Parameter> parameters() {
       // The cells of one work-item.
       {"cells_x", {1, 2, 3, 4}, 1},
       {"cells_y", {1, 2, 3, 4, 6, 8}, 1},
+      // Multiplies cells_x.
+      {"vector_width", {1, 2, 4, 8, 16}, 1},
       {.name = "fused_steps",
        .values = {1, 2, 3, 4, 5, 6, 7, most_fused_steps},
        .default_value = 2,
@@ -72,6 +73,8 @@ std::vector<std::string> conditions() {
       "16 <= group_x * group_y <= 1024",
       "cells_x * cells_y <= 16",
       "local_tiles > 0 or (fused_steps == 1 and not local_power)",
+      "local_tiles == 0 or vector_width == 1",
+      "cells_x * cells_y * vector_width <= 64",
       "local_tiles < 2 or fused_steps > 1",
       // At least half of a tile, along each axis, is not overlap.
       "local_tiles == 0 or min(group_x * cells_x, group_y * cells_y) >= 4 * fused_steps",
@@ -81,57 +84,64 @@ std::vector<std::string> conditions() {
   };
 }
 
-Argument int_argument(std::int64_t value) { return scalar(static_cast<std::int32_t>(value)); }
-
 class Hotspot final : public Workload {
  public:
   explicit Hotspot(Setup& setup) {
-    // The numbers of steps are prime, so that fusing always leaves a remainder.
-    const std::vector<std::int64_t> sizes = setup.sizes(
-        {{"rows", 512}, {"columns", 512}, {"steps", 23}},
-        {{"tiny", {64, 64, 11}}, {"small", {512, 512, 23}}, {"large", {8192, 8192, 23}}});
-    m_rows = sizes[0];
-    m_columns = sizes[1];
-    m_steps = sizes[2];
-    // The kernel indexes with an int.
-    constexpr std::int64_t most_cells = std::int64_t{1} << 30;
-    if (std::ranges::min(sizes) < 1 || m_rows > most_cells / m_columns) {
-      throw std::invalid_argument("each size must be 1 or more, and rows x columns at most 2^30");
+    const auto files = setup.inputs({"temperature", "power"});
+    if (files[0] || files[1]) {
+      require(files[0] && files[1], "the inputs temperature and power go together");
+      read_chip(*files[0], *files[1], setup);
     }
+    // The numbers of steps are prime, so that fusing always leaves a remainder.
+    read_sizes(setup, {{"rows", m_rows, {48, 512, 8192}},
+                       {.name = "columns",
+                        .target = m_columns,
+                        .presets = {48, 512, 8192},
+                        .follows_first = true},
+                       {"steps", m_steps, {11, 23, 23}}});
+    require_indexable("rows x columns", {m_rows, m_columns});
   }
 
   [[nodiscard]] Declaration declare() const override {
+    const std::int64_t cells = m_rows * m_columns;
+    const auto updates = static_cast<double>(cells * m_steps);
     return {.name = "rodinia/hotspot",
             .parameters = parameters(),
             .conditions = conditions(),
-            .buffers = {grid("power", Access::read_only, {}),
-                        grid("temperature", Access::read_write, {.tolerance = {tolerance}}),
-                        grid("next_temperature", Access::write_only, {Comparison::ignore})},
-            .extent = m_rows};
+            .buffers = {partitioned(input_buffer("power", ElementType::float32, cells),
+                                    most_fused_steps),
+                        partitioned(
+                            updated_buffer("temperature", ElementType::float32, cells, {tolerance}),
+                            most_fused_steps),
+                        partitioned(scratch_buffer("next_temperature", ElementType::float32, cells),
+                                    most_fused_steps)},
+            .extent = m_rows,
+            .work = Work{updates, "cell updates", 3 * sizeof(float) * updates, 14 * updates}};
   }
 
-  /// Noise, so that no cell can pass for its neighbour.
   void fill(std::span<const HostBuffer> buffers) const override {
-    const std::span<float> watts = buffers[power].as<float>();
-    const std::span<float> degrees = buffers[temperature].as<float>();
-    for (std::size_t cell = 0; cell < watts.size(); ++cell) {
-      watts[cell] = static_cast<float>(0.05 * random_unit(power, cell));
-      degrees[cell] = static_cast<float>(320 + 25 * random_unit(temperature, cell));
+    if (m_given_watts.empty()) {
+      // Noise, so that no cell can pass for its neighbour.
+      fill_reals(buffers[power].as<float>(), power, 0, 0.05);
+      fill_reals(buffers[temperature].as<float>(), temperature, 320, 345);
+    } else {
+      std::ranges::copy(m_given_watts, buffers[power].as<float>().begin());
+      std::ranges::copy(m_given_degrees, buffers[temperature].as<float>().begin());
     }
   }
 
   void reference(std::span<const HostBuffer> buffers) const override {
-    const std::span<float> degrees = buffers[temperature].as<float>();
-    std::vector<float> before(degrees.size());
+    const Elements<float> before(buffers[next_temperature]);
+    const Elements<float> after(buffers[temperature]);
     for (std::int64_t step = 0; step < m_steps; ++step) {
-      std::ranges::copy(degrees, before.begin());
-      reference_step(buffers[power].as<float>(), before, degrees);
+      std::ranges::copy(after, before.begin());
+      reference_step(Elements<float>(buffers[power]), before, after);
     }
   }
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    return {{.source = hotspot_cl}};
+    return {{.source = with_helpers(hotspot_cl)}};
   }
 
   [[nodiscard]] Plan plan(const Configuration& configuration) const override {
@@ -143,7 +153,9 @@ class Hotspot final : public Workload {
     const std::int64_t fused = configuration.integer("fused_steps");
     const std::int64_t overlap = configuration.integer("local_tiles") > 0 ? 2 * fused : 0;
     const Extent group{configuration.integer("group_x"), configuration.integer("group_y")};
-    const Extent written{group.x * configuration.integer("cells_x") - overlap,
+    const std::int64_t cells_x =
+        configuration.integer("cells_x") * configuration.integer("vector_width");
+    const Extent written{group.x * cells_x - overlap,
                          group.y * configuration.integer("cells_y") - overlap};
     // The kernel takes the held rows for the whole chip. Where that is untrue, the error does not
     // cross the halo within one launch.
@@ -154,47 +166,64 @@ class Hotspot final : public Workload {
          .groups = {groups_for(m_columns, written.x), groups_for(part.size(), written.y)},
          .group_size = group,
          .arguments = {buffer(power), buffer(temperature), buffer(next_temperature),
-                       scalar(weights), int_argument(held.size()), int_argument(m_columns),
+                       scalar(m_weights), int_argument(held.size()), int_argument(m_columns),
                        int_argument(part.begin - held.begin), int_argument(part.end - held.begin),
                        int_argument(std::min(fused, m_steps - position.step * fused))}});
     queue.swap(temperature, next_temperature);
   }
 
  private:
-  [[nodiscard]] Buffer grid(std::string name, Access access, const Check& check) const {
-    return {.name = std::move(name),
-            .length = static_cast<std::size_t>(m_rows * m_columns),
-            .access = access,
-            .check = check,
-            .distribution = Distribution::partitioned,
-            .halo = most_fused_steps};
+  /// Each file holds a square grid, row by row.
+  void read_chip(const InputFile& degrees_file, const InputFile& watts_file, Setup& setup) {
+    NumberReader degrees(degrees_file);
+    m_given_degrees = degrees.reals("a temperature");
+    const std::int64_t side = std::llround(std::sqrt(m_given_degrees.size()));
+    if (side * side != std::ssize(m_given_degrees)) {
+      degrees.fail(std::to_string(m_given_degrees.size()) + " values do not make a square grid");
+    }
+    NumberReader watts(watts_file);
+    while (m_given_watts.size() < m_given_degrees.size()) {
+      m_given_watts.push_back(watts.real("a power for each temperature"));
+    }
+    watts.expect_end();
+    setup.fix_size({"rows", side});
+    setup.fix_size({"columns", side});
+    m_weights = weights_for(side);
   }
 
-  void reference_step(std::span<const float> watts, std::span<const float> before,
-                      std::span<float> after) const {
-    const auto at = [&](std::int64_t row, std::int64_t column) {
-      return static_cast<std::size_t>(std::clamp<std::int64_t>(row, 0, m_rows - 1) * m_columns +
-                                      std::clamp<std::int64_t>(column, 0, m_columns - 1));
-    };
+  void reference_step(Elements<float> watts, Elements<float> before, Elements<float> after) const {
+    const Weights weights = m_weights;
     for (std::int64_t row = 0; row < m_rows; ++row) {
-      for (std::int64_t column = 0; column < m_columns; ++column) {
-        const std::size_t cell = at(row, column);
-        const double centre = before[cell];
-        const double excess = -4 * centre + before[at(row - 1, column)] +
-                              before[at(row + 1, column)] + before[at(row, column - 1)] +
-                              before[at(row, column + 1)];
-        after[cell] =
-            static_cast<float>(centre + weights.power * watts[cell] + weights.neighbour * excess +
-                               weights.ambient * (weights.ambient_temperature - centre));
+      const std::int64_t north = row > 0 ? -m_columns : 0;
+      const std::int64_t south = row < m_rows - 1 ? m_columns : 0;
+      const auto advance = [&](std::int64_t cell, std::int64_t west, std::int64_t east) {
+        const float centre = before[cell];
+        const float excess = (before[cell + north] - centre) + (before[cell + south] - centre) +
+                             (before[west] - centre) + (before[east] - centre);
+        after[cell] = centre + (weights.power * watts[cell] + weights.neighbour * excess +
+                                weights.ambient * (weights.ambient_temperature - centre));
+      };
+      // With the ends of the row apart, the loop between them is vectorised.
+      const std::int64_t first = row * m_columns;
+      const std::int64_t last = first + m_columns - 1;
+      advance(first, first, std::min(first + 1, last));
+      for (std::int64_t cell = first + 1; cell < last; ++cell) {
+        advance(cell, cell - 1, cell + 1);
       }
+      advance(last, std::max(last - 1, first), last);
     }
   }
 
   std::int64_t m_rows = 0;
   std::int64_t m_columns = 0;
   std::int64_t m_steps = 0;
+  Weights m_weights = weights_for(finest_side);
+  /// The contents of the input files, if there are any.
+  std::vector<float> m_given_degrees;
+  std::vector<float> m_given_watts;
 };
 
 }  // namespace
+}  // namespace portune::rodinia
 
-PORTUNE_WORKLOAD(Hotspot);
+PORTUNE_WORKLOAD(portune::rodinia::Hotspot);

@@ -1,0 +1,204 @@
+// The records nearest to a place, by plain distance in latitude and longitude. Derived from
+// Rodinia's benchmark of this name.
+
+#include <algorithm>
+#include <cmath>
+#include <portune/plugin.hpp>
+
+#include "scan.cl.hpp"
+#include "select.cl.hpp"
+#include "suites/rodinia/common/buffers.hpp"
+#include "suites/rodinia/common/fill.hpp"
+#include "suites/rodinia/common/launch.hpp"
+#include "suites/rodinia/common/number_reader.hpp"
+#include "suites/rodinia/common/sizes.hpp"
+
+namespace portune::rodinia {
+namespace {
+
+enum Buffers : BufferId { locations, nearest, distances, squares, keys, next_keys };
+enum Programs : std::size_t { scanning, selecting };
+
+struct Location {
+  float latitude;
+  float longitude;
+};
+
+constexpr Location query{30, 90};
+
+constexpr std::int64_t smallest_tile = 32;
+constexpr std::int64_t largest_tile = 16384;
+/// The items of a work-group that selects, and the keys among which it does.
+constexpr std::int64_t selecting_items = 128;
+constexpr std::int64_t block = 1024;
+/// Selecting must shrink a block.
+constexpr std::int64_t most_neighbours = block / 2;
+
+std::vector<Parameter> parameters() {
+  return {
+      {"group_size", {8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024}, 256},
+      {"vector_width", {1, 2, 4, 8}, 1},
+      {"loads_per_item", {1, 2, 3, 4, 6, 8, 12, 16, 32, 64}, 1},
+      {"adjacent_loads", {false, true}, false},
+      {"unroll_loads", {false, true}, false},
+      {"store_distances", {false, true}, true},
+      {"atomic_minimum", {false, true}, false},
+  };
+}
+
+std::vector<std::string> conditions() {
+  return {
+      std::to_string(smallest_tile) +
+          " <= group_size * loads_per_item * vector_width <= " + std::to_string(largest_tile),
+      "loads_per_item > 1 or not (adjacent_loads or unroll_loads)",
+      // Longer bodies are slow to compile.
+      "not unroll_loads or loads_per_item <= 16",
+  };
+}
+
+/// A line has a year, month, day, hour, number, name, latitude, longitude, speed and pressure.
+std::vector<Location> read_records(const InputFile& file) {
+  NumberReader reader(file);
+  const auto next_field = [&]() -> NumberReader& {
+    if (reader.at_end_of_line()) {
+      reader.fail("a record has 10 fields, and this one has fewer");
+    }
+    return reader;
+  };
+  std::vector<Location> records;
+  do {
+    reader.word("a record");
+    for (const char* field : {"a month", "a day", "an hour", "a number", "a name"}) {
+      next_field().word(field);
+    }
+    records.push_back({next_field().real("a latitude"), next_field().real("a longitude")});
+    next_field().word("a speed");
+    next_field().word("a pressure");
+    reader.expect_end_of_line();
+  } while (!reader.at_end());
+  return records;
+}
+
+class NearestNeighbours final : public Workload {
+ public:
+  explicit NearestNeighbours(Setup& setup) {
+    if (const std::optional<InputFile> file = setup.inputs({"records"}).front()) {
+      m_given = read_records(*file);
+      setup.fix_size({"records", std::ssize(m_given)});
+    }
+    read_sizes(setup, {{"records", m_records, {10'000, 2'000'000, 100'000'000}},
+                       {.name = "neighbours",
+                        .target = m_neighbours,
+                        .presets = {5, 5, 5},
+                        .most = most_neighbours}});
+    require(m_neighbours <= m_records, "there are more neighbours than records");
+  }
+
+  [[nodiscard]] Declaration declare() const override {
+    const std::int64_t most_keys =
+        std::max(groups_for(m_records, smallest_tile),
+                 std::min(m_neighbours * largest_tile, m_records + largest_tile));
+    const auto records = static_cast<double>(m_records);
+    return {.name = "rodinia/nn",
+            .parameters = parameters(),
+            .conditions = conditions(),
+            .buffers = {input_buffer("locations", ElementType::float32, 2 * m_records),
+                        output_buffer("nearest", ElementType::int32, m_neighbours),
+                        output_buffer("distances", ElementType::float32, m_neighbours),
+                        scratch_buffer("squares", ElementType::float32, m_records),
+                        scratch_buffer("keys", ElementType::int64, most_keys),
+                        scratch_buffer("next_keys", ElementType::int64, most_keys)},
+            .work = Work{records, "records", sizeof(Location) * records, 6 * records}};
+  }
+
+  void fill(std::span<const HostBuffer> buffers) const override {
+    if (m_given.empty()) {
+      fill_reals(buffers[locations].as<float>(), locations, 0, 180);
+    } else {
+      std::ranges::copy(m_given, buffers[locations].as<Location>().begin());
+    }
+  }
+
+  void reference(std::span<const HostBuffer> buffers) const override {
+    using Candidate = std::pair<float, std::int32_t>;
+    const Elements<const Location> records(buffers[locations]);
+    std::vector<Candidate> best;
+    for (std::int32_t record = 0; record < m_records; ++record) {
+      const float north = records[record].latitude - query.latitude;
+      const float east = records[record].longitude - query.longitude;
+      const Candidate candidate{std::fma(north, north, east * east), record};
+      if (record >= m_neighbours) {
+        if (best.back() < candidate) {
+          continue;
+        }
+        best.pop_back();
+      }
+      best.insert(std::ranges::upper_bound(best, candidate), candidate);
+    }
+    for (std::size_t rank = 0; rank < best.size(); ++rank) {
+      buffers[distances].as<float>()[rank] = std::sqrt(best[rank].first);
+      buffers[nearest].as<std::int32_t>()[rank] = best[rank].second;
+    }
+  }
+
+  [[nodiscard]] std::vector<Program> programs(
+      const Configuration& /*configuration*/) const override {
+    return {{.source = with_helpers(scan_cl)},
+            {.source = with_helpers(select_cl), .define_parameters = false}};
+  }
+
+  /// The k nearest records lie in the k tiles whose own nearest records are nearest.
+  void run(const Configuration& configuration, Position /*position*/, Queue& queue) const override {
+    const std::int64_t group = configuration.integer("group_size");
+    const std::int64_t tile =
+        group * configuration.integer("loads_per_item") * configuration.integer("vector_width");
+    const std::int64_t tiles = groups_for(m_records, tile);
+    const std::int64_t chosen_tiles = std::min(tiles, m_neighbours);
+    queue.launch({.program = scanning,
+                  .kernel = "rate_tiles",
+                  .groups = {tiles},
+                  .group_size = {group},
+                  .arguments = {buffer(locations), buffer(squares), buffer(keys), scalar(query),
+                                int_argument(m_records)}});
+    keep_least_keys(tiles, chosen_tiles, queue);
+    queue.launch({.program = scanning,
+                  .kernel = "rate_records",
+                  .groups = {tile / group, chosen_tiles},
+                  .group_size = {group},
+                  .arguments = {buffer(locations), buffer(squares), buffer(keys), buffer(next_keys),
+                                scalar(query), int_argument(m_records)}});
+    queue.swap(keys, next_keys);
+    keep_least_keys(chosen_tiles * tile, m_neighbours, queue);
+    queue.launch({.program = selecting,
+                  .kernel = "unpack",
+                  .groups = {m_neighbours},
+                  .arguments = {buffer(keys), buffer(nearest), buffer(distances)}});
+  }
+
+ private:
+  /// Leaves the `wanted` least of `count` keys at the front, in order.
+  static void keep_least_keys(std::int64_t count, std::int64_t wanted, Queue& queue) {
+    do {
+      const std::int64_t blocks = groups_for(count, block);
+      queue.launch({.program = selecting,
+                    .kernel = "keep_least",
+                    .groups = {blocks},
+                    .group_size = {selecting_items},
+                    .arguments = {buffer(keys), buffer(next_keys),
+                                  local(selecting_items * sizeof(std::int64_t)),
+                                  int_argument(count), int_argument(block), int_argument(wanted)}});
+      queue.swap(keys, next_keys);
+      count = blocks * wanted;
+    } while (count > wanted);
+  }
+
+  std::int64_t m_records = 0;
+  std::int64_t m_neighbours = 0;
+  /// The input file's records, if there is one.
+  std::vector<Location> m_given;
+};
+
+}  // namespace
+}  // namespace portune::rodinia
+
+PORTUNE_WORKLOAD(portune::rodinia::NearestNeighbours);

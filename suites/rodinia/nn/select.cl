@@ -1,0 +1,29 @@
+// The kernels that work on keys alone. They take no parameters, so they are built once.
+
+DEFINE_GROUP_REDUCTION(least_in_group, long, min)
+
+// Each work-group keeps the `wanted` least keys of its block, in order. LONG_MAX fills any gap.
+__kernel void keep_least(__global const long* restrict keys, __global long* restrict kept,
+                         __local long* scratch, int count, int block, int wanted) {
+  const int first = get_group_id(0) * block;
+  const int end = min(first + block, count);
+  long previous = -1;
+  for (int rank = 0; rank < wanted; ++rank) {
+    long least = LONG_MAX;
+    for (int at = first + get_local_id(0); at < end; at += get_local_size(0)) {
+      const long key = keys[at];
+      least = key > previous ? min(least, key) : least;
+    }
+    previous = least_in_group(least, scratch, get_local_size(0));
+    if (get_local_id(0) == 0) {
+      kept[get_group_id(0) * wanted + rank] = previous;
+    }
+  }
+}
+
+__kernel void unpack(__global const long* restrict keys, __global int* restrict nearest,
+                     __global float* restrict distances) {
+  const int rank = get_global_id(0);
+  nearest[rank] = (int)keys[rank];
+  distances[rank] = sqrt(as_float((int)(keys[rank] >> 32)));
+}
