@@ -1,7 +1,24 @@
 set(example "${PROJECT_SOURCE_DIR}/examples/equalize")
 portune_add_workload(equalize "${example}/equalize.cpp" "${example}/equalize.cl")
 
+add_executable(run_once run_once.cpp)
+target_link_libraries(run_once PRIVATE portune_worker)
+set_target_properties(run_once PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+# Every workload must have its file.
+get_property(workload_tests GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS)
+list(TRANSFORM workload_tests REPLACE "^.+$" "rodinia/\\0_test.cpp")
+
 portune_test(suites
-  SOURCES equalize_test.cpp hotspot_test.cpp loaded_workload.cpp tuning_test.cpp
-  LIBRARIES portune_store portune_worker)
-add_dependencies(suites_test equalize portune)
+  SOURCES
+    common_test.cpp
+    equalize_test.cpp
+    hotspot_split_test.cpp
+    input_test.cpp
+    loaded_workload.cpp
+    sample.cpp
+    tuning_test.cpp
+    workload_tests.cpp
+    ${workload_tests}
+  LIBRARIES portune_store portune_suites portune_worker)
+add_dependencies(suites_test equalize portune run_once)

@@ -6,8 +6,10 @@
 
 namespace portune::testing {
 
-LoadedWorkload::LoadedWorkload(const std::string& name, const std::string& size)
-    : m_bundle(worker::gather_problem(name, {size})), m_problem(worker::load_problem(m_bundle)) {}
+LoadedWorkload::LoadedWorkload(const std::string& name, const std::string& size,
+                               const std::vector<std::string>& inputs)
+    : m_bundle(worker::gather_problem(name, {size}, inputs)),
+      m_problem(worker::load_problem(m_bundle)) {}
 
 worker::HostData LoadedWorkload::expected() const {
   return worker::reference_data(workload(), worker::initial_data(workload(), workload().declare()));

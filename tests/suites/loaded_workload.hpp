@@ -19,7 +19,8 @@ struct Part {
 /// A workload's library, loaded into the test.
 class LoadedWorkload {
  public:
-  LoadedWorkload(const std::string& name, const std::string& size);
+  LoadedWorkload(const std::string& name, const std::string& size,
+                 const std::vector<std::string>& inputs = {});
 
   [[nodiscard]] const Workload& workload() const { return *m_problem.workload; }
   [[nodiscard]] const SpaceDefinition& space() const { return m_problem.description.space; }
