@@ -1,6 +1,7 @@
 #include "orchestrator/replay/recorded_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -9,11 +10,17 @@
 namespace portune::orchestrator {
 namespace {
 
-/// A space wants one type for each parameter, where a file may have 1 beside 1.5 or "auto".
+/// A space wants one type for each parameter, where a file may have 1 beside 1.5 or "auto". A NaN
+/// has no place among ordered numbers, so it counts as a text.
 void unify_type(std::span<Values> configurations, std::size_t parameter) {
   std::set<std::size_t> types;
-  for (const Values& values : configurations) {
-    types.insert(values[parameter].index());
+  for (Values& values : configurations) {
+    Value& value = values[parameter];
+    if (const auto* const real = std::get_if<double>(&value);
+        real != nullptr && std::isnan(*real)) {
+      value = to_text(value);
+    }
+    types.insert(value.index());
   }
   if (types.size() < 2) {
     return;
@@ -31,6 +38,8 @@ void unify_type(std::span<Values> configurations, std::size_t parameter) {
 
 /// Lists the rows' configurations as a space, and puts the rows in the order of its points.
 Space list_as_space(const Run& run, ProblemId problem, std::vector<Row>& rows) {
+  // Of rows that turn out to be one configuration, such as 1 and 1.0, the latest is to count.
+  std::ranges::sort(rows);
   std::vector<Values> configurations;
   configurations.reserve(rows.size());
   for (const Row row : rows) {

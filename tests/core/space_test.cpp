@@ -267,6 +267,53 @@ TEST(Space, RefusesFaultyParameters) {
   expect_refusal({std::vector<Parameter>(257)}, "257 parameters exceed the limit");
 }
 
+TEST(Space, HoldsExactlyTheListedConfigurations) {
+  const std::vector<Values> listed = {{4, "row", 0.5}, {1, "tile", 0.5}, {4, "tile", 0.5}};
+  std::vector<Values> with_repeat = listed;
+  with_repeat.push_back(listed.front());
+  // The names come from a file's header, and no condition refers to them.
+  const Space space({{"block size", {4, 1, 2}}, {"order", {"tile", "row"}}, {"share", {0.5}}},
+                    with_repeat);
+
+  std::vector<Values> found;
+  for (PointIndex point = 0; point < space.size(); ++point) {
+    found.push_back(space.at(point));
+    EXPECT_EQ(space.find(found.back()), point);
+    EXPECT_EQ(space.find_positions(space.positions_at(point)), point);
+  }
+  EXPECT_THAT(found, ::testing::UnorderedElementsAreArray(listed));
+  EXPECT_EQ(space.cartesian_size(), 6);
+  EXPECT_FALSE(space.find(Values{1, "row", 0.5}));
+  EXPECT_FALSE(space.find(Values{2, "tile", 0.5}));
+}
+
+TEST(Space, ListsNothingOrOneConfigurationWithoutParameters) {
+  const Space empty({{"a", {1, 2}}}, {});
+  EXPECT_EQ(empty.size(), 0);
+  EXPECT_FALSE(empty.find(Values{1}));
+
+  const Space single({}, std::vector<Values>(2));
+  EXPECT_EQ(single.size(), 1);
+  EXPECT_EQ(single.find({}), 0);
+}
+
+TEST(Space, AListingNumbersItsPointsWhateverItsOrder) {
+  const Space whole(define({"range(7)", "range(5)", "range(6)"}, {"(a * b + c) % 3"}));
+  std::vector<Values> listed;
+  for (PointIndex point = 0; point < whole.size(); ++point) {
+    listed.push_back(whole.at(point));
+  }
+  const std::vector<Parameter> parameters(whole.parameters().begin(), whole.parameters().end());
+  const Space forward(parameters, listed);
+  std::ranges::reverse(listed);
+  const Space backward(parameters, listed);
+
+  ASSERT_EQ(forward.size(), whole.size());
+  for (const Values& configuration : listed) {
+    EXPECT_EQ(backward.at(forward.find(configuration).value()), configuration);
+  }
+}
+
 TEST(Space, RefusesCountsPastSixtyFourBits) {
   const Texts values(8, "range(256)");
   expect_refusal(define(values, {}), "64 bits");

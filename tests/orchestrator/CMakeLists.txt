@@ -1,2 +1,4 @@
 portune_test(orchestrator SOURCES scheduler_test.cpp LIBRARIES portune_orchestrator)
-portune_test(strategy SOURCES strategy_test.cpp LIBRARIES portune_orchestrator)
+portune_test(strategy SOURCES lattice_test.cpp prior_test.cpp strategy_test.cpp
+             LIBRARIES portune_analysis portune_orchestrator)
+portune_test(replay SOURCES replay_test.cpp LIBRARIES portune_orchestrator)
