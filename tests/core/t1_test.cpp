@@ -430,10 +430,22 @@ TEST_F(T1, TurnsSearchAndBudgetIntoHints) {
     {"Type": "ConfigurationFraction", "BudgetValue": 0.25}],)"})
                                 .hints;
   EXPECT_EQ(SearchHints::fields(hints), std::tuple("random", 10U, 0.25, 1.5));
+}
 
-  const auto& description = load({.top = R"("Search": {"Name": "MCMC"},)"});
-  EXPECT_FALSE(description.hints.strategy);
-  EXPECT_THAT(description.notes, Contains(HasSubstr("no search 'MCMC'")));
+TEST_F(T1, TranslatesOtherTunersNamesForSearches) {
+  const auto search = [&](const std::string& name) {
+    return load({.top = R"("Search": {"Name": ")" + name + R"("},)"});
+  };
+  EXPECT_EQ(search("Deterministic").hints.strategy, "exhaustive");
+  EXPECT_EQ(search("MCMC").hints.strategy, "annealing");
+  EXPECT_EQ(search("simulated_annealing").hints.strategy, "annealing");
+  EXPECT_EQ(search("genetic_algorithm").hints.strategy, "genetic");
+  EXPECT_EQ(search("firefly_algorithm").hints.strategy, "firefly");
+  EXPECT_EQ(search("bayes_opt").hints.strategy, "bayes-gp");
+
+  EXPECT_FALSE(search("ProfileBased").hints.strategy);
+  EXPECT_THAT(search("ProfileBased").notes, Contains(HasSubstr("no search 'ProfileBased'")));
+  EXPECT_THAT(search("bayes_op").notes, Contains(HasSubstr("'bayes_opt'")));
 }
 
 T1Text problem_with_everything() {
