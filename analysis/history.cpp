@@ -49,12 +49,13 @@ std::vector<History> histories(const Run& run, ProblemId problem, ClassId device
     const Row row = table.row[index];
     const auto [position, is_new] = positions.try_emplace(index, found.size());
     History& history = is_new ? found.emplace_back() : found[position->second];
+    if (table.final_round[index] > 0) {
+      history.last_final = row;
+      history.before_last_final = is_new ? std::nullopt : std::optional(history.current);
+    }
     if (is_new || table.status[index] == Status::wrong_result ||
         run.status(history.current) != Status::wrong_result) {
       history.current = row;
-    }
-    if (table.final_round[index] > 0) {
-      history.last_final = row;
     }
   }
   return found;

@@ -14,6 +14,8 @@ struct History {
   Row current = 0;
   /// Its latest result in a final round.
   std::optional<Row> last_final;
+  /// The result that counted until that one.
+  std::optional<Row> before_last_final;
 };
 
 /// One for each configuration, in order of first appearance.

@@ -14,10 +14,15 @@ bool is_valid(const Run& run, Row row) {
 }
 
 Timing timing_of(const Run& run, Row row) {
-  const std::span<const double> samples = run.samples_ms(row);
-  return {.row = row,
-          .time_ms = run.time_ms(row),
-          .interval_ms = samples.empty() ? std::nullopt : std::optional(median_interval(samples))};
+  Timing timing{.row = row, .time_ms = run.time_ms(row)};
+  // Another tool's time may be a mean, of which the median's interval says nothing.
+  if (const std::span<const double> samples = run.samples_ms(row); !samples.empty()) {
+    if (const Interval interval = median_interval(samples);
+        interval.low <= timing.time_ms && timing.time_ms <= interval.high) {
+      timing.interval_ms = interval;
+    }
+  }
+  return timing;
 }
 
 struct Round {
@@ -57,13 +62,33 @@ std::vector<Timing> ranked_finalists(const Run& run, std::span<const History> al
   return finalists;
 }
 
+/// The best time with which a configuration entered the round, or 0 if none is known.
+double best_entry_ms(const Run& run, std::span<const History> all, const Round& round) {
+  double best = 0;
+  for (const History& history : all) {
+    const std::optional<Row>& entry = history.before_last_final;
+    if (entry && run.final_round(*history.last_final) == round.number && is_valid(run, *entry) &&
+        (best == 0 || run.time_ms(*entry) < best)) {
+      best = run.time_ms(*entry);
+    }
+  }
+  return best;
+}
+
+/// The fastest result that the round did not know of: one from row `first` on, or one of another
+/// session that beats all who entered, as only a run that was merged in later can have.
 /// A finalist is left out: one lucky result alone must not overturn its race.
 std::optional<Row> fastest_from(const Run& run, std::span<const History> all, Row first,
                                 const Round& round) {
+  const double entry_ms = best_entry_ms(run, all, round);
+  const auto was_unknown = [&](Row row) {
+    return row >= first ||
+           (run.time_ms(row) < entry_ms && run.session(row) != run.session(first - 1));
+  };
   std::optional<Row> fastest;
   for (const History& history : all) {
     const Row row = history.current;
-    if (row >= first && is_valid(run, row) && !finalist_row(run, history, round) &&
+    if (is_valid(run, row) && was_unknown(row) && !finalist_row(run, history, round) &&
         (!fastest || run.time_ms(row) < run.time_ms(*fastest))) {
       fastest = row;
     }

@@ -16,7 +16,7 @@ namespace portune::analysis {
 struct Timing {
   Row row = 0;
   double time_ms = 0;
-  /// Holds the median with 95% confidence. A result without samples has none.
+  /// Holds the median with 95% confidence. Absent without samples, or if the time is outside.
   std::optional<Interval> interval_ms;
 };
 
@@ -51,7 +51,8 @@ struct Standing {
 /// One for the current version of each problem on each of its classes.
 ///
 /// A configuration that was ever wrong, or whose latest result is a failure, cannot win. Of the
-/// others, the fastest in the latest final round does, unless a later search result is faster.
+/// others, the fastest in the latest final round does, unless a result that the round did not
+/// know of is faster.
 [[nodiscard]] std::vector<Standing> standings(const Run& run);
 
 }  // namespace portune::analysis
