@@ -6,6 +6,7 @@ portune_library(analysis
   learners/forest.cpp
   learners/neural_ensemble.cpp
   learners/regression_tree.cpp
+  selection.cpp
   standings.cpp
 )
 target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Eigen3::Eigen)

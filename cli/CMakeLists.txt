@@ -2,8 +2,10 @@ add_executable(portune
   best.cpp
   cluster_arguments.cpp
   command.cpp
+  data_arguments.cpp
   devices.cpp
   export.cpp
+  import.cpp
   list.cpp
   main.cpp
   progress_display.cpp

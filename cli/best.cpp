@@ -1,7 +1,9 @@
+#include <algorithm>
+
 #include "analysis/standings.hpp"
 #include "cli/commands.hpp"
+#include "cli/data_arguments.hpp"
 #include "cli/standings_output.hpp"
-#include "store/data.hpp"
 
 namespace portune::cli {
 namespace {
@@ -15,19 +17,26 @@ class Best final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("DATA", m_data, "A results file, finished or still being written");
+    arguments.positional("DATA", m_data, data_help);
+    declare_selection(arguments, m_selection);
     arguments.flag("--json", m_json, "Print the result as JSON");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    const Run results = store::read_data(m_data);
-    const std::vector<analysis::Standing> standings = analysis::standings(results);
+    const Run results = load_data(m_data).run;
+    const std::vector<analysis::Scope> scopes = analysis::select(results, m_selection);
+    std::vector<analysis::Standing> standings = analysis::standings(results);
+    std::erase_if(standings, [&](const analysis::Standing& standing) {
+      const analysis::Scope scope{standing.problem, standing.device_class};
+      return std::ranges::find(scopes, scope) == scopes.end();
+    });
     print_standings(results, standings, m_json);
     return has_winner(standings) ? Exit::done : Exit::no_valid_result;
   }
 
  private:
   std::string m_data;
+  analysis::Selection m_selection;
   bool m_json = false;
 };
 

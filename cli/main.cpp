@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
   commands.push_back(tune_command());
   commands.push_back(best_command());
   commands.push_back(export_command());
+  commands.push_back(import_command());
   commands.push_back(replay_command());
   return static_cast<int>(dispatch(commands, std::vector<std::string>(argv, argv + argc)));
 }

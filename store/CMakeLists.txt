@@ -12,14 +12,22 @@ portune_library(store
   import/csv_columns.cpp
   import/csv_lines.cpp
   import/csv_reader.cpp
+  import/json_file.cpp
+  import/kernel_tuner_reader.cpp
+  import/ktt_reader.cpp
   import/recording.cpp
+  import/t4_reader.cpp
   import/vocabulary.cpp
   journal.cpp
   journal_file.cpp
+  merge.cpp
   run_file.cpp
   snapshot.cpp
   snapshot_context.cpp
   snapshot_parameters.cpp
   snapshot_results.cpp
+  t4.cpp
 )
-target_link_libraries(portune_store PUBLIC portune_core PRIVATE HDF5::HDF5 ZLIB::ZLIB)
+target_link_libraries(portune_store
+  PUBLIC portune_core
+  PRIVATE HDF5::HDF5 nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -26,13 +26,13 @@ constexpr std::array<std::string_view, 7> after_parameters = {
 
 /// Keeps a spreadsheet from running the text as a formula.
 std::string defuse(std::string_view text) {
-  const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !parse_number<double>(text);
-  return (is_formula ? "'" : "") + std::string(text);
+  return (needs_apostrophe(text) ? "'" : "") + std::string(text);
 }
 
 std::string text_cell(std::string_view text) {
   std::string plain = defuse(text);
-  if (plain.find_first_of(",\"\r\n") == std::string::npos) {
+  const bool is_padded = plain.starts_with(' ') || plain.ends_with(' ');
+  if (plain.find_first_of(",\"\t\r\n") == std::string::npos && !is_padded) {
     return plain;
   }
   std::string quoted = "\"";
@@ -158,6 +158,13 @@ void Sheet::append_line(std::string& text, Row row) const {
 }
 
 }  // namespace
+
+bool needs_apostrophe(std::string_view text) {
+  // Apostrophes of the text's own are looked past, so that a reader can tell them from ours.
+  const std::size_t start = text.find_first_not_of('\'');
+  return start != std::string_view::npos && text.find_first_of("=+-@\t\r") == start &&
+         !parse_number<double>(text);
+}
 
 void write_csv(const Run& run, std::span<const Row> rows,
                const std::function<void(std::string_view)>& write) {

@@ -8,6 +8,9 @@
 
 namespace portune::store {
 
+/// Whether `write_csv` puts an apostrophe before the text, lest a spreadsheet run it as a formula.
+[[nodiscard]] bool needs_apostrophe(std::string_view text);
+
 /// Hands `write` a header and a line for each of `rows`, in large pieces. docs/results.md lists
 /// the columns.
 void write_csv(const Run& run, std::span<const Row> rows,

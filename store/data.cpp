@@ -39,14 +39,46 @@ std::string device_named_by(const fs::path& path) {
   return name;
 }
 
+bool is_json(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  return start != std::string_view::npos && text[start] == '{';
+}
+
+std::string_view read_json(const JsonFile& file, Recording& recording) {
+  const bool ends_in_cache_header =
+      file.list_key().empty() && file.cut_line() && file.header().find("device_name");
+  if (file.list_key() == "cache" || ends_in_cache_header) {
+    read_kernel_tuner_cache(file, recording);
+    return "Kernel Tuner cache";
+  }
+  // The other tools write their files in one go, so a part of one is damage.
+  if (const std::optional<std::size_t> line = file.cut_line()) {
+    throw InputError(fmt::format("line {}: the JSON ends early", *line));
+  }
+  if (file.list_key() == "Results") {
+    read_ktt_json(file, recording);
+    return "KTT JSON";
+  }
+  if (file.list_key() == "results") {
+    read_t4(file, recording);
+    return "T4";
+  }
+  throw InputError(
+      "this JSON has no list of results: T4's 'results', KTT's 'Results' or Kernel Tuner's "
+      "'cache'");
+}
+
 std::string_view read_text(std::string_view text, Recording& recording) {
+  if (text.empty()) {
+    throw InputError("the file is empty");
+  }
   if (text.starts_with(hdf5_signature)) {
     throw InputError("an HDF5 file cannot be read through gzip or a pipe; unpack it first");
   }
   if (text.find('\0') != std::string_view::npos) {
     throw InputError("this is not a portune results file, nor CSV or JSON in UTF-8");
   }
-  return read_csv(text, recording);
+  return is_json(text) ? read_json(JsonFile(text), recording) : read_csv(text, recording);
 }
 
 }  // namespace

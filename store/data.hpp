@@ -15,6 +15,15 @@ namespace portune::store {
 /// failure. Throws InputError, naming the file, the place and the cause.
 [[nodiscard]] Run read_data(const std::filesystem::path& path);
 
+/// Stands where our own results have a back end, a strategy or a counter's source. It is also the
+/// key of a foreign problem's identity, which holds its first name. No problem that `tune` makes
+/// has that key, so none takes foreign results for its own.
+inline constexpr const char* imported = "imported";
+
+[[nodiscard]] inline bool is_imported(const ProblemRecord& problem) {
+  return problem.identity.contains(imported);
+}
+
 /// What to call the problem and the device of a file that does not say. Otherwise they are named
 /// after its folder and after the file.
 struct FallbackNames {

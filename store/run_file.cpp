@@ -102,7 +102,7 @@ void RunWriter::snapshot() {
   }
   commit();
   const Clock::time_point start = Clock::now();
-  replace_snapshot();
+  replace_snapshot(m_run);
   restart_journal();
   const Clock::time_point end = Clock::now();
   m_snapshot_due = end + std::max<Clock::duration>(shortest_pause, (end - start) * pause_factor);
@@ -114,13 +114,22 @@ void RunWriter::snapshot_if_due() {
   }
 }
 
+void RunWriter::replace(Run run) {
+  if (!m_journal.is_open()) {
+    throw std::logic_error("a closed run was replaced");
+  }
+  commit();
+  replace_snapshot(run);
+  m_run = std::move(run);
+}
+
 void RunWriter::close() {
   if (!m_journal.is_open()) {
     return;
   }
   commit();
   if (m_has_news) {
-    replace_snapshot();
+    replace_snapshot(m_run);
   }
   sync_name(m_path);
   m_journal.remove();
@@ -161,10 +170,10 @@ void RunWriter::set_journal_aside(const std::string& its_snapshot_id) {
                                 m_path.string(), kept.string()));
 }
 
-void RunWriter::replace_snapshot() {
+void RunWriter::replace_snapshot(const Run& run) {
   const Lineage lineage{.id = unique_name(), .absorbed_journal = m_journal_id};
   Replacement file(m_path);
-  write_snapshot(m_run, lineage, file);
+  write_snapshot(run, lineage, file);
   file.install();
   m_snapshot_id = lineage.id;
   m_has_news = false;

@@ -40,6 +40,8 @@ class RunWriter {
   /// Takes a snapshot if there is news, and the last one was long enough ago to keep snapshots
   /// under 5% of the time.
   void snapshot_if_due();
+  /// Puts `run` in the place of all records. If that fails, the files hold what they held.
+  void replace(Run run);
   /// Takes the last snapshot and removes the journal. Nothing can be added afterwards.
   void close();
 
@@ -48,7 +50,7 @@ class RunWriter {
 
   void recover();
   void set_journal_aside(const std::string& its_snapshot_id);
-  void replace_snapshot();
+  void replace_snapshot(const Run& run);
   void restart_journal();
 
   std::filesystem::path m_path;

@@ -143,6 +143,8 @@ Value Node::value() const {
   return m_json->get<double>();
 }
 
+std::string Node::json_text() const { return m_json->dump(); }
+
 std::optional<Node> Node::find(std::string_view key) const {
   expect(m_json->is_object(), "an object");
   std::optional<Node> found;

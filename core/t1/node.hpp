@@ -36,6 +36,7 @@ struct Place {
 /// Its accessors throw InputError when the value is of another kind.
 class Node {
  public:
+  Node(std::shared_ptr<const nlohmann::json> json, Place place);
   [[nodiscard]] static Node parse(const std::string& text, const std::string& file);
 
   [[nodiscard]] const Place& place() const { return m_place; }
@@ -51,6 +52,8 @@ class Node {
   [[nodiscard]] Number number() const;
   /// A string, a number or a boolean.
   [[nodiscard]] Value value() const;
+  /// Any value, as compact JSON.
+  [[nodiscard]] std::string json_text() const;
 
   /// What the string that the node holds stands for.
   template <class T>
@@ -79,8 +82,6 @@ class Node {
   [[nodiscard]] std::vector<Node> items_or_self() const;
 
  private:
-  Node(std::shared_ptr<const nlohmann::json> json, Place place);
-
   [[nodiscard]] Node member(const std::string& key, const nlohmann::json& json) const;
   void expect(bool satisfied, std::string_view kind) const;
   [[noreturn]] void fail_as_none_of(const std::vector<std::string>& names) const;

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "store/csv.hpp"
 #include "store/import/vocabulary.hpp"
 
 namespace portune::store {
@@ -32,6 +33,17 @@ bool is_grouped(std::string_view whole, char mark) {
          });
 }
 
+/// Spreadsheets put a no-break space between thousands where the decimal mark is a comma.
+std::string without_thousands_spaces(std::string_view cell) {
+  std::string text(cell);
+  for (const std::string_view space : {"\u00A0", "\u202F"}) {
+    for (std::size_t at = text.find(space); at != std::string::npos; at = text.find(space, at)) {
+      text.erase(at, space.size());
+    }
+  }
+  return text;
+}
+
 /// "007" is a name, which a number would not preserve.
 bool has_leading_zero(std::string_view cell) {
   return cell.size() > 1 && cell[0] == '0' && is_digits(cell);
@@ -40,7 +52,7 @@ bool has_leading_zero(std::string_view cell) {
 }  // namespace
 
 std::string cell_text(std::string_view cell) {
-  const bool is_defused = cell.starts_with('\'') && cell.find_first_of("=+-@\t\r") == 1;
+  const bool is_defused = cell.starts_with('\'') && needs_apostrophe(cell.substr(1));
   return std::string(cell.substr(is_defused ? 1 : 0));
 }
 
@@ -68,7 +80,9 @@ std::optional<double> Notation::number(std::string_view cell) const {
 }
 
 Value Notation::value(std::string_view cell, bool among_numbers) const {
-  if (!has_leading_zero(cell) && (among_numbers || !is_grouped(cell, m_group_mark))) {
+  const bool is_list = m_group_mark == ',' && cell.find(',') != std::string_view::npos &&
+                       !(among_numbers && is_grouped(cell.substr(0, cell.find('.')), ','));
+  if (!has_leading_zero(cell) && !is_list) {
     const std::string digits = plain(cell);
     if (const std::optional<std::int64_t> integer = parse_number<std::int64_t>(digits)) {
       return *integer;
@@ -85,19 +99,16 @@ Value Notation::value(std::string_view cell, bool among_numbers) const {
 }
 
 std::string Notation::plain(std::string_view cell) const {
-  std::string text(cell);
-  if (cell.find(m_group_mark) != std::string_view::npos) {
-    if (!is_grouped(cell.substr(0, cell.find(m_decimal_mark)), m_group_mark)) {
-      return {};
-    }
-    std::erase(text, m_group_mark);
-    if (!m_is_shown && text.size() + 1 == cell.size()) {
+  std::string text = without_thousands_spaces(cell);
+  if (is_grouped(std::string_view(text).substr(0, text.find(m_decimal_mark)), m_group_mark)) {
+    const bool has_decimals = text.find(m_decimal_mark) != std::string::npos;
+    if (std::erase(text, m_group_mark) == 1 && !has_decimals && !m_is_shown) {
       throw InputError(fmt::format(
           "'{}' may have decimals or thousands; write {}0 for the first, or {} for the second",
           cell, cell, text));
     }
   }
-  std::ranges::replace(text, m_decimal_mark, '.');
+  std::ranges::replace(text, ',', '.');
   return text;
 }
 

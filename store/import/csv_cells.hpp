@@ -21,13 +21,14 @@ namespace portune::store {
 /// How one file writes numbers.
 class Notation {
  public:
-  /// `shown_mark` is the decimal mark that the file's cells show, if any do.
+  /// `shown_mark` is the decimal mark that the file's cells show, if they agree on one.
   Notation(std::optional<char> shown_mark, char separator);
 
   /// Nothing if the cell is not a number. Throws InputError if it could be either of two.
   [[nodiscard]] std::optional<double> number(std::string_view cell) const;
 
-  /// An integer, a float, a boolean or a text. "16,128" is a text, except `among_numbers`.
+  /// An integer, a float, a boolean or a text. With decimal points, "16,128" is a text unless it
+  /// stands `among_numbers`.
   [[nodiscard]] Value value(std::string_view cell, bool among_numbers) const;
 
  private:

@@ -86,14 +86,27 @@ void assign_ktt_roles(std::span<CsvColumn> columns, Names names) {
     }
     column.role = Role::parameter;
   }
+  for (CsvColumn& column : columns) {
+    const std::optional<Resource> resource = find_resource(column.name);
+    if (resource && column.role == Role::counter) {
+      column.name = resource->name;
+    }
+  }
 }
 
 /// Undoes the prefix that `write_csv` gives to a name that an earlier or a fixed column has taken.
-void restore_names(std::span<CsvColumn> columns, const std::set<std::string>& taken) {
+void restore_names(std::span<CsvColumn> columns) {
+  std::set<std::string> taken;
+  for (const CsvColumn& column : columns) {
+    if (column.role != Role::parameter && column.role != Role::counter) {
+      taken.insert(column.name);
+    }
+  }
   std::set<std::pair<Role, std::string>> restored;
   for (CsvColumn& column : columns) {
     const std::string_view prefix = column.role == Role::parameter ? "parameter_" : "counter_";
     const std::string rest = column.name.substr(std::min(prefix.size(), column.name.size()));
+    taken.insert(column.name);
     if (column.name.starts_with(prefix) && taken.contains(rest) &&
         !restored.contains({column.role, rest})) {
       column.name = rest;
@@ -133,7 +146,7 @@ std::vector<CsvColumn> columns_of(Names header) {
   } else {
     assign_our_roles(columns, header);
   }
-  restore_names(columns, taken);
+  restore_names(columns);
   return columns;
 }
 

@@ -1,5 +1,5 @@
 // Reads a table in passes, since what a cell means can depend on the rest of its column.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -108,24 +108,23 @@ bool is_measured(const CsvColumn& column) {
   return column.role == Role::time || column.role == Role::cost || column.role == Role::counter;
 }
 
-/// Parameters have a say only if commas cannot be mere punctuation in them, and nothing else does.
+/// Parameters have a say only if no measured number does, and commas do not separate the cells:
+/// otherwise "4,4" is more likely a list.
 Notation notation_of(const Table& table, std::span<const CsvColumn> columns) {
-  std::map<Role, char> marks;
+  std::set<char> in_measurements;
+  std::set<char> in_parameters;
   table.for_each_row([&](Cells cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!marks.contains(columns[i].role)) {
-        if (const std::optional<char> mark = decimal_mark_in(cells[i])) {
-          marks.emplace(columns[i].role, *mark);
-        }
+      const std::optional<char> mark = decimal_mark_in(cells[i]);
+      if (mark && is_measured(columns[i])) {
+        in_measurements.insert(*mark);
+      } else if (mark && columns[i].role == Role::parameter && table.separator() != ',') {
+        in_parameters.insert(*mark);
       }
     }
   });
-  for (const Role role : {Role::time, Role::cost, Role::counter, Role::parameter}) {
-    if (marks.contains(role) && (role != Role::parameter || table.separator() != ',')) {
-      return {marks[role], table.separator()};
-    }
-  }
-  return {std::nullopt, table.separator()};
+  const std::set<char>& marks = in_measurements.empty() ? in_parameters : in_measurements;
+  return {marks.size() == 1 ? std::optional(*marks.begin()) : std::nullopt, table.separator()};
 }
 
 class CsvReader {
@@ -136,13 +135,14 @@ class CsvReader {
         m_notation(notation_of(m_table, m_columns)),
         m_contents(m_columns.size()) {
     m_table.for_each_row([this](Cells cells) { survey(cells); });
-    if (std::ranges::count(m_columns, Role::workload, &CsvColumn::role) > 0) {
+    if (compares_workloads()) {
       keep_parameters_that_tell_rows_apart();
     }
   }
 
   void read(Recording& recording) const {
     m_table.for_each_row([&](Cells cells) { read_row(cells, recording); });
+    note_oddities(recording);
   }
 
  private:
@@ -152,7 +152,12 @@ class CsvReader {
     bool texts = false;
   };
 
+  [[nodiscard]] bool compares_workloads() const {
+    return std::ranges::count(m_columns, Role::workload, &CsvColumn::role) > 0;
+  }
+
   void survey(Cells cells);
+  void note_oddities(Recording& recording) const;
   void keep_parameters_that_tell_rows_apart();
   void read_row(Cells cells, Recording& recording) const;
   void read_measured(const std::string& cell, std::size_t column, Measurement& into) const;
@@ -171,6 +176,10 @@ class CsvReader {
 };
 
 void CsvReader::survey(Cells cells) {
+  if (keyword(cells.front()) == "total" && text_of(Role::status, cells).empty()) {
+    throw InputError(
+        fmt::format("'{}' starts a sum, not a result; remove the line", cells.front()));
+  }
   const std::string problem = read_names(cells).problem;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const CsvColumn& column = m_columns[i];
@@ -188,7 +197,28 @@ void CsvReader::survey(Cells cells) {
       m_contents[i].texts |= is_text && !is_missing(cells[i]);
     } else if (is_measured(column) && !m_contents[i].numbers) {
       m_contents[i].numbers = m_notation.number(cells[i]).has_value();
+      m_contents[i].texts |= !m_contents[i].numbers && !is_missing(cells[i]);
     }
+  }
+}
+
+void CsvReader::note_oddities(Recording& recording) const {
+  std::vector<std::string_view> remarks;
+  for (std::size_t i = 0; i < m_columns.size(); ++i) {
+    if (m_columns[i].role == Role::counter && m_contents[i].texts && !m_contents[i].numbers) {
+      remarks.emplace_back(m_columns[i].name);
+    }
+  }
+  if (!remarks.empty()) {
+    recording.note(
+        fmt::format("these columns follow the time and hold no numbers, so are left out: {}",
+                    fmt::join(remarks, ", ")));
+  }
+  if (std::ranges::count(m_columns, Role::parameter, &CsvColumn::role) == 0 &&
+      !compares_workloads()) {
+    recording.note(
+        "no column is a parameter, so all rows are of one configuration; parameters go before the "
+        "time");
   }
 }
 
@@ -232,7 +262,7 @@ void CsvReader::read_measured(const std::string& cell, std::size_t column,
     const bool is_remark = role == Role::counter && !m_contents[column].numbers;
     if (!is_remark && !is_missing(cell) && into.status == Status::ok) {
       throw InputError(fmt::format(
-          "{} is '{:.60}'; write a plain number like the column's others, or nothing", name, cell));
+          "{} is '{:.60}'; write a plain number without a unit, or nothing", name, cell));
     }
   } else if (role == Role::time) {
     into.time_ms = unit.to_ms(*number);

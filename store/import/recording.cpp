@@ -13,12 +13,13 @@ namespace {
 
 /// Old versions of Kernel Tuner give a failure this time.
 constexpr double failure_time_ms = 1e20;
-/// A file with more has a wrong column taken for names, and would take very long to store.
-constexpr std::size_t most_names = 5000;
+/// Of problems, devices, parameters or counters. More would take very long to store, and come of
+/// data being taken for names.
+constexpr std::size_t most_names = 2000;
 
 void check_name_count(std::size_t count, std::string_view kind) {
-  if (count >= most_names) {
-    throw InputError(fmt::format("the limit is {} {} in a file; split it", most_names, kind));
+  if (count > most_names) {
+    throw InputError(fmt::format("there are more than the limit of {} {}", most_names, kind));
   }
 }
 
@@ -45,11 +46,14 @@ void Recording::add(const Subject& subject, Values configuration, Measurement me
   }
   std::erase_if(measurement.samples_ms, [](double sample) { return !std::isfinite(sample); });
   const SessionId session = session_of(subject);
+  check_name_count(measurement.counters.size(), "counters");
   m_file.run.add(ResultRecord{.session = session,
                               .device = m_file.run.sessions()[session].devices.front(),
                               .configuration = std::move(configuration),
                               .elapsed_s = unmeasured,
                               .measurement = std::move(measurement)});
+  const ProblemId problem = m_file.run.sessions()[session].problem;
+  check_name_count(m_file.run.results(problem).counters.size(), "counters");
 }
 
 DataFile Recording::finish(std::string_view format) && {
@@ -79,7 +83,8 @@ ProblemId Recording::problem_of(const Subject& subject) {
       {.problem = name, .parameters = subject.parameters, .sizes = subject.sizes},
       static_cast<ProblemId>(m_problems.size()));
   if (is_new) {
-    check_name_count(entry->second, "problems");
+    check_name_count(m_problems.size(), "problems");
+    check_name_count(subject.parameters.size(), "parameters");
     m_file.run.add(ProblemRecord{.name = numbered_name(name, ++m_namesakes[name]),
                                  .identity = {{imported, name}},
                                  .parameters = subject.parameters,
@@ -97,7 +102,7 @@ DeviceId Recording::device_of(const Subject& subject) {
   const std::vector<DeviceRecord>& known = m_file.run.devices();
   const auto id = static_cast<DeviceId>(std::ranges::find(known, device) - known.begin());
   if (id == known.size()) {
-    check_name_count(id, "devices");
+    check_name_count(known.size() + 1, "devices");
     m_file.run.add(device);
   }
   return id;

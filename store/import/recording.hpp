@@ -13,15 +13,6 @@
 
 namespace portune::store {
 
-/// Stands where our own results have a back end, a strategy or a counter's source. It is also the
-/// key of a foreign problem's identity, which holds its first name. No problem that `tune` makes
-/// has that key, so none takes foreign results for its own.
-inline constexpr const char* imported = "imported";
-
-[[nodiscard]] inline bool is_imported(const ProblemRecord& problem) {
-  return problem.identity.contains(imported);
-}
-
 /// What an entry was measured of, and on. A name is empty if the file does not give it.
 struct Subject {
   std::string problem;

@@ -68,6 +68,22 @@ Measurement measurement_with_status(std::string_view name) {
   return {.status = *status, .reason = std::string(says_more ? name : "")};
 }
 
+std::optional<Resource> find_resource(std::string_view name) {
+  static const std::map<std::string_view, Resource> resources = {
+      {"registers", {"registers", "count"}},
+      {"registerscount", {"registers", "count"}},
+      {"localmemorysize", {"local_memory_bytes", "B"}},
+      {"privatememorysize", {"private_memory_bytes", "B"}},
+      {"constantmemorysize", {"constant_memory_bytes", "B"}},
+      {"maxworkgroupsize", {"max_work_group_size", "count"}},
+      {"maximumworkgroupsize", {"max_work_group_size", "count"}},
+  };
+  std::string word = keyword(name);
+  std::erase(word, '_');
+  const auto found = resources.find(word);
+  return found == resources.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<TimeUnit> TimeUnit::find(std::string_view name) {
   const std::string word = keyword(name);
   if (word == "ns" || word == "nanoseconds") {

@@ -19,6 +19,15 @@ namespace portune::store {
 /// Throws InputError if the name is unknown.
 [[nodiscard]] Measurement measurement_with_status(std::string_view name);
 
+/// One of a compiler's figures, as the counter that our own back ends make of it.
+struct Resource {
+  const char* name;
+  const char* unit;
+};
+
+/// Knows the names in KTT's JSON, T4 and CSV.
+[[nodiscard]] std::optional<Resource> find_resource(std::string_view name);
+
 class TimeUnit {
  public:
   /// Knows "us", "Microseconds" and so on.

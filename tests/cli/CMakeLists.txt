@@ -1,8 +1,22 @@
+function(portune_has_jsonschema result python)
+  execute_process(COMMAND "${python}" -c "import jsonschema" RESULT_VARIABLE failed
+                  OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(PORTUNE_JSONSCHEMA_PYTHON python3 VALIDATOR portune_has_jsonschema)
+
 portune_test(space_command SOURCES space_test.cpp)
 add_dependencies(space_command_test portune)
 
 portune_test(results SOURCES results_test.cpp LIBRARIES portune_store nlohmann_json::nlohmann_json)
 add_dependencies(results_test portune)
+
+portune_test(import_command SOURCES import_test.cpp
+             LIBRARIES portune_store portune_test_tuning nlohmann_json::nlohmann_json)
+target_compile_definitions(import_command_test PRIVATE
+                           PORTUNE_JSONSCHEMA_PYTHON="${PORTUNE_JSONSCHEMA_PYTHON}")
 
 portune_test(tune_command SOURCES tune_test.cpp
              LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)

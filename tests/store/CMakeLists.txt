@@ -14,3 +14,6 @@ set_target_properties(endless_writer PROPERTIES
 portune_test(store SOURCES processes_test.cpp run_file_test.cpp LIBRARIES portune_store)
 target_compile_definitions(store_test PRIVATE PORTUNE_H5PY_PYTHON="${PORTUNE_H5PY_PYTHON}")
 add_dependencies(store_test endless_writer portune)
+
+portune_test(data SOURCES csv_import_test.cpp json_import_test.cpp merge_test.cpp public_data_test.cpp
+             LIBRARIES portune_analysis portune_store)

@@ -1,0 +1,97 @@
+#include "analysis/selection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <span>
+#include <string_view>
+
+#include "analysis/history.hpp"
+#include "core/class_labels.hpp"
+#include "core/error.hpp"
+
+namespace portune::analysis {
+namespace {
+
+/// One way to tell scopes apart.
+class Facet {
+ public:
+  static Facet problems(const Run& run) {
+    return {"problem", [&run](const Scope& scope) { return run.problems()[scope.problem].name; }};
+  }
+
+  static Facet devices(const Run& run) {
+    return {"device", [labels = class_labels(run.classes())](const Scope& scope) {
+              return labels[scope.device_class];
+            }};
+  }
+
+  void narrow(std::vector<Scope>& scopes, const std::optional<std::string>& wanted) const {
+    if (!wanted) {
+      return;
+    }
+    const std::set<std::string> names = names_in(scopes);
+    std::erase_if(scopes, [&](const Scope& scope) {
+      const std::string name = m_name_of(scope);
+      return names.contains(*wanted) ? name != *wanted : name.find(*wanted) == std::string::npos;
+    });
+    if (scopes.empty()) {
+      throw InputError(
+          fmt::format("--{} '{}' matches none of these:{}", m_kind, *wanted, listed(names)));
+    }
+  }
+
+  void require_one(std::span<const Scope> scopes) const {
+    if (const std::set<std::string> names = names_in(scopes); names.size() > 1) {
+      throw InputError(fmt::format("there are {} {}s; choose one with --{}:{}", names.size(),
+                                   m_kind, m_kind, listed(names)));
+    }
+  }
+
+ private:
+  using NameOf = std::function<std::string(const Scope&)>;
+
+  Facet(std::string_view kind, NameOf name_of) : m_kind(kind), m_name_of(std::move(name_of)) {}
+
+  [[nodiscard]] std::set<std::string> names_in(std::span<const Scope> scopes) const {
+    std::set<std::string> names;
+    std::ranges::transform(scopes, std::inserter(names, names.end()), m_name_of);
+    return names;
+  }
+
+  static std::string listed(const std::set<std::string>& names) {
+    return fmt::format("\n  {}", fmt::join(names, "\n  "));
+  }
+
+  std::string_view m_kind;
+  NameOf m_name_of;
+};
+
+}  // namespace
+
+std::vector<Scope> select(const Run& run, const Selection& selection) {
+  std::vector<Scope> scopes;
+  for (const SessionId session : latest_sessions(run)) {
+    const ProblemId problem = run.sessions()[session].problem;
+    for (const ClassId device_class : classes_of(run, problem)) {
+      scopes.push_back({problem, device_class});
+    }
+  }
+  Facet::problems(run).narrow(scopes, selection.problem);
+  Facet::devices(run).narrow(scopes, selection.device);
+  return scopes;
+}
+
+Scope select_one(const Run& run, const Selection& selection) {
+  const std::vector<Scope> scopes = select(run, selection);
+  if (scopes.empty()) {
+    throw InputError("there are no results");
+  }
+  Facet::problems(run).require_one(scopes);
+  Facet::devices(run).require_one(scopes);
+  return scopes.front();
+}
+
+}  // namespace portune::analysis
