@@ -15,6 +15,7 @@ portune_library(orchestrator
   scheduler/search.cpp
   scheduler/team.cpp
   strategies/annealing_search.cpp
+  strategies/bayesian_search.cpp
   strategies/encoding.cpp
   strategies/exhaustive_search.cpp
   strategies/firefly_search.cpp
@@ -23,8 +24,12 @@ portune_library(orchestrator
   strategies/prior.cpp
   strategies/random_order.cpp
   strategies/random_search.cpp
+  strategies/shortlist.cpp
+  strategies/starchart_search.cpp
   strategies/strategy.cpp
+  strategies/training_set.cpp
   strategies/trials.cpp
+  strategies/two_stage_search.cpp
   tuning/pins.cpp
   tuning/recorder.cpp
   tuning/resume.cpp

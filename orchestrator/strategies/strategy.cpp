@@ -24,6 +24,11 @@ constexpr std::array strategies = {
     Entry{"annealing", annealing_search},
     Entry{"genetic", genetic_search},
     Entry{"firefly", firefly_search},
+    Entry{"bayes-forest", bayes_forest_search},
+    Entry{"bayes-extra-trees", bayes_extra_trees_search},
+    Entry{"bayes-boosted", bayes_boosted_search},
+    Entry{"two-stage", two_stage_search},
+    Entry{"starchart", starchart_search},
 };
 
 const Entry& entry_named(const std::string& name) {

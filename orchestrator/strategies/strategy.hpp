@@ -58,5 +58,11 @@ void check_strategy_name(const std::string& name);
 [[nodiscard]] std::unique_ptr<Strategy> firefly_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> genetic_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> random_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> starchart_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> two_stage_search(const SearchContext& context);
+// In bayesian_search.cpp.
+[[nodiscard]] std::unique_ptr<Strategy> bayes_boosted_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> bayes_extra_trees_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> bayes_forest_search(const SearchContext& context);
 
 }  // namespace portune::orchestrator

@@ -1,0 +1,83 @@
+#include "orchestrator/strategies/shortlist.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <queue>
+#include <unordered_set>
+#include <utility>
+
+namespace portune::orchestrator {
+namespace {
+
+/// The points that have been scored, each once.
+class Pool {
+ public:
+  Pool(const Trials& trials, const Scorer& scorer) : m_trials(trials), m_scorer(scorer) {}
+
+  void offer(std::vector<PointIndex> points) {
+    // A point that is passed over costs much less than one that is scored, but not nothing.
+    constexpr std::size_t offers_per_score = 4;
+    m_effort += 1 + points.size() / offers_per_score;
+    std::erase_if(points, [&](PointIndex point) {
+      return m_trials.is_taken(point) || !m_seen.insert(point).second;
+    });
+    m_effort += points.size();
+    const std::vector<double> scores = m_scorer(points);
+    for (std::size_t index = 0; index < points.size(); ++index) {
+      m_scored.push_back({scores[index], points[index]});
+      m_unvisited.push(m_scored.back());
+    }
+  }
+
+  /// The best point that it has not given before.
+  [[nodiscard]] std::optional<PointIndex> visit() {
+    if (m_unvisited.empty()) {
+      return std::nullopt;
+    }
+    const PointIndex point = m_unvisited.top().point;
+    m_unvisited.pop();
+    return point;
+  }
+
+  [[nodiscard]] std::size_t effort() const { return m_effort; }
+  [[nodiscard]] std::vector<ScoredPoint> scored() && { return std::move(m_scored); }
+
+ private:
+  const Trials& m_trials;
+  const Scorer& m_scorer;
+  std::unordered_set<PointIndex> m_seen;
+  std::vector<ScoredPoint> m_scored;
+  std::priority_queue<ScoredPoint, std::vector<ScoredPoint>, std::greater<>> m_unvisited;
+  std::size_t m_effort = 0;
+};
+
+}  // namespace
+
+std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials,
+                                   std::span<const PointIndex> starts, const Scorer& scorer,
+                                   std::size_t effort, Dice& dice) {
+  const std::uint64_t size = lattice.space().size();
+  Pool pool(trials, scorer);
+  if (size <= effort) {
+    std::vector<PointIndex> all(size);
+    std::iota(all.begin(), all.end(), 0);
+    pool.offer(std::move(all));
+  } else {
+    std::vector<PointIndex> sample(effort / 3);
+    std::ranges::generate(sample, [&] { return dice.below(size); });
+    pool.offer(std::move(sample));
+    for (const PointIndex start : starts) {
+      pool.offer(lattice.neighbours(start, dice));
+    }
+    for (auto point = pool.visit(); point && pool.effort() < effort; point = pool.visit()) {
+      pool.offer(lattice.neighbours(*point, dice));
+    }
+  }
+  // Trees give many points one score, and their numbers would favour a corner of the space.
+  std::vector<ScoredPoint> scored = std::move(pool).scored();
+  dice.shuffle(scored);
+  std::ranges::stable_sort(scored, {}, &ScoredPoint::score);
+  return scored;
+}
+
+}  // namespace portune::orchestrator
