@@ -1,4 +1,6 @@
 portune_library(analysis
+  explanation.cpp
+  explanation_features.cpp
   failures.cpp
   history.cpp
   learners/binned_rows.cpp

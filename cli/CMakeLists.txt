@@ -4,6 +4,9 @@ add_executable(portune
   command.cpp
   data_arguments.cpp
   devices.cpp
+  explain.cpp
+  explanation_json.cpp
+  explanation_output.cpp
   export.cpp
   import.cpp
   list.cpp

@@ -9,6 +9,7 @@ namespace portune::cli {
 
 [[nodiscard]] std::unique_ptr<Command> best_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
+[[nodiscard]] std::unique_ptr<Command> explain_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
 [[nodiscard]] std::unique_ptr<Command> import_command();
 [[nodiscard]] std::unique_ptr<Command> list_command();

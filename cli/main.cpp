@@ -15,5 +15,6 @@ int main(int argc, char** argv) {
   commands.push_back(export_command());
   commands.push_back(import_command());
   commands.push_back(replay_command());
+  commands.push_back(explain_command());
   return static_cast<int>(dispatch(commands, std::vector<std::string>(argv, argv + argc)));
 }

@@ -23,3 +23,6 @@ portune_test(tune_command SOURCES tune_test.cpp
 
 portune_test(replay_command SOURCES replay_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(replay_command_test portune)
+
+portune_test(explain SOURCES explain_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
+add_dependencies(explain_test portune)
