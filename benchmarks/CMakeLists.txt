@@ -22,3 +22,6 @@ target_link_libraries(scheduler_simulation PRIVATE portune_orchestrator)
 
 add_executable(fit_learner fit_learner.cpp)
 target_link_libraries(fit_learner PRIVATE portune_analysis)
+
+add_executable(published_methods published_methods.cpp)
+target_link_libraries(published_methods PRIVATE portune_analysis portune_orchestrator)
