@@ -6,6 +6,7 @@ portune_library(analysis
   learners/binned_rows.cpp
   learners/boosted_trees.cpp
   learners/forest.cpp
+  learners/gaussian_process.cpp
   learners/neural_ensemble.cpp
   learners/regression_tree.cpp
   selection.cpp
