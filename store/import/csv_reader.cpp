@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
@@ -56,16 +57,15 @@ class Table {
 };
 
 Table Table::find(std::string_view text) {
+  // The separators advance together, since a wrong one could trip over the quotes of the body.
+  std::array readings = {CsvLines(text, ','), CsvLines(text, ';'), CsvLines(text, '\t')};
   std::optional<Table> widest;
-  for (const char separator : {',', ';', '\t'}) {
-    CsvLines lines(text, separator);
-    for (int skipped = 0; skipped <= most_title_lines; ++skipped) {
+  for (int skipped = 0; !widest && skipped <= most_title_lines; ++skipped) {
+    for (CsvLines& lines : readings) {
       const std::optional<CsvLine> line = lines.next();
-      if (line && is_header(line->cells)) {
-        if (!widest || line->cells.size() > widest->m_header.cells.size()) {
-          widest = Table(*line, lines);
-        }
-        break;
+      if (line && is_header(line->cells) &&
+          (!widest || line->cells.size() > widest->m_header.cells.size())) {
+        widest = Table(*line, lines);
       }
     }
   }

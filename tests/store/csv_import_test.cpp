@@ -75,6 +75,11 @@ TEST(CsvImport, KeepsTextsThatResembleNumbers) {
             (Values{"16,128", "4,4", "007", "nan"}));
 }
 
+TEST(CsvImport, TakesTheSeparatorFromTheHeaderAlone) {
+  EXPECT_EQ(import_text("X,time_ms,status,reason\n1,,compile_failed,\"int a, b;\"\n").run.reason(0),
+            "int a, b;");
+}
+
 TEST(CsvImport, NamesTheLineTheValueAndTheFix) {
   for (const auto& [text, error] : std::vector<std::pair<std::string, std::string>>{
            {"X;time_ms\n1;2\n2;1.234\n",
