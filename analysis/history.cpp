@@ -52,6 +52,8 @@ std::vector<History> histories(const Run& run, ProblemId problem, ClassId device
     if (table.final_round[index] > 0) {
       history.last_final = row;
       history.before_last_final = is_new ? std::nullopt : std::optional(history.current);
+    } else {
+      history.last_search = row;
     }
     if (is_new || table.status[index] == Status::wrong_result ||
         run.status(history.current) != Status::wrong_result) {

@@ -12,6 +12,8 @@ namespace portune::analysis {
 struct History {
   /// The result that counts: the latest, except that only a wrong result supersedes a wrong one.
   Row current = 0;
+  /// Its latest result in the search.
+  std::optional<Row> last_search;
   /// Its latest result in a final round.
   std::optional<Row> last_final;
   /// The result that counted until that one.

@@ -62,7 +62,8 @@ void ProgressDisplay::begin(const orchestrator::TuningPlan& plan,
                    plan.space.size(), plan.space.size() == 1 ? "" : "s", plan.search.strategy));
   for (const ClassProgress& progress : classes) {
     show(fmt::format(
-        "  on {} x {}: {} to try{}\n", progress.devices, progress.label,
+        "  on {} x {}: {}{} to try{}\n", progress.devices, progress.label,
+        progress.stops_itself && progress.target < plan.space.size() ? "at least " : "",
         progress.target - std::min(progress.reused, progress.target),
         progress.reused > 0 ? fmt::format(", resuming with {} stored", progress.reused) : ""));
   }

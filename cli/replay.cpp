@@ -71,10 +71,15 @@ class Replay final : public Command {
   void check_options() {
     constexpr std::uint64_t most = 100'000;
     orchestrator::check_strategy_name(m_strategy.value_or("auto"));
+    if (m_transfer || !m_prior_paths.empty()) {
+      orchestrator::require_use_of_priors(m_strategy.value_or("auto"),
+                                          m_transfer ? "--transfer" : "--prior");
+    }
     if (m_budget == 0) {
       throw InputError("--budget: must be 1 or more");
     }
-    for (const auto& [flag, count] : {std::pair("--seeds", m_seeds), {"--in-flight", m_in_flight}}) {
+    for (const auto& [flag, count] :
+         {std::pair("--seeds", m_seeds), {"--in-flight", m_in_flight}}) {
       if (count == 0 || count > most) {
         throw InputError(fmt::format("{}: must be from 1 to {}", flag, most));
       }
@@ -101,7 +106,8 @@ class Replay final : public Command {
   [[nodiscard]] orchestrator::Priors priors_for(const RecordedTable& table) const {
     orchestrator::Priors priors;
     for (const Run& earlier : m_prior_runs) {
-      std::ranges::move(orchestrator::priors_in(table.space(), earlier), std::back_inserter(priors));
+      std::ranges::move(orchestrator::priors_in(table.space(), earlier),
+                        std::back_inserter(priors));
     }
     for (const auto& [path, other] : m_tables) {
       if (m_transfer && &other != &table) {

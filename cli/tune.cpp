@@ -28,7 +28,9 @@ class Tune final : public Command {
     arguments.option("--strategy", "NAME", m_options.strategy,
                      fmt::format("One of {}", fmt::join(orchestrator::strategy_names(), ", ")));
     arguments.option("--budget", "N", m_options.budget,
-                     "How many configurations each class tries, stored results included");
+                     "How many configurations each class tries, stored results included (default: "
+                     "auto decides when it has done enough)");
+    arguments.option("--prior", "DATA", m_options.priors, prior_help);
     arguments.option("--time-limit", "TIME", m_time_limit, "End within this time, such as 10m");
     arguments.option("--timeout", "TIME", m_timeout, "The limit for one launch (default 30s)");
     arguments.option("--compile-timeout", "TIME", m_compile_timeout,

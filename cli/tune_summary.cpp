@@ -37,6 +37,21 @@ void print_time_spent(const TuneOutcome& outcome) {
   }
 }
 
+void print_reasons_to_stop(const TuneOutcome& outcome, std::uint64_t space_size) {
+  for (const ClassProgress& progress : outcome.classes) {
+    if (!progress.reason_to_stop.empty()) {
+      fmt::print(stderr,
+                 "The search on {} stopped after {} of {} configurations: {}. With --budget it "
+                 "goes on.\n",
+                 progress.label, progress.settled, space_size, progress.reason_to_stop);
+    } else if (progress.stops_itself && progress.settled == space_size && space_size > 1) {
+      fmt::print(stderr,
+                 "The search on {} stopped because all {} configurations have been tried.\n",
+                 progress.label, space_size);
+    }
+  }
+}
+
 /// Writes the sources and build logs into a folder beside the results.
 void keep_builds(const TuneOutcome& outcome, const fs::path& output) {
   for (const auto& [team, files] : outcome.kept) {
@@ -150,6 +165,7 @@ Exit report_unfinished(const ClassProgress& progress) {
 
 Exit summarise(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan,
                const fs::path& output, bool json) {
+  print_reasons_to_stop(outcome, plan.space.size());
   print_time_spent(outcome);
   keep_builds(outcome, output);
   const bool valid = plan.alone ? print_own_results(outcome, plan.space.at(0), json)

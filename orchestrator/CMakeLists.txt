@@ -15,6 +15,13 @@ portune_library(orchestrator
   scheduler/search.cpp
   scheduler/team.cpp
   strategies/annealing_search.cpp
+  strategies/auto/adviser.cpp
+  strategies/auto/auto_search.cpp
+  strategies/auto/beliefs.cpp
+  strategies/auto/panel.cpp
+  strategies/auto/scores.cpp
+  strategies/auto/speed_model.cpp
+  strategies/auto/stopping_rule.cpp
   strategies/bayesian_search.cpp
   strategies/encoding.cpp
   strategies/exhaustive_search.cpp
@@ -31,6 +38,7 @@ portune_library(orchestrator
   strategies/trials.cpp
   strategies/two_stage_search.cpp
   tuning/pins.cpp
+  tuning/priors.cpp
   tuning/recorder.cpp
   tuning/resume.cpp
   tuning/tune.cpp

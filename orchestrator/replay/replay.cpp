@@ -25,7 +25,8 @@ class TableDevices {
     const Measurement recorded = m_table.run().result(row).measurement;
     const bool searching = job.kind == worker::Job::Kind::search;
     // A checkup is no evaluation. It takes no time, or it would hold back the failure before it.
-    m_free_at[slot] = std::max(m_free_at[slot], m_now) + (searching ? cost_of(recorded) : Seconds());
+    m_free_at[slot] =
+        std::max(m_free_at[slot], m_now) + (searching ? cost_of(recorded) : Seconds());
     m_running.emplace(m_free_at[slot], Running{{slot, job.id, {{0, recorded}}},
                                                searching ? std::optional(row) : std::nullopt});
   }

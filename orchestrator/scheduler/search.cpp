@@ -44,6 +44,10 @@ std::string Search::reason_to_stop() const {
   return m_trials.taken() < m_target && !m_stopped ? m_strategy->reason_to_stop() : "";
 }
 
+std::uint64_t Search::target() const {
+  return std::min(m_target, std::max(m_strategy->horizon().value_or(m_target), m_trials.taken()));
+}
+
 void Search::record(const Values& configuration, std::uint32_t round,
                     std::optional<double> time_ms) {
   m_leaderboard.record(configuration, round, time_ms);

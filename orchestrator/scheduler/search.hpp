@@ -66,7 +66,11 @@ class Search {
   [[nodiscard]] const Leaderboard& leaderboard() const { return m_leaderboard; }
   [[nodiscard]] std::vector<Values> next_race() const;
 
-  [[nodiscard]] std::uint64_t target() const { return m_target; }
+  /// How many results it is to have. That moves during the search if the strategy stops by itself.
+  [[nodiscard]] std::uint64_t target() const;
+  [[nodiscard]] bool stops_itself() const { return m_strategy->horizon().has_value(); }
+  /// Whether its proposals get worse for being made early.
+  [[nodiscard]] bool adapts() const { return m_strategy->adapts(); }
   [[nodiscard]] std::uint64_t settled() const { return m_trials.results().size(); }
   [[nodiscard]] std::uint64_t failed() const { return m_failed; }
 

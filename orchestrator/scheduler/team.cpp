@@ -79,7 +79,8 @@ void Team::leave(Slot slot, bool died) {
   }
 }
 
-// The order of proposals repeats, so what was in flight then comes first now.
+// What was in flight then comes first now, or for a strategy that adapts, may do. If it does not,
+// the session gets further than the last.
 void Team::take_care() {
   for (const auto& [slot, member] : m_members) {
     m_jobs_to_announce += member.depth + most_on_probation;

@@ -92,17 +92,16 @@ class BayesianSearch final : public Strategy {
       return bounds;
     };
     const auto fastest = std::span(known.points).first(std::min(starts, known.valid));
-    m_planned = shortlist(m_lattice, m_trials, fastest, lower_bounds, candidates, m_dice);
+    m_planned = shortlist(m_lattice, m_trials, {fastest}, lower_bounds, candidates, m_dice);
     std::ranges::reverse(m_planned);
     m_proposals_left = proposals_per_fit();
   }
 
   /// The constant liar: points in flight are given the median, so that the next go elsewhere.
   void add_lies(TrainingSet& known) {
-    std::vector<PointIndex> pending(m_trials.in_flight().begin(), m_trials.in_flight().end());
-    m_dice.shuffle(pending);
     // More lies than facts would drown the facts.
-    pending.resize(std::min({pending.size(), known.points.size(), m_surrogate.capacity / 4}));
+    const std::vector<PointIndex> pending =
+        sample_in_flight(m_trials, std::min(known.points.size(), m_surrogate.capacity / 4), m_dice);
     const double lie = known.targets[known.targets.size() / 2];
     known.points.insert(known.points.end(), pending.begin(), pending.end());
     known.targets.resize(known.points.size(), lie);

@@ -50,14 +50,12 @@ std::uint32_t another_step(const Lattice::Axis& axis, std::uint32_t here, Dice& 
   }
 }
 
-/// Warps, cache lines and most problem sizes divide evenly by a power of two. Zero usually turns a
-/// feature off, which suits them as well.
+}  // namespace
+
 bool suits_hardware(const Value& value) {
   const auto* const number = std::get_if<std::int64_t>(&value);
   return number == nullptr || std::popcount(static_cast<std::uint64_t>(*number)) <= 1;
 }
-
-}  // namespace
 
 Lattice::Lattice(const Space& space) : m_space(space) {
   for (std::size_t parameter = 0; parameter < space.parameters().size(); ++parameter) {

@@ -12,6 +12,10 @@
 
 namespace portune::orchestrator {
 
+/// Warps, cache lines and most problem sizes divide evenly by a power of two. Zero usually turns a
+/// feature off, which suits them as well.
+[[nodiscard]] bool suits_hardware(const Value& value);
+
 /// A space as a grid to move about in, with holes where conditions fail. Each parameter that has
 /// a choice of values is an axis.
 class Lattice {

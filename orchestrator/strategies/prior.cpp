@@ -16,9 +16,10 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Files differ in whether they write 1, 1.0 or true.
 std::optional<double> number_in(const Value& value) {
-  return std::visit(Overloaded{[](const std::string&) { return std::optional<double>(); },
-                               [](auto number) { return std::optional(static_cast<double>(number)); }},
-                    value);
+  return std::visit(
+      Overloaded{[](const std::string&) { return std::optional<double>(); },
+                 [](auto number) { return std::optional(static_cast<double>(number)); }},
+      value);
 }
 
 struct Match {

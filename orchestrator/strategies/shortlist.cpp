@@ -53,9 +53,8 @@ class Pool {
 
 }  // namespace
 
-std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials,
-                                   std::span<const PointIndex> starts, const Scorer& scorer,
-                                   std::size_t effort, Dice& dice) {
+std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials, const Leads& leads,
+                                   const Scorer& scorer, std::size_t effort, Dice& dice) {
   const std::uint64_t size = lattice.space().size();
   Pool pool(trials, scorer);
   if (size <= effort) {
@@ -65,10 +64,11 @@ std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials,
   } else {
     std::vector<PointIndex> sample(effort / 3);
     std::ranges::generate(sample, [&] { return dice.below(size); });
-    pool.offer(std::move(sample));
-    for (const PointIndex start : starts) {
-      pool.offer(lattice.neighbours(start, dice));
+    std::ranges::copy(leads.points, std::back_inserter(sample));
+    for (const PointIndex start : leads.starts) {
+      std::ranges::copy(lattice.neighbours(start, dice), std::back_inserter(sample));
     }
+    pool.offer(std::move(sample));
     for (auto point = pool.visit(); point && pool.effort() < effort; point = pool.visit()) {
       pool.offer(lattice.neighbours(*point, dice));
     }

@@ -20,13 +20,20 @@ struct ScoredPoint {
 /// A model's opinion of each of some points. Lower is better.
 using Scorer = std::function<std::vector<double>(std::span<const PointIndex>)>;
 
+/// Where good points are likely to be.
+struct Leads {
+  /// Their neighbours are scored.
+  std::span<const PointIndex> starts;
+  /// They are scored themselves.
+  std::vector<PointIndex> points;
+};
+
 /// Untaken points with their scores, best first. It scores the whole space if that has at most
-/// `effort` points. Otherwise it scores about so many: a random sample, the neighbours of `starts`,
+/// `effort` points. Otherwise it scores about so many: a random sample, the leads,
 /// and then, again and again, the neighbours of the best so far. In a space that is nearly used up
 /// it may find none.
 [[nodiscard]] std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials,
-                                                 std::span<const PointIndex> starts,
-                                                 const Scorer& scorer, std::size_t effort,
-                                                 Dice& dice);
+                                                 const Leads& leads, const Scorer& scorer,
+                                                 std::size_t effort, Dice& dice);
 
 }  // namespace portune::orchestrator

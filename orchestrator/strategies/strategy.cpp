@@ -14,11 +14,11 @@ namespace {
 struct Entry {
   std::string_view name;
   std::unique_ptr<Strategy> (*make)(const SearchContext&);
+  bool uses_priors = false;
 };
 
 constexpr std::array strategies = {
-    // A random order is a fair sample wherever the run stops, and covers the space if it does not.
-    Entry{"auto", random_search},
+    Entry{.name = "auto", .make = auto_search, .uses_priors = true},
     Entry{"exhaustive", exhaustive_search},
     Entry{"random", random_search},
     Entry{"annealing", annealing_search},
@@ -53,6 +53,15 @@ std::vector<std::string> strategy_names() {
 }
 
 void check_strategy_name(const std::string& name) { entry_named(name); }
+
+bool uses_priors(const std::string& name) { return entry_named(name).uses_priors; }
+
+void require_use_of_priors(const std::string& name, std::string_view flag) {
+  if (!uses_priors(name)) {
+    throw InputError(fmt::format(
+        "{}: the strategy '{}' does not learn from other runs; use --strategy auto", flag, name));
+  }
+}
 
 std::unique_ptr<Strategy> make_strategy(const std::string& name, const SearchContext& context) {
   return entry_named(name).make(context);

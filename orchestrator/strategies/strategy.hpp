@@ -42,6 +42,8 @@ class Strategy {
   virtual void tell(const Trial& /*trial*/) {}
   /// Whether results change what it proposes. If not, it can be asked far ahead.
   [[nodiscard]] virtual bool adapts() const { return true; }
+  /// If it is to stop by itself, how many results it now expects that to take.
+  [[nodiscard]] virtual std::optional<std::uint64_t> horizon() const { return std::nullopt; }
   /// Why it last gave nothing, as a clause: "the last 50 results gained under 1%".
   [[nodiscard]] virtual std::string reason_to_stop() const { return {}; }
 };
@@ -49,6 +51,10 @@ class Strategy {
 [[nodiscard]] std::vector<std::string> strategy_names();
 /// Throws InputError for an unknown name, as `make_strategy` does.
 void check_strategy_name(const std::string& name);
+/// Whether the strategy looks at SearchContext::elsewhere.
+[[nodiscard]] bool uses_priors(const std::string& name);
+/// Throws InputError, which blames `flag`, unless it does.
+void require_use_of_priors(const std::string& name, std::string_view flag);
 [[nodiscard]] std::unique_ptr<Strategy> make_strategy(const std::string& name,
                                                       const SearchContext& context);
 
@@ -61,6 +67,7 @@ void check_strategy_name(const std::string& name);
 [[nodiscard]] std::unique_ptr<Strategy> starchart_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> two_stage_search(const SearchContext& context);
 // In bayesian_search.cpp.
+[[nodiscard]] std::unique_ptr<Strategy> auto_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> bayes_boosted_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> bayes_extra_trees_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> bayes_forest_search(const SearchContext& context);

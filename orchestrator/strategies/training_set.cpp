@@ -56,4 +56,11 @@ TrainingSet training_set(std::span<const Trial> results, std::size_t limit, Dice
   return set;
 }
 
+std::vector<PointIndex> sample_in_flight(const Trials& trials, std::size_t limit, Dice& dice) {
+  std::vector<PointIndex> points(trials.in_flight().begin(), trials.in_flight().end());
+  dice.shuffle(points);
+  points.resize(std::min(points.size(), limit));
+  return points;
+}
+
 }  // namespace portune::orchestrator

@@ -24,4 +24,8 @@ struct TrainingSet {
 [[nodiscard]] TrainingSet training_set(std::span<const Trial> results, std::size_t limit,
                                        Dice& dice);
 
+/// The points in flight, or if there are more than `limit`, a random share of them.
+[[nodiscard]] std::vector<PointIndex> sample_in_flight(const Trials& trials, std::size_t limit,
+                                                       Dice& dice);
+
 }  // namespace portune::orchestrator

@@ -88,6 +88,9 @@ class TwoStageSearch final : public Strategy {
     }
   }
 
+  [[nodiscard]] std::optional<std::uint64_t> horizon() const override {
+    return m_stops_itself ? std::optional(m_sample_size + shortest_second_stage) : std::nullopt;
+  }
   [[nodiscard]] std::string reason_to_stop() const override { return m_reason_to_stop; }
 
  private:

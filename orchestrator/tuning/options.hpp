@@ -19,6 +19,8 @@ struct TuneOptions {
   /// The `--set` arguments.
   std::vector<std::string> pins;
   std::optional<std::string> strategy;
+  /// The `--prior` files.
+  std::vector<std::string> priors;
   std::optional<std::uint64_t> budget;
   std::optional<Seconds> time_limit;
   std::uint64_t seed = 0;

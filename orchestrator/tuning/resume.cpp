@@ -117,8 +117,12 @@ void restore(Search& search, const Run& run, ProblemId problem, ClassId device_c
   // The results that count, in the order in which they came, which the leaderboard goes by.
   std::vector<Row> rows;
   for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
-    if (history.last_final && *history.last_final < history.current) {
-      rows.push_back(*history.last_final);
+    // A finalist's search time comes where it did at first, so that a strategy which stopped
+    // finds no reason to go on.
+    for (const std::optional<Row> earlier : {history.last_search, history.last_final}) {
+      if (earlier && *earlier < history.current) {
+        rows.push_back(*earlier);
+      }
     }
     rows.push_back(history.current);
   }

@@ -11,6 +11,7 @@
 #include "orchestrator/cluster/fleet.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
+#include "orchestrator/tuning/priors.hpp"
 #include "orchestrator/tuning/recorder.hpp"
 #include "orchestrator/tuning/resume.hpp"
 
@@ -18,14 +19,19 @@ namespace portune::orchestrator {
 namespace {
 
 constexpr Seconds progress_interval{0.2};
+/// Past this, a run without a budget or a time limit is probably a slip.
+constexpr std::uint64_t large_search = 100'000;
 
 /// The search ends this early, to leave time for the finals.
 Seconds search_limit(Seconds time_limit) {
   return time_limit - std::min(time_limit / 8, Seconds(120));
 }
 
-/// A job for each compiler, and as many again built or waiting.
-std::uint32_t depth_for(const worker::PlacedDevice& device) { return 2 * device.compilers + 2; }
+/// A job for each compiler, one to time and one ready. As many again keep the compilers from ever
+/// waiting, but a search that learns would have to propose them blind.
+std::uint32_t depth_for(const worker::PlacedDevice& device, const Search& search) {
+  return (search.adapts() ? 1 : 2) * device.compilers + 2;
+}
 
 std::vector<DeviceClass> classes_in(const DevicePlan& plan) {
   std::vector<DeviceClass> classes;
@@ -55,6 +61,13 @@ class Session {
 
   void run(const Stopwatch& since_start) {
     m_outcome.starting = since_start.elapsed();
+    if (const Search& search = m_scheduler.teams().front().search();
+        !m_plan.search.budget && !m_plan.time_limit && !search.stops_itself() &&
+        search.target() > large_search) {
+      m_observer.note(
+          fmt::format("with neither --budget nor --time-limit, all {} configurations are tried",
+                      search.target()));
+    }
     m_observer.begin(m_plan, progress());
     Stopwatch stage;
     Stopwatch since_progress;
@@ -97,7 +110,7 @@ class Session {
         restore(search, run, m_recorder.problem(), m_recorder.class_of(device.placed.slot), m_plan);
         m_outcome.classes[team].reused = search.settled();
       }
-      m_scheduler.add_device(team, depth_for(device.placed));
+      m_scheduler.add_device(team, depth_for(device.placed, m_scheduler.teams()[team].search()));
       m_teams.push_back(team);
     }
     if (m_outcome.writer->was_interrupted()) {
@@ -229,6 +242,8 @@ class Session {
       const Team& team = m_scheduler.teams()[i];
       ClassProgress& progress = m_outcome.classes[i];
       progress.target = team.search().target();
+      progress.stops_itself = team.search().stops_itself();
+      progress.reason_to_stop = team.is_complete() ? team.search().reason_to_stop() : "";
       progress.settled = team.search().settled();
       progress.failed = team.search().failed();
       progress.racing = team.is_racing();
@@ -279,6 +294,7 @@ TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
   const DevicePlan devices = plan_devices(cluster.take_inventories(), choice);
   note_all(devices.notes);
   require_devices(devices);
+  note_all(add_prior_files(plan, options.priors));
 
   TuneOutcome outcome{.writer = std::make_unique<store::RunWriter>(options.output)};
   outcome.first_row = outcome.writer->run().result_count();
@@ -292,6 +308,7 @@ TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
         to_text(plan.problem.parameters, plan.search.default_configuration)));
   }
   note_all(staleness_notes(outcome.writer->run(), plan.problem, classes_in(devices)));
+  note_all(add_stale_results(plan, outcome.writer->run(), classes_in(devices)));
   Session(options, plan, devices, cluster, observer, outcome).run(since_start);
   return outcome;
 }

@@ -21,6 +21,10 @@ struct ClassProgress {
   std::string label;
   std::size_t devices = 0;
   std::uint64_t target = 0;
+  /// If so, the target is only an estimate.
+  bool stops_itself = false;
+  /// Why the strategy ended the search, if it did.
+  std::string reason_to_stop;
   std::uint64_t settled = 0;
   /// Of those settled.
   std::uint64_t failed = 0;

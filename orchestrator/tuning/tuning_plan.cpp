@@ -16,8 +16,6 @@ namespace {
 
 /// Tried in turn where the user's defaults leave a choice, since the first may not fit a device.
 constexpr std::uint64_t most_baselines = 16;
-/// Past this, a run without a budget or a time limit is probably a slip.
-constexpr std::uint64_t large_space = 100'000;
 
 Space space_of(SpaceDefinition definition, const std::string& problem) {
   try {
@@ -110,11 +108,6 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
   plan.time_limit = options.time_limit;
   if (!plan.time_limit && hints.time_limit_s) {
     plan.time_limit = Seconds(*hints.time_limit_s);
-  }
-  if (!plan.search.budget && !plan.time_limit && plan.space.size() > large_space) {
-    plan.notes.push_back(
-        fmt::format("with neither --budget nor --time-limit, all {} configurations are tried",
-                    plan.space.size()));
   }
   choose_default(plan, plan.possible_defaults.at(0));
   return plan;

@@ -1,0 +1,110 @@
+#include "orchestrator/strategies/auto/adviser.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "orchestrator/strategies/auto/beliefs.hpp"
+#include "orchestrator/strategies/auto/scores.hpp"
+#include "orchestrator/strategies/training_set.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// Above 1, since it is the differences among the fast points that carry over.
+constexpr double merit_exponent = 1.5;
+constexpr std::size_t most_fastest = 200;
+constexpr std::size_t most_training_points = 100;
+constexpr int fitting_steps = 8;
+constexpr std::size_t most_estimates = 100'000;
+
+/// Fewer results cannot show a pattern.
+constexpr std::size_t fewest_for_pattern = 20;
+/// The share of the variance that the model must predict with each point left out.
+constexpr double least_explained = 0.15;
+/// In standard errors. It is high because the test is repeated as results come.
+constexpr double least_agreement = 3.3;
+constexpr std::size_t most_compared = 200;
+
+}  // namespace
+
+Adviser::Adviser(const Trials& trials, const Encoding& encoding)
+    : m_trials(trials), m_encoding(encoding), m_model(beliefs_about(encoding)) {}
+
+bool Adviser::refresh(Dice& dice) {
+  const std::span<const Trial> results = m_trials.results();
+  if (results.size() <= m_results_seen + m_results_seen / 4) {
+    return false;
+  }
+  m_results_seen = results.size();
+  m_best_ms = m_trials.best()->time_ms.value();
+  m_estimates.clear();
+  const TrainingSet fastest = training_set(results, 2 * most_fastest, dice);
+  m_fastest = fastest.points;
+  m_fastest.resize(std::min(fastest.valid, most_fastest));
+
+  const std::vector<PointIndex> points = training_set(results, most_training_points, dice).points;
+  std::vector<double> targets = merits(points);
+  std::tie(m_mean, m_spread) = standardise(targets);
+  m_model.fit(m_encoding.rows(points), targets, fitting_steps);
+
+  const std::vector<double> errors = m_model.left_out_errors();
+  const double unexplained =
+      std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
+      std::inner_product(targets.begin(), targets.end(), targets.begin(), 0.0);
+  m_credible = points.size() >= fewest_for_pattern && 1 - unexplained >= least_explained;
+  return true;
+}
+
+bool Adviser::is_credible(const Trials& own) {
+  if (m_credible) {
+    return true;
+  }
+  std::vector<double> here;
+  std::vector<double> there;
+  for (const Trial& trial : own.results().first(std::min(own.results().size(), most_compared))) {
+    if (const Trial* const theirs = m_trials.result_of(trial.point)) {
+      here.push_back(trial.time_ms.value_or(INFINITY));
+      there.push_back(theirs->time_ms.value_or(INFINITY));
+    }
+  }
+  here = normal_scores(here);
+  there = normal_scores(there);
+  m_credible = std::inner_product(here.begin(), here.end(), there.begin(), 0.0) >
+               least_agreement * std::sqrt(here.size());
+  return m_credible;
+}
+
+std::vector<double> Adviser::merits(std::span<const PointIndex> points) {
+  if (m_estimates.size() > most_estimates) {
+    m_estimates.clear();
+  }
+  std::vector<PointIndex> unknown;
+  std::ranges::copy_if(points, std::back_inserter(unknown), [this](PointIndex point) {
+    return m_trials.result_of(point) == nullptr && !m_estimates.contains(point);
+  });
+  if (!unknown.empty()) {
+    const std::vector<double> means = m_model.predict_means(m_encoding.rows(unknown));
+    for (std::size_t i = 0; i < unknown.size(); ++i) {
+      m_estimates[unknown[i]] = std::max(0.0, m_mean + m_spread * means[i]);
+    }
+  }
+
+  std::vector<double> merits;
+  merits.reserve(points.size());
+  for (const PointIndex point : points) {
+    const Trial* const trial = m_trials.result_of(point);
+    merits.push_back(trial != nullptr ? merit_of(*trial) : m_estimates.at(point));
+  }
+  return merits;
+}
+
+double Adviser::merit_of(const Trial& trial) const {
+  if (!trial.time_ms) {
+    return 0;
+  }
+  // A live search may have passed the best since the last refresh.
+  return *trial.time_ms <= m_best_ms ? 1 : std::pow(m_best_ms / *trial.time_ms, merit_exponent);
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,144 @@
+// The default strategy: expected improvement under a Gaussian process that also hears other runs.
+
+#include <algorithm>
+
+#include "orchestrator/strategies/auto/beliefs.hpp"
+#include "orchestrator/strategies/auto/speed_model.hpp"
+#include "orchestrator/strategies/auto/stopping_rule.hpp"
+#include "orchestrator/strategies/random_order.hpp"
+#include "orchestrator/strategies/shortlist.hpp"
+#include "orchestrator/strategies/strategy.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// Without advisers, the model is not asked before there are so many results.
+constexpr std::size_t opening_results = 6;
+/// Each opening point is the likeliest of so many random ones.
+constexpr std::size_t opening_draws = 10;
+
+// These bound the work of a fit, however large the search grows.
+constexpr std::size_t most_training_points = 160;
+constexpr std::size_t most_awaited = 32;
+constexpr std::size_t candidates = 900;
+/// Candidates are sought around so many of the fastest results, and the last fit's runners-up are
+/// scored again.
+constexpr std::size_t starts = 4;
+constexpr std::size_t runners_up = 40;
+
+class AutoSearch final : public Strategy {
+ public:
+  explicit AutoSearch(const SearchContext& context)
+      : m_trials(context.trials),
+        m_stops_itself(!context.budget),
+        m_lattice(context.space),
+        m_encoding(m_lattice),
+        m_dice(context.seed),
+        m_random(context.space.size(), m_dice.bits()),
+        m_stopping(m_lattice, m_trials),
+        m_panel(context, m_encoding) {}
+
+  std::optional<PointIndex> ask() override {
+    if (m_stops_itself && m_stopping.is_out_of_patience()) {
+      return first_untaken(m_stopping.last_checks());
+    }
+    if (m_proposals_left == 0) {
+      plan();
+    }
+    --m_proposals_left;
+    const std::optional<PointIndex> point = first_untaken(m_planned);
+    return point ? point : m_random.next_untaken(m_trials);
+  }
+
+  void tell(const Trial& trial) override { m_stopping.tell(trial); }
+
+  [[nodiscard]] std::optional<std::uint64_t> horizon() const override {
+    return m_stops_itself ? std::optional(m_stopping.horizon()) : std::nullopt;
+  }
+  [[nodiscard]] std::string reason_to_stop() const override { return m_stopping.reason(); }
+
+ private:
+  void plan() {
+    if (m_panel.refresh(m_dice)) {
+      m_model.reset();
+    }
+    m_proposals_left = 1;
+    if (const std::optional<PointIndex> tip = first_untaken(m_panel.tips())) {
+      m_planned = {*tip};
+    } else if (m_panel.size() == 0 && m_trials.results().size() < opening_results) {
+      m_planned = likely_points();
+    } else if (m_panel.size() == 0 && m_trials.best() == nullptr) {
+      m_planned.clear();
+    } else {
+      m_planned = promising_points();
+      m_proposals_left = proposals_per_fit();
+    }
+  }
+
+  /// Random points, those first that the beliefs favour.
+  [[nodiscard]] std::vector<PointIndex> likely_points() {
+    std::vector<PointIndex> points(opening_draws);
+    std::ranges::generate(points, [this] { return m_dice.below(m_lattice.space().size()); });
+    const analysis::GaussianProcess untaught(beliefs_about(m_encoding));
+    std::ranges::stable_sort(points, std::greater(), [&](const PointIndex& point) {
+      return untaught.predict_means(m_encoding.rows({&point, 1})).front();
+    });
+    return points;
+  }
+
+  [[nodiscard]] std::vector<PointIndex> promising_points() {
+    if (!m_model) {
+      m_model.emplace(m_encoding, m_panel);
+    }
+    const TrainingSet known = training_set(m_trials.results(), most_training_points, m_dice);
+    m_model->fit(known, sample_in_flight(m_trials, most_awaited, m_dice));
+
+    Leads leads{std::span(known.points).first(std::min(starts, known.valid)), m_planned};
+    leads.points.resize(std::min(m_planned.size(), runners_up));
+    std::ranges::copy(m_panel.favourites(), std::back_inserter(leads.points));
+    std::vector<PointIndex> points;
+    for (const ScoredPoint& scored : shortlist(
+             m_lattice, m_trials, leads,
+             [&model = *m_model](std::span<const PointIndex> some) { return model.score(some); },
+             candidates, m_dice)) {
+      points.push_back(scored.point);
+    }
+    return points;
+  }
+
+  /// One more result changes the model the less, the more it has or is waiting for.
+  [[nodiscard]] std::size_t proposals_per_fit() const {
+    constexpr std::size_t results_per_proposal = 100;
+    return std::min(1 + m_trials.results().size() / results_per_proposal +
+                        m_trials.in_flight().size() / (most_awaited / 2),
+                    candidates / 4);
+  }
+
+  [[nodiscard]] std::optional<PointIndex> first_untaken(std::span<const PointIndex> points) const {
+    const auto found = std::ranges::find_if(
+        points, [this](PointIndex point) { return !m_trials.is_taken(point); });
+    return found != points.end() ? std::optional(*found) : std::nullopt;
+  }
+
+  const Trials& m_trials;
+  bool m_stops_itself;
+  Lattice m_lattice;
+  Encoding m_encoding;
+  Dice m_dice;
+  RandomOrder m_random;
+  StoppingRule m_stopping;
+  Panel m_panel;
+  std::optional<SpeedModel> m_model;
+  /// Best first.
+  std::vector<PointIndex> m_planned;
+  /// Until it plans again.
+  std::size_t m_proposals_left = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Strategy> auto_search(const SearchContext& context) {
+  return std::make_unique<AutoSearch>(context);
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,43 @@
+#include "orchestrator/strategies/auto/scores.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace portune::orchestrator {
+
+std::pair<double, double> standardise(std::span<double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::reduce(values.begin(), values.end()) / count;
+  double squares = 0;
+  for (double& value : values) {
+    value -= mean;
+    squares += value * value;
+  }
+  constexpr double rounding = 1e-9;
+  const double spread = std::sqrt(squares / count);
+  for (double& value : values) {
+    value = spread > rounding ? value / spread : 0;
+  }
+  return {mean, spread};
+}
+
+std::vector<double> normal_scores(std::span<const double> times) {
+  std::vector<double> sorted(times.begin(), times.end());
+  std::ranges::sort(sorted);
+  std::vector<double> scores;
+  scores.reserve(times.size());
+  for (const double time : times) {
+    const auto [first, end] = std::ranges::equal_range(sorted, time);
+    const double share_faster =
+        static_cast<double>((first - sorted.begin()) + (end - sorted.begin())) /
+        static_cast<double>(2 * sorted.size());
+    // Tukey's approximation of the normal quantile, up to a factor.
+    constexpr double lambda = 0.14;
+    scores.push_back(std::pow(1 - share_faster, lambda) - std::pow(share_faster, lambda));
+  }
+  standardise(scores);
+  return scores;
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,66 @@
+#include "orchestrator/tuning/priors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/history.hpp"
+#include "orchestrator/strategies/prior.hpp"
+#include "orchestrator/tuning/resume.hpp"
+#include "store/data.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// Returns the note.
+std::string add(TuningPlan& plan, const Priors& priors, const std::string& source) {
+  std::size_t results = 0;
+  for (const auto& prior : priors) {
+    results += prior->results().size();
+    plan.search.priors.push_back(prior);
+  }
+  return fmt::format("the search learns from {} earlier result{} in {}", results,
+                     results == 1 ? "" : "s", source);
+}
+
+}  // namespace
+
+std::vector<std::string> add_prior_files(TuningPlan& plan, std::span<const std::string> paths) {
+  if (!paths.empty()) {
+    require_use_of_priors(plan.search.strategy, "--prior");
+  }
+  std::vector<std::string> notes;
+  for (const std::string& path : paths) {
+    const Priors priors = priors_in(plan.space, store::read_data(path));
+    notes.push_back(priors.empty()
+                        ? fmt::format("--prior {} is ignored: none of its valid results is for a "
+                                      "configuration of this problem, whose parameters are {}",
+                                      path, fmt::join(plan.problem.parameters, ", "))
+                        : add(plan, priors, path));
+  }
+  return notes;
+}
+
+std::vector<std::string> add_stale_results(TuningPlan& plan, const Run& run,
+                                           std::span<const DeviceClass> classes) {
+  if (!uses_priors(plan.search.strategy) || plan.alone) {
+    return {};
+  }
+  const std::optional<ProblemId> current = find_version(run, plan.problem);
+  Priors priors;
+  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
+    if (run.problems()[problem].name != plan.problem.name) {
+      continue;
+    }
+    for (const ClassId id : analysis::classes_of(run, problem)) {
+      if (problem != current || std::ranges::count(classes, run.classes()[id]) == 0) {
+        priors.push_back(prior_for(plan.space, run, analysis::current_rows(run, problem, id)));
+      }
+    }
+  }
+  std::erase(priors, nullptr);
+  return priors.empty() ? std::vector<std::string>()
+                        : std::vector{add(plan, priors, "the output file")};
+}
+
+}  // namespace portune::orchestrator
