@@ -15,6 +15,7 @@
 
 #include "analysis/learners/boosted_trees.hpp"
 #include "analysis/learners/forest.hpp"
+#include "analysis/learners/gaussian_process.hpp"
 #include "analysis/learners/neural_ensemble.hpp"
 #include "benchmarks/program.hpp"
 
@@ -62,6 +63,9 @@ std::unique_ptr<Regressor> fit(const std::string& learner, const FeatureRows& ro
   }
   if (learner == "neural") {
     return std::make_unique<NeuralEnsemble>(rows, targets);
+  }
+  if (learner == "gaussian-process") {
+    return std::make_unique<GaussianProcess>(rows, targets);
   }
   throw InputError("there is no learner '" + learner + "'");
 }

@@ -4,8 +4,8 @@
     python benchmarks/learners_vs_scikit_learn.py spaces/*/*.csv.gz
 
 Needs `pip install scikit-learn pandas`. In each table the columns before `time_ms` are parameters.
-A feature is the rank of a parameter's value, and the target is log time. Both sides have the same
-settings, build the models that a deviation needs, and use one thread. Times are CPU time.
+A feature is the rank of a parameter's value, and the target is log time. The tree models have the same
+settings on both sides, and the others the nearest there are. Times are CPU time on one thread.
 """
 
 import argparse
@@ -80,7 +80,11 @@ PEERS = {
         standardise=True,
     ),
     "gaussian-process": Peer(
-        lambda _: [GaussianProcessRegressor(ConstantKernel() * Matern(nu=2.5) + WhiteKernel())],
+        lambda width: [
+            GaussianProcessRegressor(
+                ConstantKernel() * Matern(np.ones(width), nu=2.5) + WhiteKernel()
+            )
+        ],
         standardise=True,
     ),
 }
@@ -124,7 +128,12 @@ def try_scikit_learn(peer: Peer, split: Split) -> tuple[float, float, float]:
     for model in models:
         model.fit(rows, (split.targets - centre) / spread)
     fitted = time.process_time()
-    outputs = [model.predict(test_rows) for model in models]
+    outputs = [
+        model.predict(test_rows, return_std=True)[0]
+        if isinstance(model, GaussianProcessRegressor)
+        else model.predict(test_rows)
+        for model in models
+    ]
     predicted = time.process_time()
     error = split.error(centre + spread * np.mean(outputs[: len(averaged)], axis=0))
     return error, fitted - started, predicted - fitted
@@ -135,7 +144,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("tables", nargs="+", type=Path)
-    parser.add_argument("--rows", nargs="+", type=int, default=[100, 1000], help="to train on")
+    parser.add_argument("--rows", nargs="+", type=int, default=[100, 400], help="to train on")
     parser.add_argument("--learners", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--build", type=Path, default=BUILD)
     arguments = parser.parse_args()

@@ -5,6 +5,7 @@
 
 #include "analysis/learners/boosted_trees.hpp"
 #include "analysis/learners/forest.hpp"
+#include "analysis/learners/gaussian_process.hpp"
 #include "orchestrator/strategies/encoding.hpp"
 #include "orchestrator/strategies/random_order.hpp"
 #include "orchestrator/strategies/shortlist.hpp"
@@ -29,13 +30,14 @@ constexpr std::size_t starts = 3;
 // of the features keeps them varied.
 constexpr std::size_t trees = 40;
 constexpr double feature_share = 0.4;
-constexpr std::size_t trees_capacity = 400;
 
 struct Surrogate {
   std::unique_ptr<Regressor> (*fit)(const FeatureRows& rows, std::span<const double> targets,
                                     std::uint64_t seed) = nullptr;
   /// The most results that it learns from.
-  std::size_t capacity = 0;
+  std::size_t capacity = 400;
+  /// A fit serves one more proposal for every so many results.
+  std::size_t results_per_proposal = 64;
 };
 
 /// The root of each target's rank. A model of these spends its effort on telling fast points apart,
@@ -109,9 +111,8 @@ class BayesianSearch final : public Strategy {
 
   /// One more result changes a model the less, the more it has or is waiting for.
   [[nodiscard]] std::size_t proposals_per_fit() const {
-    constexpr std::size_t results_per_proposal = 64;
     constexpr std::size_t fits_per_flight = 4;
-    return std::min(1 + m_trials.results().size() / results_per_proposal +
+    return std::min(1 + m_trials.results().size() / m_surrogate.results_per_proposal +
                         m_trials.in_flight().size() / fits_per_flight,
                     candidates / 4);
   }
@@ -127,6 +128,11 @@ class BayesianSearch final : public Strategy {
   /// Until the next fit.
   std::size_t m_proposals_left = 0;
 };
+
+std::unique_ptr<Regressor> fit_process(const FeatureRows& rows, std::span<const double> targets,
+                                       std::uint64_t /*seed*/) {
+  return std::make_unique<analysis::GaussianProcess>(rows, targets);
+}
 
 template <analysis::ForestSettings (*kind)()>
 std::unique_ptr<Regressor> fit_forest(const FeatureRows& rows, std::span<const double> targets,
@@ -148,18 +154,24 @@ std::unique_ptr<Regressor> fit_boosted(const FeatureRows& rows, std::span<const 
 
 }  // namespace
 
+std::unique_ptr<Strategy> bayes_gp_search(const SearchContext& context) {
+  // A fit's cost is cubic in the number of results.
+  return std::make_unique<BayesianSearch>(
+      context, Surrogate{.fit = fit_process, .capacity = 100, .results_per_proposal = 24});
+}
+
 std::unique_ptr<Strategy> bayes_forest_search(const SearchContext& context) {
   return std::make_unique<BayesianSearch>(
-      context, Surrogate{fit_forest<analysis::ForestSettings::random_forest>, trees_capacity});
+      context, Surrogate{fit_forest<analysis::ForestSettings::random_forest>});
 }
 
 std::unique_ptr<Strategy> bayes_extra_trees_search(const SearchContext& context) {
   return std::make_unique<BayesianSearch>(
-      context, Surrogate{fit_forest<analysis::ForestSettings::extra_trees>, trees_capacity});
+      context, Surrogate{fit_forest<analysis::ForestSettings::extra_trees>});
 }
 
 std::unique_ptr<Strategy> bayes_boosted_search(const SearchContext& context) {
-  return std::make_unique<BayesianSearch>(context, Surrogate{fit_boosted, trees_capacity});
+  return std::make_unique<BayesianSearch>(context, Surrogate{fit_boosted});
 }
 
 }  // namespace portune::orchestrator

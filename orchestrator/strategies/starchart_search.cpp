@@ -16,8 +16,8 @@ namespace {
 
 using analysis::RegressionTree;
 
-/// Points are random until there are so many results.
-constexpr std::size_t opening_results = 20;
+/// Points are random until there are so many results, or half the budget if that is less.
+constexpr std::uint64_t opening_results = 20;
 /// The most results that the tree learns from.
 constexpr std::size_t capacity = 2000;
 /// Half of Starchart's, which is meant for hundreds of samples: a search should narrow down sooner.
@@ -48,7 +48,9 @@ class StarchartSearch final : public Strategy {
         m_lattice(context.space),
         m_encoding(m_lattice),
         m_dice(context.seed),
-        m_random(context.space.size(), m_dice.bits()) {}
+        m_random(context.space.size(), m_dice.bits()),
+        m_next_fit(context.budget ? std::min(opening_results, *context.budget / 2)
+                                  : opening_results) {}
 
   std::optional<PointIndex> ask() override {
     if (m_trials.results().size() >= m_next_fit && m_trials.best() != nullptr) {
@@ -125,7 +127,7 @@ class StarchartSearch final : public Strategy {
   /// The most promising first.
   std::vector<Subspace> m_subspaces;
   /// As a count of results.
-  std::size_t m_next_fit = opening_results;
+  std::uint64_t m_next_fit;
 };
 
 }  // namespace

@@ -24,6 +24,7 @@ constexpr std::array strategies = {
     Entry{"annealing", annealing_search},
     Entry{"genetic", genetic_search},
     Entry{"firefly", firefly_search},
+    Entry{"bayes-gp", bayes_gp_search},
     Entry{"bayes-forest", bayes_forest_search},
     Entry{"bayes-extra-trees", bayes_extra_trees_search},
     Entry{"bayes-boosted", bayes_boosted_search},

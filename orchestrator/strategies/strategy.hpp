@@ -71,5 +71,6 @@ void require_use_of_priors(const std::string& name, std::string_view flag);
 [[nodiscard]] std::unique_ptr<Strategy> bayes_boosted_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> bayes_extra_trees_search(const SearchContext& context);
 [[nodiscard]] std::unique_ptr<Strategy> bayes_forest_search(const SearchContext& context);
+[[nodiscard]] std::unique_ptr<Strategy> bayes_gp_search(const SearchContext& context);
 
 }  // namespace portune::orchestrator

@@ -39,6 +39,7 @@ std::int64_t integer(const Value& value) { return std::get<std::int64_t>(value);
 
 std::vector<std::string> paths(const Explanation& explanation) {
   std::vector<std::string> texts;
+  texts.reserve(explanation.subspaces.size());
   for (const Subspace& subspace : explanation.subspaces) {
     texts.push_back(to_text(subspace.path));
   }

@@ -155,7 +155,8 @@ TEST(Shortlist, ClimbsToTheBestOfAHugeSpaceWithinItsEffort) {
 
 using Bayesian = ::testing::TestWithParam<std::string>;
 INSTANTIATE_TEST_SUITE_P(, Bayesian,
-                         ::testing::Values("bayes-forest", "bayes-extra-trees", "bayes-boosted"));
+                         ::testing::Values("bayes-gp", "bayes-forest", "bayes-extra-trees",
+                                           "bayes-boosted"));
 
 TEST_P(Bayesian, LearnsWhereConfigurationsFail) {
   Solo search(GetParam(), space_of({4, "range(10)"}), {}, cliff);
