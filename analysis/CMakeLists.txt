@@ -1,7 +1,9 @@
 portune_library(analysis
+  changes.cpp
   explanation.cpp
   explanation_features.cpp
   failures.cpp
+  heats.cpp
   history.cpp
   learners/binned_rows.cpp
   learners/boosted_trees.cpp
@@ -9,7 +11,10 @@ portune_library(analysis
   learners/gaussian_process.cpp
   learners/neural_ensemble.cpp
   learners/regression_tree.cpp
+  portability.cpp
+  regression.cpp
   selection.cpp
+  slowdown.cpp
   standings.cpp
 )
-target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Eigen3::Eigen)
+target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Boost::headers Eigen3::Eigen)

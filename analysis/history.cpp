@@ -106,6 +106,18 @@ std::vector<SessionId> latest_sessions(const Run& run) {
   return latest;
 }
 
+std::optional<ProblemId> current_version(const Run& run, std::string_view name) {
+  const auto latest = std::find_if(
+      run.sessions().rbegin(), run.sessions().rend(),
+      [&](const SessionRecord& session) { return run.problems()[session.problem].name == name; });
+  return latest == run.sessions().rend() ? std::nullopt : std::optional(latest->problem);
+}
+
+const SessionRecord& latest_session(const Run& run, ProblemId problem) {
+  return *std::ranges::find(run.sessions().rbegin(), run.sessions().rend(), problem,
+                            &SessionRecord::problem);
+}
+
 std::vector<ClassId> classes_of(const Run& run, ProblemId problem) {
   std::set<ClassId> classes;
   const auto note = [&](DeviceId device) { classes.insert(run.class_of(device)); };

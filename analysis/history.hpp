@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/run.hpp"
@@ -38,6 +39,12 @@ struct History {
 /// The latest session under each problem's name, in the order in which the names first appear.
 /// The version that it refers to is the current one.
 [[nodiscard]] std::vector<SessionId> latest_sessions(const Run& run);
+
+/// The current version of the problem with that name.
+[[nodiscard]] std::optional<ProblemId> current_version(const Run& run, std::string_view name);
+
+/// The problem must have had one.
+[[nodiscard]] const SessionRecord& latest_session(const Run& run, ProblemId problem);
 
 /// The classes that took part in the problem, with or without a result.
 [[nodiscard]] std::vector<ClassId> classes_of(const Run& run, ProblemId problem);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 
 namespace portune::analysis {
@@ -15,6 +16,16 @@ bool is_valid(const Run& run, Row row) {
 
 Timing timing_of(const Run& run, Row row) {
   Timing timing{.row = row, .time_ms = run.time_ms(row)};
+  if (is_heat(run, row)) {
+    std::vector<double> times_ms;
+    for (const Row heat : heats_like(run, row)) {
+      times_ms.push_back(run.time_ms(heat));
+    }
+    if (times_ms.size() > 1) {
+      timing.interval_ms = median_interval(times_ms);
+      return timing;
+    }
+  }
   // Another tool's time may be a mean, of which the median's interval says nothing.
   if (const std::span<const double> samples = run.samples_ms(row); !samples.empty()) {
     if (const Interval interval = median_interval(samples);
@@ -47,7 +58,10 @@ std::optional<Row> finalist_row(const Run& run, const History& history, const Ro
   const std::optional<Row>& row = history.last_final;
   const bool stands = row && run.final_round(*row) == round.number && is_valid(run, *row) &&
                       is_valid(run, history.current);
-  return stands ? row : std::nullopt;
+  if (!stands) {
+    return std::nullopt;
+  }
+  return is_heat(run, *row) ? median_heat(run, *row) : row;
 }
 
 std::vector<Timing> ranked_finalists(const Run& run, std::span<const History> all,
@@ -80,7 +94,8 @@ double best_entry_ms(const Run& run, std::span<const History> all, const Round& 
 /// A finalist is left out: one lucky result alone must not overturn its race.
 std::optional<Row> fastest_from(const Run& run, std::span<const History> all, Row first,
                                 const Round& round) {
-  const double entry_ms = best_entry_ms(run, all, round);
+  // A heat has a session of its own, and yet knew of all that came before it.
+  const double entry_ms = first > 0 && is_heat(run, first - 1) ? 0 : best_entry_ms(run, all, round);
   const auto was_unknown = [&](Row row) {
     return row >= first ||
            (run.time_ms(row) < entry_ms && run.session(row) != run.session(first - 1));
@@ -129,8 +144,9 @@ std::optional<Gain> gain_of(const Run& run, const Timing& winner, const Timing& 
   }
   Gain gain{.factor = baseline.time_ms / winner.time_ms};
   const std::uint32_t round = run.final_round(winner.row);
-  if (round > 0 && round == run.final_round(baseline.row) && baseline.interval_ms &&
-      winner.interval_ms && winner.interval_ms->low > 0) {
+  const bool raced = (round > 0 && round == run.final_round(baseline.row)) ||
+                     (is_heat(run, winner.row) && is_heat(run, baseline.row));
+  if (raced && baseline.interval_ms && winner.interval_ms && winner.interval_ms->low > 0) {
     gain.interval = Interval{baseline.interval_ms->low / winner.interval_ms->high,
                              baseline.interval_ms->high / winner.interval_ms->low};
   }
@@ -176,10 +192,15 @@ Standing standing_of(const Run& run, const SessionRecord& latest, ClassId device
 std::vector<Standing> standings(const Run& run) {
   std::vector<Standing> all;
   for (const SessionId session : latest_sessions(run)) {
-    const SessionRecord& latest = run.sessions()[session];
-    for (const ClassId device_class : classes_of(run, latest.problem)) {
-      all.push_back(standing_of(run, latest, device_class));
-    }
+    std::ranges::move(standings(run, run.sessions()[session].problem), std::back_inserter(all));
+  }
+  return all;
+}
+
+std::vector<Standing> standings(const Run& run, ProblemId problem) {
+  std::vector<Standing> all;
+  for (const ClassId device_class : classes_of(run, problem)) {
+    all.push_back(standing_of(run, latest_session(run, problem), device_class));
   }
   return all;
 }

@@ -52,7 +52,10 @@ struct Standing {
 ///
 /// A configuration that was ever wrong, or whose latest result is a failure, cannot win. Of the
 /// others, the fastest in the latest final round does, unless a result that the round did not
-/// know of is faster.
+/// know of is faster. If that round is a heat, each finalist has the time of its median heat.
 [[nodiscard]] std::vector<Standing> standings(const Run& run);
+
+/// Those of one problem, which must have had a session.
+[[nodiscard]] std::vector<Standing> standings(const Run& run, ProblemId problem);
 
 }  // namespace portune::analysis

@@ -4,40 +4,14 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 
 namespace portune::orchestrator {
 namespace {
 
-std::set<std::string> differences(const ProblemRecord& before, const ProblemRecord& now) {
-  Identity differing;
-  std::ranges::set_symmetric_difference(before.identity, now.identity,
-                                        std::inserter(differing, differing.end()));
-  std::set<std::string> names;
-  for (const auto& [name, value] : differing) {
-    names.insert(name);
-  }
-  if (before.parameters != now.parameters) {
-    names.insert("list of parameters");
-  }
-  return names;
-}
-
-std::vector<std::string> differences(const DeviceClass& before, const DeviceClass& now) {
-  std::vector<std::string> changes;
-  const auto compare = [&](std::string_view name, auto member) {
-    if (before.*member != now.*member) {
-      changes.push_back(fmt::format("{} {}, now {}", name, before.*member, now.*member));
-    }
-  };
-  compare("runtime", &DeviceClass::runtime);
-  compare("driver", &DeviceClass::driver);
-  compare("compute units", &DeviceClass::compute_units);
-  compare("power limit", &DeviceClass::power_limit_w);
-  return changes;
-}
+using analysis::differences;
 
 void note_changed_classes(const Run& run, ProblemId problem, std::span<const DeviceClass> classes,
                           std::vector<std::string>& notes) {

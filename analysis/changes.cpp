@@ -1,0 +1,71 @@
+#include "analysis/changes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <string_view>
+
+namespace portune::analysis {
+namespace {
+
+bool is_same_hardware(const DeviceRecord& before, const DeviceRecord& now) {
+  const DeviceClass& old_class = before.device_class;
+  const DeviceClass& new_class = now.device_class;
+  const bool has_its_place = !now.address.empty() && before.address == now.address &&
+                             before.host == now.host && old_class.runtime == new_class.runtime;
+  return old_class.kind == new_class.kind && old_class.backend == new_class.backend &&
+         old_class.compute_units == new_class.compute_units &&
+         (old_class.model == new_class.model || has_its_place);
+}
+
+}  // namespace
+
+std::vector<std::string> differences(const ProblemRecord& before, const ProblemRecord& now) {
+  Identity differing;
+  std::ranges::set_symmetric_difference(before.identity, now.identity,
+                                        std::inserter(differing, differing.end()));
+  std::set<std::string> names;
+  for (const auto& [name, value] : differing) {
+    names.insert(name);
+  }
+  if (before.parameters != now.parameters) {
+    names.insert("list of parameters");
+  }
+  return {names.begin(), names.end()};
+}
+
+std::vector<std::string> differences(const DeviceClass& before, const DeviceClass& now) {
+  std::vector<std::string> changes;
+  const auto compare = [&](std::string_view name, auto member) {
+    if (before.*member != now.*member) {
+      changes.push_back(fmt::format("{} {}, now {}", name, before.*member, now.*member));
+    }
+  };
+  compare("model", &DeviceClass::model);
+  compare("runtime", &DeviceClass::runtime);
+  compare("driver", &DeviceClass::driver);
+  compare("compute units", &DeviceClass::compute_units);
+  compare("power limit", &DeviceClass::power_limit_w);
+  return changes;
+}
+
+std::optional<ClassId> predecessor(const DeviceRecord& device, const Run& baseline,
+                                   std::span<const ClassId> candidates) {
+  const auto distance = [&](ClassId id) {
+    return differences(baseline.classes()[id], device.device_class).size();
+  };
+  std::optional<ClassId> nearest;
+  for (DeviceId id = 0; id < baseline.devices().size(); ++id) {
+    const ClassId candidate = baseline.class_of(id);
+    if (std::ranges::count(candidates, candidate) > 0 &&
+        is_same_hardware(baseline.devices()[id], device) &&
+        (!nearest || distance(candidate) <= distance(*nearest))) {
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace portune::analysis

@@ -1,0 +1,27 @@
+// What differs between two nights, and which of their classes are the same hardware.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/run.hpp"
+
+namespace portune::analysis {
+
+/// The names of what differs, in order: "kernel source".
+[[nodiscard]] std::vector<std::string> differences(const ProblemRecord& before,
+                                                   const ProblemRecord& now);
+
+/// A phrase for each difference: "driver 550.54, now 560.28".
+[[nodiscard]] std::vector<std::string> differences(const DeviceClass& before,
+                                                   const DeviceClass& now);
+
+/// Which of the baseline's `candidates` was the hardware that `device` is: the one that differs
+/// least among those of its kind, back end and compute units that have its model or, since a new
+/// driver may rename a model, had its place and runtime.
+[[nodiscard]] std::optional<ClassId> predecessor(const DeviceRecord& device, const Run& baseline,
+                                                 std::span<const ClassId> candidates);
+
+}  // namespace portune::analysis

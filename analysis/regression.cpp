@@ -1,0 +1,193 @@
+#include "analysis/regression.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "analysis/changes.hpp"
+#include "analysis/heats.hpp"
+#include "analysis/history.hpp"
+#include "core/class_labels.hpp"
+#include "core/text.hpp"
+
+namespace portune::analysis {
+namespace {
+
+double threshold_of(const Run& run, ProblemId problem) {
+  double threshold = default_threshold;
+  for (const SessionRecord& session : run.sessions()) {
+    if (const auto entry = session.files.find(threshold_file);
+        session.problem == problem && entry != session.files.end()) {
+      threshold = parse_number<double>(entry->second).value_or(threshold);
+    }
+  }
+  return threshold;
+}
+
+/// Leaves out those that were too short for the device's clock.
+Heats samples_of(const Run& run, std::span<const Row> rows) {
+  Heats heats;
+  for (const Row row : rows) {
+    if (const std::span<const double> samples = run.samples_ms(row);
+        !samples.empty() && std::ranges::min(samples) > 0) {
+      heats.push_back(samples);
+    }
+  }
+  return heats;
+}
+
+bool is_beyond(const Slowdown& slowdown, double limit) {
+  return slowdown.interval && slowdown.interval->low > limit;
+}
+
+Verdict verdict_on(const Slowdown& all, const Heats& rechecks, const Heats& before, double limit) {
+  if (!all.interval) {
+    return Verdict::inconclusive;
+  }
+  if (all.interval->high <= limit) {
+    return all.interval->high < 1 / limit ? Verdict::faster : Verdict::steady;
+  }
+  if (rechecks.size() < fewest_heats) {
+    return is_beyond(all, limit) ? Verdict::suspect : Verdict::inconclusive;
+  }
+  return is_beyond(all, limit) && is_beyond(slowdown(rechecks, before), limit)
+             ? Verdict::slower
+             : Verdict::inconclusive;
+}
+
+bool is_comparable(const ProblemRecord& before, const ProblemRecord& now) {
+  return before.sizes == now.sizes &&
+         std::ranges::count(differences(before, now), "measuring method") == 0;
+}
+
+class Comparer {
+ public:
+  Comparer(const Run& tonight, const Run& baseline)
+      : m_tonight(tonight),
+        m_baseline(baseline),
+        m_labels(class_labels(tonight.classes())),
+        m_earlier(standings(baseline)) {}
+
+  [[nodiscard]] Comparison compare(const Standing& now) {
+    Comparison comparison{.problem = m_tonight.problems()[now.problem].name,
+                          .device = m_labels[now.device_class],
+                          .tonight = now,
+                          .baseline = find_earlier(now),
+                          .threshold = threshold_of(m_tonight, now.problem)};
+    if (comparison.baseline) {
+      m_matched.emplace(comparison.baseline->problem, comparison.baseline->device_class);
+      comparison.changes = changes(*comparison.baseline, now);
+    }
+    if (!now.winner) {
+      const bool tried = std::reduce(now.counts.begin(), now.counts.end()) > 0;
+      comparison.verdict = tried ? Verdict::broken : Verdict::missing;
+    } else if (const std::optional<Standing>& before = comparison.baseline;
+               before && before->winner && before->winner->time_ms > 0 &&
+               is_comparable(m_baseline.problems()[before->problem],
+                             m_tonight.problems()[now.problem])) {
+      judge(comparison, *before->winner, *now.winner);
+    }
+    return comparison;
+  }
+
+  /// The baseline's standings that `compare` has not used.
+  void add_missing(std::vector<Comparison>& comparisons) const {
+    const std::vector<std::string> labels = class_labels(m_baseline.classes());
+    for (const Standing& before : m_earlier) {
+      if (!m_matched.contains({before.problem, before.device_class})) {
+        comparisons.push_back({.problem = m_baseline.problems()[before.problem].name,
+                               .device = labels[before.device_class],
+                               .verdict = Verdict::missing,
+                               .baseline = before});
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] std::optional<Standing> find_earlier(const Standing& now) const {
+    const DeviceClass& device_class = m_tonight.classes()[now.device_class];
+    return standing_before(
+        m_baseline, m_tonight.problems()[now.problem].name,
+        *std::ranges::find(m_tonight.devices(), device_class, &DeviceRecord::device_class));
+  }
+
+  [[nodiscard]] std::vector<std::string> changes(const Standing& before,
+                                                 const Standing& now) const {
+    const ProblemRecord& old_problem = m_baseline.problems()[before.problem];
+    const ProblemRecord& new_problem = m_tonight.problems()[now.problem];
+    std::vector<std::string> all = differences(old_problem, new_problem);
+    std::ranges::move(differences(m_baseline.classes()[before.device_class],
+                                  m_tonight.classes()[now.device_class]),
+                      std::back_inserter(all));
+    const auto note = [&](std::string_view name, const std::string& was, const std::string& is) {
+      if (was != is) {
+        all.push_back(fmt::format("{} {}, now {}", name, was, is));
+      }
+    };
+    note("portune", latest_session(m_baseline, before.problem).version,
+         latest_session(m_tonight, now.problem).version);
+    if (before.winner && now.winner) {
+      note("host", m_baseline.devices()[m_baseline.device(before.winner->row)].host,
+           m_tonight.devices()[m_tonight.device(now.winner->row)].host);
+    }
+    return all;
+  }
+
+  void judge(Comparison& comparison, const Timing& before, const Timing& now) const {
+    std::vector<Row> rows = heats_like(m_tonight, now.row);
+    const Heats later = samples_of(m_tonight, rows);
+    const Heats earlier = samples_of(m_baseline, heats_like(m_baseline, before.row));
+    std::erase_if(rows, [&](Row row) { return !is_recheck(m_tonight, row); });
+    const Slowdown all = later.empty() || earlier.empty() ? Slowdown{now.time_ms / before.time_ms}
+                                                          : slowdown(later, earlier);
+    comparison.slowdown = all;
+    comparison.verdict =
+        verdict_on(all, samples_of(m_tonight, rows), earlier, 1 + comparison.threshold);
+  }
+
+  const Run& m_tonight;
+  const Run& m_baseline;
+  std::vector<std::string> m_labels;
+  std::vector<Standing> m_earlier;
+  std::set<std::pair<ProblemId, ClassId>> m_matched;
+};
+
+}  // namespace
+
+std::string_view to_text(Verdict verdict) {
+  constexpr std::array<std::string_view, 8> names = {
+      "steady", "faster", "slower", "suspect", "inconclusive", "broken", "missing", "no_baseline"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::vector<Comparison> compare(const Run& tonight, const Run& baseline) {
+  Comparer comparer(tonight, baseline);
+  std::vector<Comparison> comparisons;
+  for (const Standing& standing : standings(tonight)) {
+    comparisons.push_back(comparer.compare(standing));
+  }
+  comparer.add_missing(comparisons);
+  return comparisons;
+}
+
+std::optional<Standing> standing_before(const Run& baseline, std::string_view problem,
+                                        const DeviceRecord& device) {
+  const std::optional<ProblemId> version = current_version(baseline, problem);
+  if (!version) {
+    return std::nullopt;
+  }
+  const std::optional<ClassId> match =
+      predecessor(device, baseline, classes_of(baseline, *version));
+  if (!match) {
+    return std::nullopt;
+  }
+  const std::vector<Standing> all = standings(baseline, *version);
+  return *std::ranges::find(all, *match, &Standing::device_class);
+}
+
+}  // namespace portune::analysis
