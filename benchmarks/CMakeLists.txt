@@ -25,3 +25,6 @@ target_link_libraries(fit_learner PRIVATE portune_analysis)
 
 add_executable(published_methods published_methods.cpp)
 target_link_libraries(published_methods PRIVATE portune_analysis portune_orchestrator)
+
+add_executable(proposal_cost proposal_cost.cpp)
+target_link_libraries(proposal_cost PRIVATE portune_orchestrator)

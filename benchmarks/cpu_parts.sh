@@ -14,7 +14,7 @@ sweep() {
   shift
   rm -f "$folder/run.h5"
   mpirun -n "$ranks" "$portune" tune "$here/problems/mixer.json" -o "$folder/run.h5" \
-    --devices cpu "$@" 2>&1 | grep -A2 '^Took' >&2
+    --strategy random --devices cpu "$@" 2>&1 | grep -A2 '^Took' >&2
 }
 
 milliseconds_of() {
@@ -26,6 +26,6 @@ milliseconds_of() {
 
 # The pass length is a launch argument, so this builds everything.
 sweep 1 --set pass_length=512
-one=$(milliseconds_of sweep 1 --cpu-parts 2 --budget 300)
-four=$(milliseconds_of sweep 4 --cpu-parts 2,2,2,2 --budget 300)
+one=$(milliseconds_of sweep 1 --cpu-parts 2)
+four=$(milliseconds_of sweep 4 --cpu-parts 2,2,2,2)
 awk "BEGIN { printf \"one part $one ms, four parts $four ms: %.2fx\n\", $one / $four }"

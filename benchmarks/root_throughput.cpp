@@ -56,7 +56,8 @@ class Silence final : public Observer {
 void lead(Cluster& cluster, const std::string& output, std::uint64_t results) {
   const Stopwatch watch;
   // A lease as deep as that of a device with 32 compilers.
-  const TuneOptions options{.output = output, .budget = results, .devices = {.compilers = 32}};
+  const TuneOptions options{
+      .output = output, .strategy = "random", .budget = results, .devices = {.compilers = 32}};
   TuningPlan plan =
       plan_tuning(options, {}, {.name = "synthetic", .space = benchmarks::synthetic_space()});
   Silence silence;

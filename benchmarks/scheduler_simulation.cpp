@@ -1,5 +1,5 @@
-// scheduler_simulation [WORKERS [EVALUATIONS]]: the real scheduler and roster against simulated
-// workers, whose evaluations take 0.5 to 2 s (1 s on average) and of which 1% die.
+// scheduler_simulation [WORKERS [EVALUATIONS [STRATEGY]]]: the real scheduler and roster against
+// simulated workers, whose evaluations take 0.5 to 2 s (1 s on average) and of which 1% die.
 //
 // The root is one serial resource. Whatever CPU time it really takes to decode messages, decide,
 // store and encode is added to the simulated clock.
@@ -48,10 +48,11 @@ struct Event {
 
 class Simulation {
  public:
-  Simulation(std::uint32_t workers, std::uint64_t evaluations)
+  Simulation(std::uint32_t workers, std::uint64_t evaluations, const std::string& strategy)
       : m_evaluations(evaluations),
         m_space(benchmarks::synthetic_space()),
-        m_scheduler(m_space, {.budget = evaluations, .finals = false}, Seconds(30)),
+        m_scheduler(m_space, {.strategy = strategy, .budget = evaluations, .finals = false},
+                    Seconds(30)),
         m_roster(workers + 1, default_lease) {
     m_scheduler.add_team();
     const double expected_s = static_cast<double>(evaluations) / workers;
@@ -194,7 +195,8 @@ int main(int argc, char** argv) {
   return benchmarks::run_main(argc, argv, [](const std::vector<std::string>& arguments) {
     const auto workers = benchmarks::count_argument(arguments, 0, 10'000);
     orchestrator::Simulation(static_cast<std::uint32_t>(workers),
-                             benchmarks::count_argument(arguments, 1, 600 * workers))
+                             benchmarks::count_argument(arguments, 1, 600 * workers),
+                             arguments.size() > 2 ? arguments[2] : "random")
         .run();
   });
 }

@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kernel_tuner_blur import any_of
+from kernel_tuner_peer import any_of
 from scipy import stats
 
 HERE = Path(__file__).parent
@@ -81,9 +81,9 @@ class Bench:
         return Sweep(seconds, times, winner, standing["device"])
 
     def kernel_tuner_rate(self, subset: list[dict[str, int]]) -> float:
-        script = HERE / "kernel_tuner_blur.py"
+        script = HERE / "kernel_tuner_peer.py"
         result = json.loads(
-            self.run([sys.executable, script, self.kind], "peer", json.dumps(subset))
+            self.run([sys.executable, script, "sweep", self.kind], "peer", json.dumps(subset))
         )
         return report(f"Kernel Tuner {result['version']}", result)
 

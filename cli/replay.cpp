@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/data_arguments.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
 #include "orchestrator/strategies/prior.hpp"
-#include "store/data.hpp"
 
 namespace portune::cli {
 namespace {
@@ -90,7 +90,7 @@ class Replay final : public Command {
   void read_files() {
     for (const std::string& path : m_data) {
       std::vector<RecordedTable> tables =
-          orchestrator::tables_in(m_runs.emplace_back(store::read_data(path)));
+          orchestrator::tables_in(m_runs.emplace_back(load_data(path).run));
       if (tables.empty()) {
         throw InputError(path + ": it holds no results");
       }
@@ -99,7 +99,7 @@ class Replay final : public Command {
       }
     }
     for (const std::string& path : m_prior_paths) {
-      m_prior_runs.push_back(store::read_data(path));
+      m_prior_runs.push_back(load_data(path).run);
     }
   }
 

@@ -29,14 +29,15 @@ class Pool {
     }
   }
 
-  /// The best point that it has not given before.
-  [[nodiscard]] std::optional<PointIndex> visit() {
-    if (m_unvisited.empty()) {
-      return std::nullopt;
+  /// The best points that it has not given before. A model scores a few neighbourhoods at once in
+  /// little more time than one.
+  [[nodiscard]] std::vector<PointIndex> visit() {
+    constexpr std::size_t points_per_visit = 3;
+    std::vector<PointIndex> points;
+    for (; points.size() < points_per_visit && !m_unvisited.empty(); m_unvisited.pop()) {
+      points.push_back(m_unvisited.top().point);
     }
-    const PointIndex point = m_unvisited.top().point;
-    m_unvisited.pop();
-    return point;
+    return points;
   }
 
   [[nodiscard]] std::size_t effort() const { return m_effort; }
@@ -50,6 +51,15 @@ class Pool {
   std::priority_queue<ScoredPoint, std::vector<ScoredPoint>, std::greater<>> m_unvisited;
   std::size_t m_effort = 0;
 };
+
+std::vector<PointIndex> neighbours_of(std::span<const PointIndex> points, const Lattice& lattice,
+                                      Dice& dice) {
+  std::vector<PointIndex> neighbours;
+  for (const PointIndex point : points) {
+    std::ranges::copy(lattice.neighbours(point, dice), std::back_inserter(neighbours));
+  }
+  return neighbours;
+}
 
 }  // namespace
 
@@ -65,12 +75,10 @@ std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials,
     std::vector<PointIndex> sample(effort / 3);
     std::ranges::generate(sample, [&] { return dice.below(size); });
     std::ranges::copy(leads.points, std::back_inserter(sample));
-    for (const PointIndex start : leads.starts) {
-      std::ranges::copy(lattice.neighbours(start, dice), std::back_inserter(sample));
-    }
     pool.offer(std::move(sample));
-    for (auto point = pool.visit(); point && pool.effort() < effort; point = pool.visit()) {
-      pool.offer(lattice.neighbours(*point, dice));
+    pool.offer(neighbours_of(leads.starts, lattice, dice));
+    for (auto best = pool.visit(); !best.empty() && pool.effort() < effort; best = pool.visit()) {
+      pool.offer(neighbours_of(best, lattice, dice));
     }
   }
   // Trees give many points one score, and their numbers would favour a corner of the space.

@@ -15,7 +15,7 @@ namespace {
 constexpr double merit_exponent = 1.5;
 constexpr std::size_t most_fastest = 200;
 constexpr std::size_t most_training_points = 100;
-constexpr int fitting_steps = 8;
+constexpr int fitting_steps = 5;
 constexpr std::size_t most_estimates = 100'000;
 
 /// Fewer results cannot show a pattern.

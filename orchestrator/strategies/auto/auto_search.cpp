@@ -1,12 +1,12 @@
 // The default strategy: expected improvement under a Gaussian process that also hears other runs.
 
 #include <algorithm>
+#include <map>
 
 #include "orchestrator/strategies/auto/beliefs.hpp"
 #include "orchestrator/strategies/auto/speed_model.hpp"
 #include "orchestrator/strategies/auto/stopping_rule.hpp"
 #include "orchestrator/strategies/random_order.hpp"
-#include "orchestrator/strategies/shortlist.hpp"
 #include "orchestrator/strategies/strategy.hpp"
 
 namespace portune::orchestrator {
@@ -16,15 +16,8 @@ namespace {
 constexpr std::size_t opening_results = 6;
 /// Each opening point is the likeliest of so many random ones.
 constexpr std::size_t opening_draws = 10;
-
-// These bound the work of a fit, however large the search grows.
-constexpr std::size_t most_training_points = 160;
-constexpr std::size_t most_awaited = 32;
-constexpr std::size_t candidates = 900;
-/// Candidates are sought around so many of the fastest results, and the last fit's runners-up are
-/// scored again.
-constexpr std::size_t starts = 4;
-constexpr std::size_t runners_up = 40;
+/// So many points use up what advisers know. Then the sceptical model gets every other turn.
+constexpr std::uint64_t trusting_turns = 12;
 
 class AutoSearch final : public Strategy {
  public:
@@ -60,7 +53,7 @@ class AutoSearch final : public Strategy {
  private:
   void plan() {
     if (m_panel.refresh(m_dice)) {
-      m_model.reset();
+      m_models.clear();
     }
     m_proposals_left = 1;
     if (const std::optional<PointIndex> tip = first_untaken(m_panel.tips())) {
@@ -70,7 +63,7 @@ class AutoSearch final : public Strategy {
     } else if (m_panel.size() == 0 && m_trials.best() == nullptr) {
       m_planned.clear();
     } else {
-      m_planned = promising_points();
+      m_planned = model_in_turn().promising_points(m_trials, m_dice);
       m_proposals_left = proposals_per_fit();
     }
   }
@@ -86,32 +79,21 @@ class AutoSearch final : public Strategy {
     return points;
   }
 
-  [[nodiscard]] std::vector<PointIndex> promising_points() {
-    if (!m_model) {
-      m_model.emplace(m_encoding, m_panel);
-    }
-    const TrainingSet known = training_set(m_trials.results(), most_training_points, m_dice);
-    m_model->fit(known, sample_in_flight(m_trials, most_awaited, m_dice));
-
-    Leads leads{std::span(known.points).first(std::min(starts, known.valid)), m_planned};
-    leads.points.resize(std::min(m_planned.size(), runners_up));
-    std::ranges::copy(m_panel.favourites(), std::back_inserter(leads.points));
-    std::vector<PointIndex> points;
-    for (const ScoredPoint& scored : shortlist(
-             m_lattice, m_trials, leads,
-             [&model = *m_model](std::span<const PointIndex> some) { return model.score(some); },
-             candidates, m_dice)) {
-      points.push_back(scored.point);
-    }
-    return points;
+  [[nodiscard]] SpeedModel& model_in_turn() {
+    const bool doubts =
+        m_panel.size() > 0 && m_trials.taken() >= trusting_turns && m_turns++ % 2 == 0;
+    const Stance stance = doubts ? Stance::sceptical : Stance::trusting;
+    return m_models.try_emplace(stance, m_encoding, m_panel, stance).first->second;
   }
 
   /// One more result changes the model the less, the more it has or is waiting for.
   [[nodiscard]] std::size_t proposals_per_fit() const {
     constexpr std::size_t results_per_proposal = 100;
+    constexpr std::size_t awaited_per_proposal = 16;
+    constexpr std::size_t most_proposals = 150;
     return std::min(1 + m_trials.results().size() / results_per_proposal +
-                        m_trials.in_flight().size() / (most_awaited / 2),
-                    candidates / 4);
+                        m_trials.in_flight().size() / awaited_per_proposal,
+                    most_proposals);
   }
 
   [[nodiscard]] std::optional<PointIndex> first_untaken(std::span<const PointIndex> points) const {
@@ -128,7 +110,8 @@ class AutoSearch final : public Strategy {
   RandomOrder m_random;
   StoppingRule m_stopping;
   Panel m_panel;
-  std::optional<SpeedModel> m_model;
+  std::map<Stance, SpeedModel> m_models;
+  std::uint64_t m_turns = 0;
   /// Best first.
   std::vector<PointIndex> m_planned;
   /// Until it plans again.

@@ -13,6 +13,8 @@ constexpr std::size_t most_advisers = 8;
 constexpr std::size_t most_tips = 3;
 constexpr std::size_t shared_favourites = 80;
 constexpr std::size_t own_favourites = 20;
+/// That of 70% of the best speed.
+constexpr double good_merit = 0.6;
 
 double mean_at(const std::vector<std::vector<double>>& merits, std::size_t point) {
   double sum = 0;
@@ -63,14 +65,17 @@ bool Panel::refresh(Dice& dice) {
 
 analysis::FeatureRows Panel::opinions(std::span<const PointIndex> points) {
   const Merits by_member = merits(points);
-  analysis::FeatureRows rows(1 + size());
+  analysis::FeatureRows rows(first_dissent + size());
   std::vector<double> row(rows.width());
   for (std::size_t point = 0; point < points.size(); ++point) {
     const double mean = mean_at(by_member, point);
-    row[0] = mean - m_highest_mean;
+    double highest = 0;
     for (std::size_t member = 0; member < size(); ++member) {
-      row[1 + member] = by_member[member][point] - mean;
+      highest = std::max(highest, by_member[member][point]);
+      row[first_dissent + member] = by_member[member][point] - mean;
     }
+    row[consensus] = mean - m_highest_mean;
+    row[shortfall] = std::min(0.0, highest - good_merit);
     rows.push_back(row);
   }
   return rows;

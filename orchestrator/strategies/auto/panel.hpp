@@ -26,8 +26,16 @@ class Panel {
   /// The points that the members rate highest, together and each alone.
   [[nodiscard]] std::span<const PointIndex> favourites() const { return m_favourites; }
 
-  /// For each point, the members' mean merit less the highest such mean, then how far each
-  /// member's merit lies above the mean. It must have a member.
+  /// The columns of `opinions`.
+  enum Opinion : std::uint8_t {
+    /// The members' mean merit, less the highest such mean.
+    consensus,
+    /// Zero if some member finds the point good, and otherwise negative.
+    shortfall,
+    /// From here on, how far each member's merit lies above the mean.
+    first_dissent,
+  };
+  /// A row for each point. It must have a member.
   [[nodiscard]] analysis::FeatureRows opinions(std::span<const PointIndex> points);
 
  private:

@@ -5,11 +5,19 @@
 #include <numbers>
 #include <utility>
 
-#include "orchestrator/strategies/auto/beliefs.hpp"
 #include "orchestrator/strategies/auto/scores.hpp"
+#include "orchestrator/strategies/shortlist.hpp"
+#include "orchestrator/strategies/training_set.hpp"
 
 namespace portune::orchestrator {
 namespace {
+
+constexpr std::size_t most_training_points = 160;
+constexpr std::size_t most_awaited = 32;
+constexpr std::size_t candidates = 600;
+/// Candidates are sought around so many of the fastest results.
+constexpr std::size_t starts = 4;
+constexpr std::size_t most_runners_up = 40;
 
 constexpr int first_steps = 8;
 /// While there are few results, each changes the fit more, and a step costs little.
@@ -26,25 +34,37 @@ double expected_improvement(const analysis::Prediction& prediction, double best)
 
 }  // namespace
 
-SpeedModel::SpeedModel(const Encoding& encoding, Panel& panel)
-    : m_encoding(encoding), m_panel(panel), m_process(beliefs_about(encoding, panel.size())) {}
+SpeedModel::SpeedModel(const Encoding& encoding, Panel& panel, Stance stance)
+    : m_encoding(encoding),
+      m_panel(panel),
+      m_process(beliefs_about(encoding, panel.size(), stance)) {}
 
-void SpeedModel::fit(const TrainingSet& known, std::span<const PointIndex> awaited) {
-  const std::vector<double> scores = normal_scores(known.targets);
-  const int later_steps = scores.size() < few_results ? 2 : 1;
-  m_process.fit(rows(known.points), scores,
+std::vector<PointIndex> SpeedModel::promising_points(const Trials& trials, Dice& dice) {
+  const TrainingSet known = training_set(trials.results(), most_training_points, dice);
+  const std::vector<double> targets = normal_scores(known.targets);
+  const int later_steps = targets.size() < few_results ? 2 : 1;
+  m_process.fit(rows(known.points), targets,
                 std::exchange(m_is_fresh, false) ? first_steps : later_steps);
-  m_process.await(rows(awaited));
-  m_best = scores.empty() ? 0 : scores.front();
-}
+  m_process.await(rows(sample_in_flight(trials, most_awaited, dice)));
 
-std::vector<double> SpeedModel::score(std::span<const PointIndex> points) {
-  std::vector<double> scores;
-  scores.reserve(points.size());
-  for (const analysis::Prediction& prediction : m_process.predict(rows(points))) {
-    scores.push_back(-expected_improvement(prediction, m_best));
-  }
-  return scores;
+  const double best = targets.empty() ? 0 : targets.front();
+  const auto scorer = [&](std::span<const PointIndex> points) {
+    std::vector<double> scores(points.size());
+    std::ranges::transform(
+        m_process.predict(rows(points)), scores.begin(),
+        [&](const auto& prediction) { return -expected_improvement(prediction, best); });
+    return scores;
+  };
+  Leads leads{std::span(known.points).first(std::min(starts, known.valid)), m_runners_up};
+  std::ranges::copy(m_panel.favourites(), std::back_inserter(leads.points));
+  const std::vector<ScoredPoint> scored = shortlist(m_encoding.lattice(), trials, leads, scorer,
+                                                    candidates + leads.points.size(), dice);
+
+  std::vector<PointIndex> points(scored.size());
+  std::ranges::transform(scored, points.begin(), &ScoredPoint::point);
+  m_runners_up = points;
+  m_runners_up.resize(std::min(points.size(), most_runners_up));
+  return points;
 }
 
 analysis::FeatureRows SpeedModel::rows(std::span<const PointIndex> points) {

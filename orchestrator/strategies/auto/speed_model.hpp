@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/learners/gaussian_process.hpp"
+#include "orchestrator/strategies/auto/beliefs.hpp"
 #include "orchestrator/strategies/auto/panel.hpp"
-#include "orchestrator/strategies/training_set.hpp"
 
 namespace portune::orchestrator {
 
@@ -14,12 +14,12 @@ namespace portune::orchestrator {
 class SpeedModel {
  public:
   /// Both must outlive it, and the panel must keep its members.
-  SpeedModel(const Encoding& encoding, Panel& panel);
+  SpeedModel(const Encoding& encoding, Panel& panel, Stance stance);
 
-  /// Points near those that are `awaited` lose their appeal, so that proposals in flight differ.
-  void fit(const TrainingSet& known, std::span<const PointIndex> awaited);
-  /// The expected improvement on the best result, negated, as a Scorer gives it.
-  [[nodiscard]] std::vector<double> score(std::span<const PointIndex> points);
+  /// Fits the results, and returns some hundreds of untaken points by their expected improvement,
+  /// best first. Points near those in flight lose their appeal. The work is bounded, however large
+  /// the search grows.
+  [[nodiscard]] std::vector<PointIndex> promising_points(const Trials& trials, Dice& dice);
 
  private:
   [[nodiscard]] analysis::FeatureRows rows(std::span<const PointIndex> points);
@@ -28,7 +28,8 @@ class SpeedModel {
   Panel& m_panel;
   analysis::GaussianProcess m_process;
   bool m_is_fresh = true;
-  double m_best = 0;
+  /// The best points of the last call, which the next one scores again.
+  std::vector<PointIndex> m_runners_up;
 };
 
 }  // namespace portune::orchestrator
