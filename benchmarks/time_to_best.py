@@ -91,7 +91,8 @@ def compare(bench: Bench, problem: str, options: argparse.Namespace) -> None:
     searches = [search(bench, problem, seed) for seed in range(options.seeds)]
     best = min((one.winner for one in searches), key=lambda winner: winner["time_ms"])
     print(f"{problem}: the best takes {best['time_ms']:.4g} ms with {best['configuration']}")
-    ours = report("portune", [one.arrival(best["time_ms"]) for one in searches])
+    best_ms = min(best["time_ms"], *(np.nanmin(one.times_ms) for one in searches))
+    ours = report("portune", [one.arrival(best_ms) for one in searches])
     request = {
         "problem": problem,
         "best": best["configuration"],
