@@ -4,8 +4,8 @@
     python benchmarks/learners_vs_scikit_learn.py spaces/*/*.csv.gz
 
 Needs `pip install scikit-learn pandas`. In each table the columns before `time_ms` are parameters.
-A feature is the rank of a parameter's value, and the target is log time. The tree models have the same
-settings on both sides, and the others the nearest there are. Times are CPU time on one thread.
+A feature is the rank of a parameter's value, and the target is log time. The tree models have the
+same settings on both sides, and the others the nearest there are. Times are CPU time on one thread.
 """
 
 import argparse
