@@ -156,14 +156,16 @@ def anneal(kind: str, request: dict[str, Any]) -> dict[str, Any]:
     np.random.seed(request["seed"])  # noqa: NPY002 (it is the generator that Kernel Tuner uses)
     start = time.perf_counter()
     with contextlib.suppress(DoneError):
-        kernel_tuner.tune_kernel(
-            **problem,
-            metrics={"whole_time": watched_time},
-            objective="whole_time",
-            objective_higher_is_better=False,
-            strategy="simulated_annealing",
-            strategy_options={"max_fevals": request["budget"]},
-        )
+        # It starts afresh whenever it has cooled.
+        while True:
+            kernel_tuner.tune_kernel(
+                **problem,
+                metrics={"whole_time": watched_time},
+                objective="whole_time",
+                objective_higher_is_better=False,
+                strategy="simulated_annealing",
+                strategy_options={"max_fevals": request["budget"]},
+            )
     return {
         "seconds": time.perf_counter() - start,
         "evaluations": len(set(times_ms)),

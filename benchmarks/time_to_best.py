@@ -8,6 +8,7 @@ that winner first, to have a target by its own clock.
 
 import argparse
 import json
+import math
 import shutil
 import statistics
 import sys
@@ -81,8 +82,8 @@ def anneal(bench: Bench, request: dict[str, Any]) -> Arrival:
 
 
 def report(name: str, arrivals: list[Arrival]) -> float:
-    """Returns the median, in which a miss counts with the time at which it ended."""
-    median = statistics.median(arrival.seconds for arrival in arrivals)
+    """Returns the median, in which a miss counts as never."""
+    median = statistics.median(a.seconds if a.over_best <= NEAR else math.inf for a in arrivals)
     print(f"  {name}: median {median:.1f} s of {'; '.join(map(str, arrivals))}", flush=True)
     return median
 
@@ -111,7 +112,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=HERE.parent / "build")
     parser.add_argument("--kind", choices=["cpu", "gpu"], default="gpu")
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--peer-budget", type=int, default=200, help="sets its cooling schedule")
+    parser.add_argument("--peer-budget", type=int, default=200, help="for one cooling")
     parser.add_argument("--peer-limit", type=float, default=120, help="in seconds")
     parser.add_argument("--keep", type=Path, help="a new folder for portune's results files")
     options = parser.parse_args()

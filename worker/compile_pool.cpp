@@ -12,6 +12,9 @@ constexpr int builds_per_process = 500;
 constexpr std::size_t most_built_bytes = std::size_t{256} << 20U;
 /// A rehearsal's launch is worth nothing once it has started, except that the process survives it.
 constexpr Seconds longest_rehearsal{2};
+/// A card's driver opens contexts one at a time. A crowd would only keep the executor from opening
+/// its own, and the first compilers from starting work.
+constexpr std::size_t most_starting_on_card = 2;
 
 std::size_t bytes_held(const reply::Built& built) {
   std::size_t bytes = 4096;
@@ -165,7 +168,9 @@ void CompilePool::hand_out() {
   });
   auto starting = static_cast<std::size_t>(std::ranges::count_if(
       m_compilers, [](const Compiler& compiler) { return !compiler.tenant.is_open(); }));
-  for (; starting < unserved.size() && m_compilers.size() < m_device.compilers; ++starting) {
+  const std::size_t wanted =
+      m_device.info.is_cpu() ? unserved.size() : std::min(unserved.size(), most_starting_on_card);
+  for (; starting < wanted && m_compilers.size() < m_device.compilers; ++starting) {
     m_compilers.emplace_back(m_node, m_opening);
   }
 }

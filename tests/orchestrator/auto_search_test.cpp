@@ -138,7 +138,7 @@ TEST(AutoSearch, KeepsOutOfARegionThatFails) {
 TEST(AutoSearch, WithoutABudgetStopsAtALocalOptimumAndStaysStopped) {
   Search search(grid(), {});
   const std::vector<Trial> trials = advance(search, valley(bottom), 1000);
-  EXPECT_LT(trials.size(), 250U);
+  EXPECT_LT(trials.size(), 350U);
   EXPECT_EQ(best_of(search), 1);
   EXPECT_THAT(search.reason_to_stop(), HasSubstr("gained under 1%"));
 

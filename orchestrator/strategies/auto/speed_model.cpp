@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t most_training_points = 160;
 constexpr std::size_t most_awaited = 32;
-constexpr std::size_t candidates = 600;
+constexpr std::size_t candidates = 500;
 /// Candidates are sought around so many of the fastest results.
 constexpr std::size_t starts = 4;
 constexpr std::size_t most_runners_up = 40;
@@ -30,6 +30,27 @@ double expected_improvement(const analysis::Prediction& prediction, double best)
   const double chance = std::erfc(-lead / sqrt2) / 2;
   const double density = inv_sqrtpi / sqrt2 * std::exp(-lead * lead / 2);
   return prediction.deviation * (lead * chance + density);
+}
+
+/// Points a few changes away. The best configurations often lie against a limit, where one value
+/// can rise only if another falls, and no climb by single changes gets along it.
+std::vector<PointIndex> leaps_from(std::span<const PointIndex> points, const Lattice& lattice,
+                                   Dice& dice) {
+  constexpr int leaps_per_point = 40;
+  std::vector<PointIndex> landings;
+  for (const PointIndex point : points) {
+    const Lattice::Place start = lattice.place_of(point);
+    for (int leap = 0; leap < leaps_per_point && !start.empty(); ++leap) {
+      Lattice::Place place = start;
+      for (int changes = 2 + leap % 3; changes > 0; --changes) {
+        lattice.nudge(place, dice);
+      }
+      if (const std::optional<PointIndex> landing = lattice.point_at(place)) {
+        landings.push_back(*landing);
+      }
+    }
+  }
+  return landings;
 }
 
 }  // namespace
@@ -57,6 +78,8 @@ std::vector<PointIndex> SpeedModel::promising_points(const Trials& trials, Dice&
   };
   Leads leads{std::span(known.points).first(std::min(starts, known.valid)), m_runners_up};
   std::ranges::copy(m_panel.favourites(), std::back_inserter(leads.points));
+  std::ranges::copy(leaps_from(leads.starts, m_encoding.lattice(), dice),
+                    std::back_inserter(leads.points));
   const std::vector<ScoredPoint> scored = shortlist(m_encoding.lattice(), trials, leads, scorer,
                                                     candidates + leads.points.size(), dice);
 

@@ -3,16 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace portune::orchestrator {
 namespace {
 
 /// Less than this is within the noise of a search time.
 constexpr double clear_gain = 0.01;
-constexpr std::uint64_t least_patience = 70;
-constexpr std::uint64_t patience_per_axis = 8;
 /// Finds a valid configuration 95 times in 100 where one in 200 is.
 constexpr std::uint64_t patience_with_failures = 600;
+
+/// A larger space has more local optima to get out of.
+std::uint64_t patience_in(std::uint64_t space_size) {
+  return static_cast<std::uint64_t>(std::clamp(1.5 * std::sqrt(space_size), 70.0, 400.0));
+}
 
 }  // namespace
 
@@ -27,15 +31,14 @@ void StoppingRule::tell(const Trial& trial) {
 }
 
 std::uint64_t StoppingRule::horizon() const {
-  const std::uint64_t patience =
-      std::max(least_patience, patience_per_axis * m_lattice.axes().size());
-  // A search that took long over its last gain may take as long over the next.
-  const std::uint64_t horizon = m_last_gain
-                                    ? m_results_at_gain + std::max(patience, m_results_at_gain / 2)
-                                : m_trials.results().empty() ? patience
-                                                             : patience_with_failures;
-  // A small remainder is worth the certainty.
   const std::uint64_t size = m_lattice.space().size();
+  const std::uint64_t patience = patience_in(size);
+  // A search that took long over its last gain may take as long over the next.
+  std::uint64_t horizon = m_results_at_gain + std::max(patience, m_results_at_gain / 2);
+  if (!m_last_gain && !m_trials.results().empty()) {
+    horizon = patience_with_failures;
+  }
+  // A small remainder is worth the certainty.
   return horizon + patience >= size ? size : horizon;
 }
 
