@@ -1,5 +1,6 @@
 set(workloads
   hotspot
+  hotspot3D
   nn
 )
 set_property(GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS ${workloads})

@@ -13,6 +13,7 @@ portune_test(suites
   SOURCES
     common_test.cpp
     equalize_test.cpp
+    hotspot3D_split_test.cpp
     hotspot_split_test.cpp
     input_test.cpp
     loaded_workload.cpp

@@ -7,6 +7,7 @@
 
 #include "hotspot.cl.hpp"
 #include "suites/rodinia/common/buffers.hpp"
+#include "suites/rodinia/common/chip.hpp"
 #include "suites/rodinia/common/fill.hpp"
 #include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
@@ -20,33 +21,6 @@ enum Buffers : BufferId { power, temperature, next_temperature };
 constexpr std::int64_t most_fused_steps = 8;
 /// In degrees. Rounding stays far below it, and one step moves the average cell by 0.017.
 constexpr double tolerance = 2e-3;
-
-/// What one step adds to a cell for each watt, and for each degree by which a neighbour or the air
-/// is warmer. The kernel declares the same structure.
-struct Weights {
-  float power;
-  float neighbour;
-  float ambient;
-  float ambient_temperature;
-};
-
-/// Rodinia divides a chip of fixed size, which makes the scheme unstable beyond 1385 cells a side.
-/// Here no cell is smaller than in a grid with this side; the chip grows instead.
-constexpr std::int64_t finest_side = 1024;
-
-constexpr Weights weights_for(std::int64_t side) {
-  const double width = 0.016 / static_cast<double>(std::min(side, finest_side));
-  constexpr double thickness = 0.0005;
-  constexpr double conductivity = 100;
-  constexpr double capacity_per_area = 0.5 * 1.75e6 * thickness;
-  constexpr double highest_power_density = 3e6;
-  constexpr double time_step = 0.001 * capacity_per_area / highest_power_density;
-  const double per_watt = time_step / (capacity_per_area * width * width);
-  return {.power = static_cast<float>(per_watt),
-          .neighbour = static_cast<float>(per_watt * 2 * conductivity * thickness),
-          .ambient = static_cast<float>(per_watt * conductivity * width * width / thickness),
-          .ambient_temperature = 80};
-}
 
 std::vector<Parameter> parameters() {
   return {
