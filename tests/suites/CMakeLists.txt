@@ -18,6 +18,7 @@ portune_test(suites
     input_test.cpp
     loaded_workload.cpp
     sample.cpp
+    srad_split_test.cpp
     tuning_test.cpp
     workload_tests.cpp
     ${workload_tests}
