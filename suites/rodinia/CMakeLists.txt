@@ -2,6 +2,7 @@ set(workloads
   hotspot
   hotspot3D
   nn
+  pathfinder
   srad
 )
 set_property(GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS ${workloads})
