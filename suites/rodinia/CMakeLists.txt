@@ -2,6 +2,7 @@ set(workloads
   hotspot
   hotspot3D
   nn
+  nw
   pathfinder
   srad
 )
