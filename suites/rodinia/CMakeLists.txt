@@ -1,6 +1,7 @@
 set(workloads
   hotspot
   hotspot3D
+  lud
   nn
   nw
   pathfinder
@@ -15,7 +16,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
 # A device waits while a reference runs, so its loops are vectorised. It rounds as it is written.
 add_compile_options($<$<CONFIG:Release>:-O3> -ffp-contract=off)
 
-portune_library(suites common/fill.cpp common/number_reader.cpp common/sizes.cpp)
+portune_library(suites
+  common/elimination.cpp common/fill.cpp common/number_reader.cpp common/sizes.cpp)
 target_link_libraries(portune_suites PUBLIC portune::workload)
 set_target_properties(portune_suites PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
