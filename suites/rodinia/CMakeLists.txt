@@ -1,4 +1,5 @@
 set(workloads
+  gaussian
   hotspot
   hotspot3D
   lud
