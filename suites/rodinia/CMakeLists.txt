@@ -1,4 +1,5 @@
 set(workloads
+  dwt2d
   gaussian
   hotspot
   hotspot3D
