@@ -1,4 +1,5 @@
 set(workloads
+  cfd
   dwt2d
   gaussian
   hotspot
