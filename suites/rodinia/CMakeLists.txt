@@ -4,6 +4,7 @@ set(workloads
   gaussian
   hotspot
   hotspot3D
+  kmeans
   lud
   nn
   nw
@@ -25,9 +26,10 @@ target_link_libraries(portune_suites PUBLIC portune::workload)
 set_target_properties(portune_suites PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
+file(GLOB helpers CONFIGURE_DEPENDS common/*.cl)
 foreach(name IN LISTS workloads)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.cl)
-  portune_add_workload(${name} ${sources} common/reductions.cl common/vectors.cl)
+  portune_add_workload(${name} ${sources} ${helpers})
   target_link_libraries(${name} PRIVATE portune_suites)
   install(TARGETS ${name} DESTINATION ${destination})
   add_dependencies(portune ${name})

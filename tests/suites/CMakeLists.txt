@@ -16,6 +16,7 @@ portune_test(suites
     hotspot3D_split_test.cpp
     hotspot_split_test.cpp
     input_test.cpp
+    kmeans_split_test.cpp
     loaded_workload.cpp
     sample.cpp
     srad_split_test.cpp
