@@ -5,6 +5,7 @@ set(workloads
   hotspot
   hotspot3D
   kmeans
+  lavaMD
   lud
   nn
   nw

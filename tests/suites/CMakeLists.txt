@@ -17,6 +17,7 @@ portune_test(suites
     hotspot_split_test.cpp
     input_test.cpp
     kmeans_split_test.cpp
+    lavaMD_split_test.cpp
     loaded_workload.cpp
     sample.cpp
     srad_split_test.cpp
