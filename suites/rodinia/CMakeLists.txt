@@ -1,4 +1,5 @@
 set(workloads
+  backprop
   cfd
   dwt2d
   gaussian
