@@ -1,5 +1,6 @@
 set(workloads
   backprop
+  bfs
   cfd
   dwt2d
   gaussian
