@@ -1,4 +1,5 @@
 set(workloads
+  b+tree
   backprop
   bfs
   cfd
