@@ -14,6 +14,7 @@ set(workloads
   nw
   pathfinder
   srad
+  streamcluster
 )
 set_property(GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS ${workloads})
 
