@@ -12,6 +12,7 @@ set(workloads
   lud
   nn
   nw
+  particlefilter
   pathfinder
   srad
   streamcluster
