@@ -7,6 +7,7 @@ set(workloads
   gaussian
   hotspot
   hotspot3D
+  hybridsort
   kmeans
   lavaMD
   lud
