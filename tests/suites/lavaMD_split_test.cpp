@@ -9,7 +9,7 @@ using ::testing::FloatNear;
 using ::testing::Pointwise;
 
 // A configuration is vector_width, vectors_per_item, teams, whole_warps, local_boxes,
-// unroll_others and fast_exp.
+// unroll_others and base_two.
 TEST(LavaMdSplit, ASlabSeesTheLayersOnBothSides) {
   constexpr BufferId effects = 2;
   const LoadedWorkload lava("rodinia/lavaMD", "3x2x5x13");

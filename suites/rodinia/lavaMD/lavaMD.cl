@@ -5,10 +5,14 @@
 
 #define TWO_ALPHA_SQUARED 0.5f
 
-#if fast_exp
-#define EXP native_exp
+// A GPU has an instruction for exp2. native_exp would use it too, but is too rough on Intel's CPU
+// runtime.
+#if base_two
+#define EXP exp2
+#define SCALE (TWO_ALPHA_SQUARED * M_LOG2E_F)
 #else
 #define EXP exp
+#define SCALE TWO_ALPHA_SQUARED
 #endif
 
 #define FOR_EACH_VECTOR _Pragma("unroll") for (int i = 0; i < vectors_per_item; ++i)
@@ -19,12 +23,11 @@ typedef struct {
   FloatLanes v, x, y, z;
 } Bundle;
 
-// `own` is as loaded, and `scaled` is that times 2 alpha^2. The force lacks its factor of 2.
+// `own` is as loaded, and `scaled` is that times SCALE. The force lacks its factor of 2.
 void interact(const Bundle* own, const Bundle* scaled, float4 other, float charge, Bundle* effect) {
   const floatn exponent =
       scaled->x.all * other.s1 +
-      (scaled->y.all * other.s2 +
-       (scaled->z.all * other.s3 - (scaled->v.all + TWO_ALPHA_SQUARED * other.s0)));
+      (scaled->y.all * other.s2 + (scaled->z.all * other.s3 - (scaled->v.all + SCALE * other.s0)));
   const floatn potential = charge * EXP(exponent);
   effect->v.all += potential;
   effect->x.all += potential * (own->x.all - other.s1);
@@ -59,10 +62,10 @@ __kernel void add_effects(__global const float4* restrict particles,
       own[i].y.lane[lane] = particle.s2;
       own[i].z.lane[lane] = particle.s3;
     }
-    scaled[i].v.all = TWO_ALPHA_SQUARED * own[i].v.all;
-    scaled[i].x.all = TWO_ALPHA_SQUARED * own[i].x.all;
-    scaled[i].y.all = TWO_ALPHA_SQUARED * own[i].y.all;
-    scaled[i].z.all = TWO_ALPHA_SQUARED * own[i].z.all;
+    scaled[i].v.all = SCALE * own[i].v.all;
+    scaled[i].x.all = SCALE * own[i].x.all;
+    scaled[i].y.all = SCALE * own[i].y.all;
+    scaled[i].z.all = SCALE * own[i].z.all;
     effect[i].v.all = effect[i].x.all = effect[i].y.all = effect[i].z.all = 0;
   }
 

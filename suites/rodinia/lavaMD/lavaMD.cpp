@@ -39,7 +39,7 @@ std::vector<Parameter> parameters() {
       {"vector_width", {1, 2, 4, 8, 16}, 1}, {"vectors_per_item", {1, 2, 3, 4, 5, 7}, 1},
       {"teams", {1, 2, 3, 4, 5, 10}, 1},     {"whole_warps", {false, true}, true, Binding::launch},
       {"local_boxes", {false, true}, true},  {"unroll_others", {1, 2, 4, 5, 10}, 1},
-      {"fast_exp", {false, true}, false},
+      {"base_two", {false, true}, false},
   };
 }
 
