@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Verifies a random sample of each built-in workload's configurations, on any device.
 
-    benchmarks/check_suite.py --budget 50 --seed 7 --size tiny --size 1001 --devices gpu
+    benchmarks/check_suite.py --budget 50 --seed 7 --size tiny --size small --devices gpu
 
 It lists what failed, and exits with 1 if anything did. Being past a device's limits is no failure.
 """
