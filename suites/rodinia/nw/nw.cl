@@ -40,10 +40,11 @@ int total_at(__global const int* totals, Table table, int row, int column) {
 #define FOR_EACH_CELL \
   _Pragma("unroll 8") for (int k = 0, cell = item; k < cells_y * tile_x; ++k, cell += group_size)
 
-__kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void align(
+// `totals` is not `restrict`, which would let a compiler move its accesses across a barrier.
+__kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void fill_tiles(
     __global const uchar* restrict down, __global const uchar* restrict across,
     __global const int* restrict substitutions, __global const int* restrict scores,
-    __global int* restrict totals, Table table, int diagonal, int first_tile_row) {
+    __global int* totals, Table table, int diagonal, int first_tile_row) {
   const int item = get_local_id(0);
   const int tile_row = first_tile_row + (int)get_group_id(0);
   const int top = tile_row * TILE_Y;

@@ -137,7 +137,7 @@ class NeedlemanWunsch final : public Workload {
     for (std::int64_t diagonal = 0; diagonal < tiles.x + tiles.y - 1; ++diagonal) {
       const Range tile_rows{std::max<std::int64_t>(diagonal + 1 - tiles.x, 0),
                             std::min(diagonal + 1, tiles.y)};
-      queue.launch({.kernel = "align",
+      queue.launch({.kernel = "fill_tiles",
                     .groups = {tile_rows.size()},
                     .group_size = {group},
                     .arguments = {buffer(down), buffer(across), buffer(substitutions),
