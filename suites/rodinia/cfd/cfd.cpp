@@ -120,7 +120,7 @@ class Cfd final : public Workload {
   [[nodiscard]] Declaration declare() const override {
     const auto updates = static_cast<double>(m_cells * m_steps);
     // The unknowns reach 4, where a float's last place is 2.4e-7. A step moves them by 0.01.
-    const Tolerance tolerance{1e-6 * static_cast<double>(m_steps)};
+    const Tolerance tolerance{1.5e-6 * std::sqrt(m_steps)};
     // A stage reads the cell and its state, and writes one. The later two read the saved state too.
     constexpr double bytes = shares.size() * (sizeof(Cell) + 3 * sizeof(State)) - sizeof(State);
     constexpr double operations = shares.size() * (30 + 66 * faces_per_cell);

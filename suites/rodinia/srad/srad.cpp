@@ -87,7 +87,7 @@ Picture read_picture(const InputFile& file) {
   std::string text(file.contents);
   bool in_comment = false;
   for (char& character : text) {
-    in_comment = character == '#' || (in_comment && character != '\n');
+    in_comment = character == '#' || (in_comment && character != '\n' && character != '\r');
     character = in_comment ? ' ' : character;
   }
   NumberReader reader({file.path, text});
@@ -144,8 +144,8 @@ class Srad final : public Workload {
 
   [[nodiscard]] Declaration declare() const override {
     const std::int64_t pixels = m_rows * m_columns;
-    // In grey levels, of which a float's last place is 3e-5. A step moves a pixel by several.
-    const Tolerance tolerance{1e-4 * static_cast<double>(m_steps + 2)};
+    // In grey levels. Rounding reaches 2e-4 in 6 steps and 1e-3 in 100, since edges magnify it.
+    const Tolerance tolerance{5e-5 * static_cast<double>(m_steps + 10)};
     std::vector<Buffer> buffers{
         partitioned(updated_buffer("image", ElementType::float32, pixels, tolerance), halo)};
     for (const char* name :
