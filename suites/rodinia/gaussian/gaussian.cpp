@@ -13,6 +13,7 @@
 #include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
 #include "suites/rodinia/common/sizes.hpp"
+#include "suites/rodinia/common/working_memory.hpp"
 
 namespace portune::rodinia {
 namespace {
@@ -42,7 +43,12 @@ std::vector<Parameter> parameters() {
 }
 
 std::vector<std::string> conditions() {
-  return {"16 <= group_x * group_y <= 1024", "cells_y * vector_width <= 64"};
+  return {
+      "16 <= group_x * group_y <= 1024",
+      "cells_y * vector_width <= 64",
+      // A quarter of the registers that a GPU has for one work-group.
+      "group_x * group_y * cells_y * vector_width <= 16384",
+  };
 }
 
 class Gaussian final : public Workload {
@@ -59,8 +65,6 @@ class Gaussian final : public Workload {
   }
 
   [[nodiscard]] Declaration declare() const override {
-    Buffer consumed = updated_buffer("equations", ElementType::float32, m_order * m_pitch);
-    consumed.check.comparison = Comparison::ignore;
     const auto order = static_cast<double>(m_order);
     // Of the matrix and the right-hand side, and then in substituting.
     const double updates = (order - 1) * order * (order + 1) / 3 + (order - 1) * order / 2;
@@ -68,7 +72,8 @@ class Gaussian final : public Workload {
     return {.name = "rodinia/gaussian",
             .parameters = parameters(),
             .conditions = conditions(),
-            .buffers = {consumed, scratch_buffer("upper", ElementType::float32, m_order * m_pitch),
+            .buffers = {working_buffer("equations", ElementType::float32, m_order * m_pitch),
+                        scratch_buffer("upper", ElementType::float32, m_order * m_pitch),
                         scratch_buffer("multipliers", ElementType::float32,
                                        most_fused_pivots * m_pitch),
                         output_buffer("solution", ElementType::float32, m_order, to_the_last_bit)},

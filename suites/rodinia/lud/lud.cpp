@@ -42,8 +42,8 @@ std::vector<std::string> conditions() {
       "cells_x * cells_y * vector_width <= 96",
       // Half of the registers that a GPU has for one work-group.
       "group_x * group_y * cells_x * cells_y * vector_width <= 32768",
-      "not local_panels or "
-      "(group_x * cells_x * vector_width + group_y * cells_y) * block * 4 <= 48 * 1024",
+      // 48 KiB of floats.
+      "not local_panels or (group_x * cells_x * vector_width + group_y * cells_y) * block <= 12288",
   };
 }
 
@@ -96,7 +96,7 @@ class Lud final : public Workload {
     const std::string block = std::to_string(configuration.integer("block"));
     // Configurations with the same block share the first.
     return {{.source = panels_cl,
-             .options = {correct_division, "-Dblock=" + block},
+             .options = {correct_division, "-DBLOCK=" + block},
              .define_parameters = false},
             {.source = with_helpers(interior_cl)}};
   }
