@@ -56,8 +56,9 @@ void ProgressDisplay::note(const std::string& text) {
 
 void ProgressDisplay::begin(const orchestrator::TuningPlan& plan,
                             std::span<const ClassProgress> classes) {
+  erase_lines();
   m_time_limit = plan.time_limit;
-  m_marks.resize(classes.size());
+  m_marks.assign(classes.size(), std::nullopt);
   show(fmt::format("Tuning {}: {} valid configuration{}, strategy {}\n", plan.problem.name,
                    plan.space.size(), plan.space.size() == 1 ? "" : "s", plan.search.strategy));
   for (const ClassProgress& progress : classes) {

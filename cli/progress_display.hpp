@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "orchestrator/tuning/tune.hpp"
+#include "orchestrator/tuning/observer.hpp"
 
 namespace portune::cli {
 

@@ -41,6 +41,7 @@ portune_library(orchestrator
   tuning/priors.cpp
   tuning/recorder.cpp
   tuning/resume.cpp
+  tuning/session.cpp
   tuning/tune.cpp
   tuning/tuning_plan.cpp
 )

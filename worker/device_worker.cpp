@@ -67,6 +67,11 @@ void DeviceWorker::accept(const ToWorker& message) {
                  [](const Release&) {},
                  [this](const Briefing& briefing) { brief(briefing); },
                  [this](const Placement& placement) { place(placement); },
+                 [this](const Recess&) {
+                   m_lanes.clear();
+                   m_starved.reset();
+                   m_outbox.emplace_back(Rested{});
+                 },
                  [this](const Dismissal&) {
                    m_lanes.clear();
                    m_starved.reset();
@@ -99,9 +104,12 @@ void DeviceWorker::wait(Seconds at_most) {
 }
 
 void DeviceWorker::brief(const Briefing& briefing) {
+  m_lanes.clear();
   try {
+    // The last node holds the scratch folder until this one does.
     m_node = std::make_unique<Node>(briefing);
   } catch (const std::exception& error) {
+    m_node.reset();
     m_trouble = error.what();
   }
 }

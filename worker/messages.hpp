@@ -30,7 +30,7 @@ struct Heartbeat {
 // From the root.
 
 struct Briefing {
-  /// Unique to this start of the program.
+  /// Unique to this start of the program. Briefings that share it share the compilers' caches.
   std::string job;
   ProblemBundle bundle;
   /// The name and the binding of each.
@@ -120,6 +120,11 @@ struct Clearance {
   static auto fields(auto& self) { return std::tie(self.slot, self.job); }
 };
 
+/// Drop all devices and jobs, and answer with Rested. Another Briefing may follow.
+struct Recess {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+};
+
 /// Stop working, and answer with Farewell.
 struct Dismissal {
   static auto fields(auto& /*self*/) { return std::tie(); }
@@ -133,8 +138,8 @@ struct Release {
   static auto fields(auto& self) { return std::tie(self.all_present); }
 };
 
-using ToWorker =
-    std::variant<Heartbeat, Briefing, Placement, Lease, Recall, Clearance, Dismissal, Release>;
+using ToWorker = std::variant<Heartbeat, Briefing, Placement, Lease, Recall, Clearance, Recess,
+                              Dismissal, Release>;
 
 // To the root.
 
@@ -232,12 +237,17 @@ struct Notice {
   static auto fields(auto& self) { return std::tie(self.slot, self.text); }
 };
 
+/// All that the rank has said so far was about the work before the recess.
+struct Rested {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+};
+
 /// The rank has stopped working: it was dismissed, or it got a signal.
 struct Farewell {
   static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
 using ToRoot = std::variant<Heartbeat, Inventory, Completion, Returned, Announcement, DeviceLost,
-                            Notice, Farewell>;
+                            Notice, Rested, Farewell>;
 
 }  // namespace portune::worker

@@ -25,7 +25,6 @@ constexpr std::size_t fewest_samples = 3;
 /// The fewest that give a 95% interval for a median.
 constexpr std::size_t fewest_laps = 6;
 constexpr std::size_t most_laps = 61;
-constexpr Seconds race_time{1};
 /// Closer than `losing_ratio`, since finalists are timed under the same conditions.
 constexpr double outrun_ratio = 1.05;
 
@@ -54,12 +53,12 @@ bool has_enough_samples(const SamplingState& state) {
          (count >= few_samples && is_precise(state.samples_ms));
 }
 
-bool has_enough_laps(std::size_t laps, Seconds spent) {
-  return laps >= most_laps || (laps >= fewest_laps && spent >= race_time);
+bool has_enough_laps(std::size_t laps, bool out_of_time) {
+  return laps >= most_laps || (laps >= fewest_laps && out_of_time);
 }
 
-bool is_outrun(std::span<const double> samples_ms, double leader_ms, Seconds spent) {
-  return spent >= race_time && samples_ms.size() >= fewest_samples &&
+bool is_outrun(std::span<const double> samples_ms, double leader_ms) {
+  return samples_ms.size() >= fewest_samples &&
          std::ranges::min(samples_ms) > outrun_ratio * leader_ms;
 }
 

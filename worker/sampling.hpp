@@ -24,8 +24,8 @@ struct SamplingState {
 [[nodiscard]] bool has_enough_samples(const SamplingState& state);
 
 /// For finalists, each of which is timed once in a lap.
-[[nodiscard]] bool has_enough_laps(std::size_t laps, Seconds spent);
+[[nodiscard]] bool has_enough_laps(std::size_t laps, bool out_of_time);
 /// Whether a finalist can sit out the remaining laps of a race that has run over its time.
-[[nodiscard]] bool is_outrun(std::span<const double> samples_ms, double leader_ms, Seconds spent);
+[[nodiscard]] bool is_outrun(std::span<const double> samples_ms, double leader_ms);
 
 }  // namespace portune::worker

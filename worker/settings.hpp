@@ -12,13 +12,16 @@ struct MeasuringSettings {
   Seconds launch_timeout{30};
   /// For one build, and for any call into the driver that runs none of the user's code.
   Seconds compile_timeout{300};
+  /// After this long, a race ends as soon as it has the fewest laps that will do.
+  Seconds race_time{1};
   /// Whether the device's caches are emptied before each timed run.
   bool cold_cache = false;
   /// Whether final sources and build logs are sent back with the results.
   bool keep_builds = false;
 
   static auto fields(auto& self) {
-    return std::tie(self.launch_timeout, self.compile_timeout, self.cold_cache, self.keep_builds);
+    return std::tie(self.launch_timeout, self.compile_timeout, self.race_time, self.cold_cache,
+                    self.keep_builds);
   }
 };
 

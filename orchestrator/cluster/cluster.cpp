@@ -94,6 +94,16 @@ std::vector<Cluster::Event> Cluster::exchange() {
   return events;
 }
 
+void Cluster::recess() {
+  for (Rank rank = 0; rank < size(); ++rank) {
+    if (!m_farewells.contains(rank)) {
+      post(rank, worker::Recess{});
+      m_unrested.insert(rank);
+    }
+  }
+  send_posted();
+}
+
 std::vector<Cluster::Event> Cluster::dismiss() {
   std::vector<Event> events;
   if (std::exchange(m_dismissed, true)) {
@@ -187,7 +197,9 @@ void Cluster::take(Rank rank, ToRoot message, std::vector<Event>& events) {
     m_left_early = m_left_early || !m_dismissed;
     m_roster.give_up(rank);
     events.push_back({rank, Lost{}});
-  } else if (!std::holds_alternative<worker::Heartbeat>(message)) {
+  } else if (std::holds_alternative<worker::Rested>(message)) {
+    m_unrested.extract(rank);
+  } else if (!std::holds_alternative<worker::Heartbeat>(message) && !m_unrested.contains(rank)) {
     events.push_back({rank, std::move(message)});
   }
 }

@@ -44,6 +44,9 @@ class Cluster {
   void post(Rank rank, worker::ToWorker message);
   /// Sends what was posted, waits a little if all is quiet, and returns what has happened.
   [[nodiscard]] std::vector<Event> exchange();
+  /// Has all workers drop their work, and wait for the next briefing however long it takes to load.
+  /// Whatever they had yet to say of that work is never returned.
+  void recess();
   /// Stops all workers, and returns what happened until they had.
   std::vector<Event> dismiss();
 
@@ -64,6 +67,8 @@ class Cluster {
   Roster m_roster;
   Pacer m_pacer;
   std::map<Rank, std::vector<worker::ToWorker>> m_posted;
+  /// A rank is here once for each recess that it has not answered.
+  std::multiset<Rank> m_unrested;
   Seconds m_next_heartbeat{};
   std::set<Rank> m_farewells;
   /// Whether a rank said its farewell unasked, and so may be gone.

@@ -222,6 +222,16 @@ DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> invent
   return plan;
 }
 
+std::vector<DeviceClass> classes_in(std::span<const PlannedDevice> devices) {
+  std::vector<DeviceClass> classes;
+  for (const PlannedDevice& device : devices) {
+    if (std::ranges::count(classes, device.placed.info.device_class) == 0) {
+      classes.push_back(device.placed.info.device_class);
+    }
+  }
+  return classes;
+}
+
 void require_devices(const DevicePlan& plan) {
   if (plan.devices.empty()) {
     throw SystemError(

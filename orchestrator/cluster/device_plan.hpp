@@ -44,6 +44,9 @@ struct DevicePlan {
 [[nodiscard]] DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> inventories,
                                       const DeviceChoice& choice);
 
+/// Each once, in the order of the devices.
+[[nodiscard]] std::vector<DeviceClass> classes_in(std::span<const PlannedDevice> devices);
+
 /// Throws SystemError, with advice, if there are none.
 void require_devices(const DevicePlan& plan);
 

@@ -1,14 +1,14 @@
 #include "orchestrator/cluster/fleet.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace portune::orchestrator {
 
 using worker::Slot;
 
-Fleet::Fleet(Cluster& cluster, DevicePlan plan, worker::Briefing briefing)
-    : m_cluster(cluster), m_plan(std::move(plan)) {
+Fleet::Fleet(Cluster& cluster, DevicePlan plan) : m_cluster(cluster), m_plan(std::move(plan)) {
   for (const PlannedDevice& device : m_plan.devices) {
     for (const Rank rank : device.seen_by) {
       Driver& driver = m_drivers[rank];
@@ -18,18 +18,34 @@ Fleet::Fleet(Cluster& cluster, DevicePlan plan, worker::Briefing briefing)
       }
     }
   }
-  std::vector<Rank> ranks;
-  for (Rank rank = 0; rank < cluster.size(); ++rank) {
-    if (m_drivers.contains(rank)) {
-      ranks.push_back(rank);
-      place(rank);
-    } else {
-      // It too must learn that the root has loaded, and will not be silent for long again.
-      cluster.post(rank, worker::Placement{});
+}
+
+void Fleet::brief(worker::Briefing briefing, Compilers compilers) {
+  m_compilers = compilers;
+  m_retired.clear();
+  m_unbriefed.clear();
+  for (PlannedDevice& device : m_plan.devices) {
+    if (m_drivers.at(device.rank).lost) {
+      device.rank = heir_to(device).value_or(device.rank);
     }
   }
-  cluster.brief(ranks, std::move(briefing));
+  std::vector<Rank> ranks;
+  for (Rank rank = 0; rank < m_cluster.size(); ++rank) {
+    if (!m_drivers.contains(rank)) {
+      // It too must learn that the root has loaded, and will not be silent for long again.
+      m_cluster.post(rank, worker::Placement{});
+    } else if (m_drivers[rank].lost) {
+      m_unbriefed.insert(rank);
+    } else {
+      ranks.push_back(rank);
+      place(rank);
+    }
+  }
+  m_missed = m_unbriefed.empty() ? worker::Briefing() : briefing;
+  m_cluster.brief(ranks, std::move(briefing));
 }
+
+bool Fleet::is_staffed(Slot slot) const { return !m_drivers.at(m_plan.devices[slot].rank).lost; }
 
 bool Fleet::drives(Rank rank, Slot slot) const {
   return m_plan.devices.at(slot).rank == rank && !m_retired.contains(slot);
@@ -52,9 +68,7 @@ Fleet::Change Fleet::lose(Rank rank) {
     }
     change.left.push_back(slot);
     PlannedDevice& device = m_plan.devices[slot];
-    const auto heir =
-        std::ranges::find_if(device.seen_by, [&](Rank other) { return !m_drivers[other].lost; });
-    if (heir != device.seen_by.end()) {
+    if (const std::optional<Rank> heir = heir_to(device)) {
       device.rank = *heir;
       change.joined.push_back(slot);
     }
@@ -78,6 +92,9 @@ Fleet::Change Fleet::regain(Rank rank) {
     return change;
   }
   back->second.lost = false;
+  if (m_unbriefed.erase(rank) > 0) {
+    m_cluster.brief(std::array{rank}, m_missed);
+  }
   for (const Slot slot : back->second.slots) {
     PlannedDevice& device = m_plan.devices[slot];
     if (!m_retired.contains(slot) && (device.rank == rank || m_drivers[device.rank].lost)) {
@@ -94,13 +111,20 @@ void Fleet::retire(Slot slot) {
   place(m_plan.devices[slot].rank);
 }
 
+std::optional<Rank> Fleet::heir_to(const PlannedDevice& device) const {
+  const auto heir =
+      std::ranges::find_if(device.seen_by, [&](Rank rank) { return !m_drivers.at(rank).lost; });
+  return heir == device.seen_by.end() ? std::nullopt : std::optional(*heir);
+}
+
 void Fleet::place(Rank rank) {
   const Driver& driver = m_drivers.at(rank);
   worker::Placement placement{.host_cores = m_plan.host_cores.at(driver.host),
                               .generation = m_generations[driver.host]};
   for (const Slot slot : driver.slots) {
     if (drives(rank, slot)) {
-      placement.devices.push_back(m_plan.devices[slot].placed);
+      worker::PlacedDevice& placed = placement.devices.emplace_back(m_plan.devices[slot].placed);
+      placed.compilers = m_compilers == Compilers::none ? 0 : placed.compilers;
     }
   }
   m_cluster.post(rank, std::move(placement));

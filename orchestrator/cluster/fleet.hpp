@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,11 +15,17 @@ namespace portune::orchestrator {
 /// Keeps each device with a live rank that sees it, and tells the ranks.
 class Fleet {
  public:
-  /// Briefs the ranks that see a device, and places the devices as planned.
-  Fleet(Cluster& cluster, DevicePlan plan, worker::Briefing briefing);
+  Fleet(Cluster& cluster, DevicePlan plan);
+
+  enum class Compilers : std::uint8_t { as_planned, none };
+  /// Begins a session: briefs the ranks that see a device, and places the devices, also those that
+  /// an earlier session retired. There must have been a recess since that one.
+  void brief(worker::Briefing briefing, Compilers compilers);
 
   [[nodiscard]] const std::vector<PlannedDevice>& devices() const { return m_plan.devices; }
   [[nodiscard]] bool drives(Rank rank, worker::Slot slot) const;
+  /// Whether a live rank sees the device.
+  [[nodiscard]] bool is_staffed(worker::Slot slot) const;
   void post(worker::Slot slot, worker::ToWorker message);
 
   struct Change {
@@ -39,6 +47,7 @@ class Fleet {
     bool lost = false;
   };
 
+  [[nodiscard]] std::optional<Rank> heir_to(const PlannedDevice& device) const;
   void place(Rank rank);
 
   Cluster& m_cluster;
@@ -46,6 +55,10 @@ class Fleet {
   std::map<Rank, Driver> m_drivers;
   std::map<std::string, std::uint32_t> m_generations;
   std::set<worker::Slot> m_retired;
+  Compilers m_compilers = Compilers::as_planned;
+  /// The ranks that were lost when the session began, and the briefing that they missed.
+  std::set<Rank> m_unbriefed;
+  worker::Briefing m_missed;
 };
 
 }  // namespace portune::orchestrator

@@ -103,6 +103,8 @@ class Relay {
     if (std::holds_alternative<worker::Placement>(message)) {
       // The root may be held up by its disk, which is no reason for all the others to leave.
       m_patience = 2 * m_lease;
+    } else if (std::holds_alternative<worker::Recess>(message)) {
+      m_patience = m_lease + loading_time;
     }
     if (std::holds_alternative<worker::Dismissal>(message)) {
       dismiss();

@@ -24,6 +24,7 @@ class Scheduler {
   void rejoin(Slot slot);
   /// As Team::leave.
   void leave(Slot slot, bool died);
+  void race_on(Slot slot) { team_of(slot).race_on(slot); }
   void take_care();
   void stop_search();
 

@@ -11,7 +11,6 @@ Search::Search(const Space& space, const SearchPlan& plan)
       m_priors(plan.priors),
       m_strategy(
           make_strategy(plan.strategy, {space, m_trials, m_elsewhere, plan.seed, plan.budget})),
-      m_default(space.find(plan.default_configuration)),
       m_target(std::min(plan.budget.value_or(space.size()), space.size())),
       m_finals(plan.finals),
       m_compile_costs(space.parameters()),
@@ -19,6 +18,24 @@ Search::Search(const Space& space, const SearchPlan& plan)
   for (const auto& prior : m_priors) {
     m_elsewhere.push_back(prior.get());
   }
+  start_with(std::span(&plan.default_configuration, 1));
+}
+
+void Search::start_with(std::span<const Values> configurations) {
+  for (const Values& configuration : configurations) {
+    if (const std::optional<PointIndex> point = m_space.find(configuration);
+        point && std::ranges::count(m_openers, *point) == 0) {
+      m_openers.push_back(*point);
+    }
+  }
+}
+
+void Search::hold_heat(std::vector<Values> lineup) {
+  m_openers.clear();
+  start_with(lineup);
+  std::erase_if(m_openers, [&](PointIndex point) { return m_trials.is_taken(point); });
+  m_target = m_trials.taken() + m_openers.size();
+  m_lineup = std::move(lineup);
 }
 
 std::optional<PointIndex> Search::next(std::size_t width) {
@@ -51,6 +68,9 @@ std::uint64_t Search::target() const {
 void Search::record(const Values& configuration, std::uint32_t round,
                     std::optional<double> time_ms) {
   m_leaderboard.record(configuration, round, time_ms);
+  if (m_lineup && (round > 0 || !time_ms)) {
+    std::erase(*m_lineup, configuration);
+  }
   const std::optional<PointIndex> point = m_space.find(configuration);
   if (point && m_trials.settle({*point, time_ms})) {
     m_suspects.erase(*point);
@@ -84,6 +104,9 @@ std::optional<Search::Suspect> Search::next_suspect() const {
 }
 
 std::vector<Values> Search::next_race() const {
+  if (m_lineup) {
+    return *m_lineup;
+  }
   return m_finals ? m_leaderboard.next_race() : std::vector<Values>{};
 }
 
@@ -91,10 +114,8 @@ std::optional<PointIndex> Search::propose() {
   if (m_trials.taken() >= m_target) {
     return std::nullopt;
   }
-  std::optional<PointIndex> point = std::exchange(m_default, {});
-  if (!point || m_trials.is_taken(*point)) {
-    point = m_strategy->ask();
-  }
+  std::erase_if(m_openers, [&](PointIndex point) { return m_trials.is_taken(point); });
+  const std::optional<PointIndex> point = m_openers.empty() ? m_strategy->ask() : m_openers.front();
   if (point) {
     m_trials.launch(*point);
   }

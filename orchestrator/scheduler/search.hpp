@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -40,6 +42,12 @@ class Search {
 
   /// Lets the strategy see the results of another class as they come. `other` must outlive this.
   void learn_from(const Search& other) { m_elsewhere.push_back(&other.m_trials); }
+
+  /// Has these tried next after the default, as far as the budget goes.
+  void start_with(std::span<const Values> configurations);
+  /// Puts one race of `lineup` in the place of the search and its finals. Those that have no result
+  /// are tried first, and one that fails drops out. Call it after the stored results are recorded.
+  void hold_heat(std::vector<Values> lineup);
 
   /// The next point that has neither a result nor been given out. `width` is how many the
   /// class has in flight at once.
@@ -84,7 +92,10 @@ class Search {
   std::vector<std::shared_ptr<const Trials>> m_priors;
   std::vector<const Trials*> m_elsewhere;
   std::unique_ptr<Strategy> m_strategy;
-  std::optional<PointIndex> m_default;
+  /// They go before the strategy's proposals.
+  std::deque<PointIndex> m_openers;
+  /// In a heat, who is yet to race.
+  std::optional<std::vector<Values>> m_lineup;
   std::uint64_t m_target;
   bool m_finals;
   bool m_stopped = false;

@@ -284,7 +284,8 @@ void Team::fill_devices(Leases& leases) {
       const JobId id = m_queue.front();
       m_queue.pop_front();
       if (m_jobs.contains(id)) {
-        give(slot, id, leases);
+        const bool has_venue = m_racing && m_venue && m_hungry.contains({0, *m_venue});
+        give(has_venue ? *m_venue : slot, id, leases);
       }
     } else if (const std::optional<PointIndex> point = m_search.next(m_width)) {
       give(slot, create(Job::Kind::search, {m_space.at(*point)}), leases);

@@ -29,6 +29,8 @@ class Team {
   /// Its jobs go to others. If its rank has died, one of them may be why, and they are announced
   /// from now on.
   void leave(Slot slot, bool died);
+  /// Gives races to this device, for as long as it can take them.
+  void race_on(Slot slot) { m_venue = slot; }
   /// Announces the jobs that the last session may have died of.
   void take_care();
   /// Goes on to the finals without the configurations that have not been launched.
@@ -107,6 +109,7 @@ class Team {
   worker::JobId m_next_job = 0;
   std::uint64_t m_jobs_to_announce = 0;
   std::uint32_t m_round = 0;
+  std::optional<Slot> m_venue;
   bool m_seen_data_race = false;
   bool m_blamed_device_for_relapse = false;
   bool m_racing = false;

@@ -63,4 +63,16 @@ std::vector<std::string> add_stale_results(TuningPlan& plan, const Run& run,
                         : std::vector{add(plan, priors, "the output file")};
 }
 
+void add_results_by_name(TuningPlan& plan, const Run& run) {
+  const std::optional<ProblemId> problem = analysis::current_version(run, plan.problem.name);
+  if (!problem || !uses_priors(plan.search.strategy)) {
+    return;
+  }
+  for (const ClassId id : analysis::classes_of(run, *problem)) {
+    if (auto prior = prior_for(plan.space, run, analysis::current_rows(run, *problem, id))) {
+      plan.search.priors.push_back(std::move(prior));
+    }
+  }
+}
+
 }  // namespace portune::orchestrator

@@ -1,4 +1,4 @@
-// What a search may learn from, besides its own results. Both functions return notes for the user.
+// What a search may learn from, besides its own results. What is returned is notes for the user.
 #pragma once
 
 #include <span>
@@ -18,5 +18,8 @@ namespace portune::orchestrator {
 /// older sources, and classes that are not among `classes`.
 [[nodiscard]] std::vector<std::string> add_stale_results(TuningPlan& plan, const Run& run,
                                                          std::span<const DeviceClass> classes);
+
+/// Adds what a run of many problems holds under this one's name, if the strategy can use it.
+void add_results_by_name(TuningPlan& plan, const Run& run);
 
 }  // namespace portune::orchestrator

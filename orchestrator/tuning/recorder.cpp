@@ -46,7 +46,7 @@ std::vector<DeviceId> find_or_add(store::RunWriter& writer,
 
 Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
                    std::span<const PlannedDevice> devices,
-                   const std::vector<std::string>& command_line)
+                   const std::vector<std::string>& command_line, const std::string& strategy)
     : m_writer(writer),
       m_problem(find_or_add(writer, plan.problem)),
       m_session(static_cast<SessionId>(writer.run().sessions().size())),
@@ -56,7 +56,7 @@ Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
                     .started = Seconds(std::chrono::system_clock::now().time_since_epoch()).count(),
                     .version = PORTUNE_VERSION,
                     .command = command_line,
-                    .strategy = plan.search.strategy,
+                    .strategy = strategy,
                     .seed = plan.search.seed,
                     .launch_timeout_s = plan.briefing.settings.launch_timeout.count(),
                     .compile_timeout_s = plan.briefing.settings.compile_timeout.count(),

@@ -14,7 +14,7 @@ class Recorder {
  public:
   /// Stores the problem, the devices and the session itself.
   Recorder(store::RunWriter& writer, const TuningPlan& plan, std::span<const PlannedDevice> devices,
-           const std::vector<std::string>& command_line);
+           const std::vector<std::string>& command_line, const std::string& strategy);
 
   [[nodiscard]] ProblemId problem() const { return m_problem; }
   [[nodiscard]] ClassId class_of(Slot slot) const;

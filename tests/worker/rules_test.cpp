@@ -61,17 +61,16 @@ TEST(Sampling, OneDisturbedSampleDoesNotMakeALoser) {
 
 TEST(Sampling, OnlyAClearLoserOfASlowRaceSitsOut) {
   const std::vector<double> samples = {130, 110, 120};
-  EXPECT_TRUE(is_outrun(samples, 100, Seconds(2)));
-  EXPECT_FALSE(is_outrun(samples, 108, Seconds(2)));
-  EXPECT_FALSE(is_outrun(samples, 100, Seconds(0.5)));
-  EXPECT_FALSE(is_outrun(std::span(samples).first(2), 100, Seconds(2)));
+  EXPECT_TRUE(is_outrun(samples, 100));
+  EXPECT_FALSE(is_outrun(samples, 108));
+  EXPECT_FALSE(is_outrun(std::span(samples).first(2), 100));
 }
 
 TEST(Sampling, ARaceAlwaysHasEnoughLapsForAnInterval) {
-  EXPECT_FALSE(has_enough_laps(5, Seconds(3600)));
-  EXPECT_TRUE(has_enough_laps(6, Seconds(1)));
-  EXPECT_FALSE(has_enough_laps(60, Seconds(0.5)));
-  EXPECT_TRUE(has_enough_laps(61, Seconds(0)));
+  EXPECT_FALSE(has_enough_laps(5, true));
+  EXPECT_TRUE(has_enough_laps(6, true));
+  EXPECT_FALSE(has_enough_laps(60, false));
+  EXPECT_TRUE(has_enough_laps(61, false));
 }
 
 /// The first mismatch, or "ok".

@@ -140,7 +140,8 @@ void Bench::take_sample(Entrant& entrant, Restore restore) {
 
 void Bench::run_laps(std::span<Entrant> entrants) {
   const Stopwatch race;
-  for (std::size_t lap = 0; !has_enough_laps(lap, race.elapsed()); ++lap) {
+  const auto out_of_time = [&] { return race.elapsed() >= m_site.settings.race_time; };
+  for (std::size_t lap = 0; !has_enough_laps(lap, out_of_time()); ++lap) {
     double leader_ms = std::numeric_limits<double>::infinity();
     for (const Entrant& entrant : entrants) {
       leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_ms)) : leader_ms;
@@ -149,7 +150,7 @@ void Bench::run_laps(std::span<Entrant> entrants) {
       // Alternate the direction, so that none always follows the same neighbour.
       turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
       if (Entrant& entrant = entrants[m_candidate];
-          !is_outrun(entrant.samples_ms, leader_ms, race.elapsed())) {
+          !out_of_time() || !is_outrun(entrant.samples_ms, leader_ms)) {
         run_lap(entrant);
       }
     }

@@ -1,0 +1,74 @@
+// One problem's turn on the cluster. `tune` has one, and `bench` has many.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "orchestrator/cluster/fleet.hpp"
+#include "orchestrator/tuning/deadlines.hpp"
+#include "orchestrator/tuning/observer.hpp"
+#include "store/run_file.hpp"
+
+namespace portune::orchestrator {
+
+/// What the sessions of one start of the program share.
+struct Campaign {
+  Cluster& cluster;
+  Fleet& fleet;
+  store::RunWriter& writer;
+  Observer& observer;
+  /// Deadlines go by it.
+  const Stopwatch& since_start;
+  std::vector<std::string> command_line;
+  /// Each problem's name with the notes about it that are given only once.
+  std::set<std::pair<std::string, std::string>> noted;
+};
+
+struct Agenda {
+  enum class Kind : std::uint8_t { search, heat, recheck };
+
+  Kind kind = Kind::search;
+  /// For each of `classes_in` the fleet: what its search starts with, or who runs in its heat.
+  /// May be empty for a search.
+  std::vector<std::vector<Values>> entrants;
+  /// The devices of a class take turns at heats by this number.
+  std::size_t turn = 0;
+  std::optional<Deadlines> deadlines;
+  /// If so, the workers are dismissed. Otherwise they have a recess.
+  bool is_last = false;
+};
+
+struct SessionOutcome {
+  ProblemId problem = 0;
+  /// This session's results begin here.
+  Row first_row = 0;
+  std::vector<ClassProgress> classes;
+  bool out_of_time = false;
+  /// With TuningPlan::alone: file names and contents for each of `classes`.
+  std::map<std::size_t, std::map<std::string, std::string>> kept;
+
+  /// Wall time, in the order in which it was spent.
+  Seconds starting{};
+  Seconds searching{};
+  Seconds racing{};
+  Seconds ending{};
+};
+
+/// Settles what the run's earlier sessions mean for the plan, and says so. Its default may give way
+/// to theirs, and their stale results become priors.
+void reconcile(TuningPlan& plan, const Campaign& campaign);
+
+/// Returns, with its results committed, when the work is done, the time is up, no device is left or
+/// a stop signal has come.
+[[nodiscard]] SessionOutcome run_session(const TuningPlan& plan, const Agenda& agenda,
+                                         Campaign& campaign);
+
+/// Writes the HDF5 file, once the workers are dismissed.
+void conclude(const Campaign& campaign, bool work_is_done);
+
+}  // namespace portune::orchestrator
