@@ -98,12 +98,19 @@ class Comparer {
   /// The baseline's standings that `compare` has not used.
   void add_missing(std::vector<Comparison>& comparisons) const {
     const std::vector<std::string> labels = class_labels(m_baseline.classes());
+    std::vector<ClassId> all(labels.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::set<std::optional<ClassId>> present;
+    for (const DeviceRecord& device : m_tonight.devices()) {
+      present.insert(predecessor(device, m_baseline, all));
+    }
     for (const Standing& before : m_earlier) {
       if (!m_matched.contains({before.problem, before.device_class})) {
         comparisons.push_back({.problem = m_baseline.problems()[before.problem].name,
                                .device = labels[before.device_class],
                                .verdict = Verdict::missing,
-                               .baseline = before});
+                               .baseline = before,
+                               .is_class_missing = !present.contains(before.device_class)});
       }
     }
   }

@@ -53,6 +53,8 @@ struct Comparison {
   double threshold = default_threshold;
   /// A phrase for each: "kernel source", "driver 550.54, now 560.28".
   std::vector<std::string> changes;
+  /// Whether it is missing because nothing tonight is the baseline's hardware.
+  bool is_class_missing = false;
 };
 
 /// Tonight's problems and classes in order, and then those that only the baseline has. A class is

@@ -1,4 +1,9 @@
 add_executable(portune
+  bench.cpp
+  bench_findings.cpp
+  bench_json.cpp
+  bench_junit.cpp
+  bench_text.cpp
   best.cpp
   cluster_arguments.cpp
   command.cpp
@@ -22,5 +27,5 @@ add_executable(portune
 target_compile_definitions(portune PRIVATE PORTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(portune PRIVATE
   portune_analysis portune_core portune_devices portune_orchestrator portune_store portune_worker
-  CLI11::CLI11 nlohmann_json::nlohmann_json)
+  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(portune portune-executor)

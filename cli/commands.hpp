@@ -7,6 +7,7 @@
 
 namespace portune::cli {
 
+[[nodiscard]] std::unique_ptr<Command> bench_command();
 [[nodiscard]] std::unique_ptr<Command> best_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> explain_command();

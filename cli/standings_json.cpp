@@ -12,21 +12,12 @@ using Json = nlohmann::ordered_json;
 using analysis::Standing;
 using analysis::Timing;
 
-Json interval_json(const std::optional<Interval>& interval) {
-  return interval ? Json::array({interval->low, interval->high}) : Json();
-}
-
 Json timing_json(const Run& run, const std::optional<Timing>& timing) {
   if (!timing) {
     return {};
   }
   const std::vector<std::string>& names = run.problems()[run.problem(timing->row)].parameters;
-  const Values values = run.configuration(timing->row);
-  Json configuration = Json::object();
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    std::visit([&](const auto& value) { configuration[names[i]] = value; }, values[i]);
-  }
-  return {{"configuration", configuration},
+  return {{"configuration", configuration_json(names, run.configuration(timing->row))},
           {"time_ms", timing->time_ms},
           {"interval_ms", interval_json(timing->interval_ms)},
           {"samples", run.samples_ms(timing->row).size()}};
@@ -88,6 +79,18 @@ Json standing_json(const Run& run, const Standing& standing, const std::string& 
 }
 
 }  // namespace
+
+Json interval_json(const std::optional<Interval>& interval) {
+  return interval ? Json::array({interval->low, interval->high}) : Json();
+}
+
+Json configuration_json(std::span<const std::string> names, const Values& values) {
+  Json configuration = Json::object();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::visit([&](const auto& value) { configuration[names[i]] = value; }, values[i]);
+  }
+  return configuration;
+}
 
 std::string standings_json(const Run& run, std::span<const Standing> standings) {
   const std::vector<std::string> labels = class_labels(run.classes());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -7,6 +9,12 @@
 #include "core/run.hpp"
 
 namespace portune::cli {
+
+/// `[low, high]`, or null.
+[[nodiscard]] nlohmann::ordered_json interval_json(const std::optional<Interval>& interval);
+/// Typed values by name.
+[[nodiscard]] nlohmann::ordered_json configuration_json(std::span<const std::string> names,
+                                                        const Values& values);
 
 /// The document that docs/results.md describes.
 [[nodiscard]] std::string standings_json(const Run& run,

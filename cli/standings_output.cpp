@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/failures.hpp"
+#include "analysis/heats.hpp"
 #include "cli/standings_json.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
@@ -31,14 +32,16 @@ std::string configuration_text(const Run& run, Row row) {
 }
 
 std::string time_text(const Run& run, const Timing& timing) {
-  const std::size_t samples = run.samples_ms(timing.row).size();
+  const std::size_t heats =
+      analysis::is_heat(run, timing.row) ? analysis::heats_like(run, timing.row).size() : 0;
+  const std::size_t samples = heats > 1 ? heats : run.samples_ms(timing.row).size();
   if (!timing.interval_ms || samples == 1) {
     return milliseconds(timing.time_ms) + " ms";
   }
-  return fmt::format("{} ms ({} {} to {}, {} samples)", milliseconds(timing.time_ms),
+  return fmt::format("{} ms ({} {} to {}, {} {})", milliseconds(timing.time_ms),
                      samples < samples_for_confidence ? "range" : "95% interval",
                      milliseconds(timing.interval_ms->low), milliseconds(timing.interval_ms->high),
-                     samples);
+                     samples, heats > 1 ? "heats" : "samples");
 }
 
 std::string throughput_text(const Work& work, const Timing& timing) {

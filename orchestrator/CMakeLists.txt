@@ -6,6 +6,11 @@ portune_library(orchestrator
   cluster/serve.cpp
   cluster/stop_signal.cpp
   cluster/transport.cpp
+  nightly/contest.cpp
+  nightly/lineup.cpp
+  nightly/night.cpp
+  nightly/suite.cpp
+  nightly/timetable.cpp
   replay/recorded_table.cpp
   replay/replay.cpp
   scheduler/compile_costs.cpp

@@ -21,6 +21,9 @@ target_compile_definitions(import_command_test PRIVATE
 portune_test(tune_command SOURCES search_test.cpp tune_test.cpp
              LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
 
+portune_test(bench_command SOURCES bench_test.cpp
+             LIBRARIES portune_store portune_test_tuning nlohmann_json::nlohmann_json)
+
 portune_test(replay_command SOURCES replay_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(replay_command_test portune)
 

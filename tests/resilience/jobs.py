@@ -149,11 +149,14 @@ class Site:
         shutil.rmtree(self.folder)
 
     def start(self, *options: str, under: Sequence[str] = (), problem: str = "faulty.so") -> Job:
-        command = [*under, str(PORTUNE), "tune", problem, "-o", str(self.output)]
+        return self.launch("tune", problem, "--strategy", "exhaustive", *options, under=under)
+
+    def launch(self, command: str, subject: str, *options: str, under: Sequence[str] = ()) -> Job:
+        words = [*under, str(PORTUNE), command, subject, "-o", str(self.output)]
         log = self.folder / f"job-{len(self.jobs)}.log"
         with log.open("w") as stream:
             process = subprocess.Popen(
-                [*command, "--strategy", "exhaustive", "--devices", "cpu", *options],
+                [*words, "--devices", "cpu", *options],
                 cwd=self.work,
                 env=self.environment,
                 stdin=subprocess.DEVNULL,

@@ -1,0 +1,135 @@
+#include <fmt/core.h>
+
+#include "cli/bench_findings.hpp"
+#include "cli/bench_output.hpp"
+#include "cli/cluster_arguments.hpp"
+#include "cli/commands.hpp"
+#include "cli/progress_display.hpp"
+#include "core/error.hpp"
+#include "orchestrator/nightly/night.hpp"
+#include "store/files.hpp"
+
+namespace portune::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Bench final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {
+        .name = "bench",
+        .summary = "Tune a suite on every device, score its portability and find regressions",
+        .example = "mpirun portune bench rodinia -o tonight.h5 --baseline last.h5 --time-limit 1h"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("SUITE", m_suite, "rodinia, a folder of problems, or a manifest");
+    arguments.option(
+        "-o,--output", "NIGHT.h5", m_output,
+        "The results file, a new one for each night (required); run again, it resumes");
+    arguments.option("--baseline", "OLD.h5", m_options.baselines,
+                     "An earlier night to start from and compare with. Add a fixed one to catch "
+                     "slow drift");
+    arguments.option("--time-limit", "TIME", m_time_limit,
+                     "End within this time, such as 1h. The workloads share it");
+    arguments.option("--size", "SIZE", m_options.settings.sizes, size_help);
+    arguments.option("--budget", "N", m_options.settings.budget,
+                     "How many configurations each class tries for each workload (default: auto "
+                     "decides)");
+    arguments.option("--threshold", "PERCENT", m_threshold,
+                     "The slowdown that is tolerated (default 5%)");
+    arguments.option("--heats", "N", m_heats,
+                     "In how many separate processes the winners are timed (default 5)");
+    arguments.option("--timeout", "TIME", m_timeout, "The limit for one launch (default 30s)");
+    arguments.option("--seed", "N", m_seed, "For the strategy (default 0)");
+    m_cluster.declare(arguments);
+    arguments.option("--junit", "FILE", m_junit, "Write the verdicts there as JUnit XML");
+    arguments.flag("--json", m_json, "Print the result as JSON");
+  }
+
+  [[nodiscard]] Exit run(std::span<const std::string> command_line) override {
+    const Stopwatch since_start;
+    return m_cluster.run([&](orchestrator::Cluster& cluster) {
+      complete_options(command_line);
+      const orchestrator::Suite suite = orchestrator::read_suite(m_suite);
+      const std::optional<fs::path> junit = junit_path();
+      const orchestrator::NightOutcome outcome = [&] {
+        ProgressDisplay display;
+        return run_night(suite, m_options, cluster, display, since_start);
+      }();
+      fmt::print("{}", m_json ? night_json(outcome) : night_text(outcome));
+      if (junit) {
+        store::Replacement file(*junit);
+        file.append(night_junit(outcome));
+        file.install();
+      }
+      return has_failed(outcome) ? Exit::no_valid_result : Exit::done;
+    });
+  }
+
+ private:
+  void complete_options(std::span<const std::string> command_line) {
+    constexpr std::uint64_t most_heats = 1000;
+    if (!m_output) {
+      throw InputError("-o is required: it names tonight's results file");
+    }
+    if (m_options.settings.budget == 0) {
+      throw InputError("--budget: must be 1 or more");
+    }
+    m_options.heats = m_heats.value_or(m_options.heats);
+    if (m_options.heats < analysis::fewest_heats || m_options.heats > most_heats) {
+      throw InputError(
+          fmt::format("--heats: must be from {} to {}", analysis::fewest_heats, most_heats));
+    }
+    try {
+      if (m_threshold) {
+        m_options.settings.threshold = orchestrator::parse_threshold(*m_threshold);
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("--threshold: {}", error.what()));
+    }
+    m_options.output = *m_output;
+    m_options.time_limit = duration_of("--time-limit", m_time_limit);
+    m_options.measuring.launch_timeout =
+        duration_of("--timeout", m_timeout).value_or(m_options.measuring.launch_timeout);
+    m_options.seed = m_seed.value_or(0);
+    m_options.devices = m_cluster.device_choice();
+    m_options.command_line.assign(command_line.begin(), command_line.end());
+  }
+
+  /// Refuses a bad one now, and not when the night is over.
+  [[nodiscard]] std::optional<fs::path> junit_path() const {
+    if (!m_junit) {
+      return std::nullopt;
+    }
+    const fs::path path = store::follow_links(*m_junit);
+    if (!path.has_filename() || fs::is_directory(path)) {
+      throw InputError(fmt::format("--junit '{}' does not name a file", *m_junit));
+    }
+    if (path.extension() == ".h5" || path.extension() == ".journal" ||
+        fs::weakly_canonical("." / path) == fs::weakly_canonical("." / m_options.output)) {
+      throw InputError(fmt::format("--junit {} could overwrite a results file", *m_junit));
+    }
+    const store::Replacement trial(path);
+    return path;
+  }
+
+  orchestrator::NightOptions m_options;
+  ClusterArguments m_cluster;
+  std::string m_suite;
+  std::optional<std::string> m_output;
+  std::optional<std::string> m_time_limit;
+  std::optional<std::string> m_threshold;
+  std::optional<std::string> m_timeout;
+  std::optional<std::string> m_junit;
+  std::optional<std::uint64_t> m_heats;
+  std::optional<std::uint64_t> m_seed;
+  bool m_json = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> bench_command() { return std::make_unique<Bench>(); }
+
+}  // namespace portune::cli

@@ -1,0 +1,88 @@
+#include <nlohmann/json.hpp>
+
+#include "analysis/portability.hpp"
+#include "cli/bench_findings.hpp"
+#include "cli/bench_output.hpp"
+#include "cli/standings_json.hpp"
+#include "core/class_labels.hpp"
+
+namespace portune::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json transfer_json(const ProblemRecord& problem,
+                   const std::optional<analysis::Transfer>& transfer) {
+  if (!transfer) {
+    return {};
+  }
+  Json efficiencies = Json::array();
+  for (const std::optional<analysis::Efficiency>& cell : transfer->efficiencies) {
+    efficiencies.push_back(cell ? Json(cell->value) : Json());
+  }
+  return {{"configuration", configuration_json(problem.parameters, transfer->configuration)},
+          {"efficiencies", efficiencies},
+          {"score", transfer->score ? Json(*transfer->score) : Json()}};
+}
+
+Json portability_json(const Run& run, const analysis::Portability& portability) {
+  const ProblemRecord& problem = run.problems()[portability.problem];
+  const std::vector<std::string> labels = class_labels(run.classes());
+  Json devices = Json::array();
+  Json winners = Json::array();
+  for (std::size_t i = 0; i < portability.classes.size(); ++i) {
+    devices.push_back(labels[portability.classes[i]]);
+    winners.push_back(transfer_json(problem, portability.winners[i]));
+  }
+  return {{"problem", problem.name},
+          {"devices", devices},
+          {"winners", winners},
+          {"default", transfer_json(problem, portability.default_configuration)},
+          {"best_single", transfer_json(problem, portability.best_single)}};
+}
+
+Json comparison_json(const analysis::Comparison& comparison) {
+  const std::optional<analysis::Slowdown>& slowdown = comparison.slowdown;
+  return {{"problem", comparison.problem},
+          {"device", comparison.device},
+          {"verdict", to_text(comparison.verdict)},
+          {"ratio", slowdown ? Json(slowdown->ratio) : Json()},
+          {"interval", interval_json(slowdown ? slowdown->interval : std::nullopt)},
+          {"threshold", comparison.threshold},
+          {"changes", comparison.changes},
+          {"finding", finding_of(comparison)}};
+}
+
+Json review_json(const std::string& baseline, const orchestrator::Review& review) {
+  Json comparisons = Json::array();
+  for (const analysis::Comparison& comparison : review.comparisons) {
+    comparisons.push_back(comparison_json(comparison));
+  }
+  return {{"file", baseline},
+          {"missing_classes", missing_classes(review)},
+          {"comparisons", comparisons}};
+}
+
+}  // namespace
+
+std::string night_json(const orchestrator::NightOutcome& outcome) {
+  const Run& run = outcome.writer->run();
+  Json document = Json::parse(standings_json(run, analysis::standings(run)));
+  for (const char* key : {"portability", "baselines", "troubles"}) {
+    document[key] = Json::array();
+  }
+  for (const analysis::Portability& portability : analysis::portability(run)) {
+    document["portability"].push_back(portability_json(run, portability));
+  }
+  for (const orchestrator::Review& review : outcome.reviews) {
+    if (review.baseline) {
+      document["baselines"].push_back(review_json(*review.baseline, review));
+    }
+  }
+  for (const auto& [problem, reason] : outcome.troubles) {
+    document["troubles"].push_back({{"problem", problem}, {"reason", reason}});
+  }
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace portune::cli

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Runs one night, and keeps its files in FOLDER. The night is compared with the last that passed,
+# and with FOLDER/pinned.h5, which is the first that passed unless you point it elsewhere.
+#
+#   nightly.sh FOLDER SUITE [OPTION...]
+#
+# $NIGHT names the night (default: the date); under the same name it resumes. $LAUNCHER starts
+# portune (default: mpirun, with one rank on each host).
+set -uo pipefail
+
+readonly folder=$1 night=${NIGHT:-$(date +%F)}
+shift
+read -ra launcher <<<"${LAUNCHER-mpirun --map-by ppr:1:node}"
+mkdir -p "$folder" || exit 2
+
+baselines=()
+for baseline in "$folder"/{last,pinned}.h5; do
+  if [[ -e $baseline && ! $baseline -ef $folder/$night.h5 ]]; then
+    baselines+=(--baseline "$baseline")
+  fi
+done
+
+"${launcher[@]}" portune bench "$@" -o "$folder/$night.h5" "${baselines[@]}" \
+  --junit "$folder/$night.xml" >"$folder/$night.txt" 2>>"$folder/$night.log"
+readonly status=$?
+
+if ((status != 0)); then
+  # cron mails what is printed. A regression is reported every night until it is mended, or
+  # accepted by pointing the two links at a night that has it.
+  cat "$folder/$night.txt"
+  tail "$folder/$night.log"
+  exit "$status"
+fi
+# Silence is to mean that all is well, so a night that could not tell says so.
+grep -E 'to tell|not measured again|missing' "$folder/$night.txt"
+ln -sfn "$night.h5" "$folder/last.h5"
+[[ -e $folder/pinned.h5 ]] || ln -sfn "$night.h5" "$folder/pinned.h5"

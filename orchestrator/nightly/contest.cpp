@@ -1,0 +1,176 @@
+#include "orchestrator/nightly/contest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "orchestrator/nightly/lineup.hpp"
+#include "orchestrator/tuning/priors.hpp"
+#include "worker/survey.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// A night's precision comes from the number of its heats, and little from their length.
+constexpr Seconds race_time{0.1};
+
+/// Whether more heats could show a regression, or are needed to confirm one.
+bool looks_slow(const analysis::Comparison& comparison) {
+  const std::optional<analysis::Slowdown>& slowdown = comparison.slowdown;
+  return slowdown && slowdown->interval && slowdown->ratio > 1 + comparison.threshold;
+}
+
+}  // namespace
+
+TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
+                      const std::string& job) {
+  const SuiteSettings settings = options.settings.over(entry.settings);
+  ProblemBundle bundle = worker::gather_problem(entry.problem, settings.sizes, entry.inputs);
+  ProblemDescription description = worker::describe_problem(bundle);
+  description.name = entry.name.value_or(description.name);
+  // A session stores the bundle's text files, so the verdicts follow from the run alone.
+  bundle.files[analysis::threshold_file] =
+      fmt::format("{}", settings.threshold.value_or(analysis::default_threshold));
+  TuningPlan plan = plan_tuning({.problem = entry.problem,
+                                 .budget = settings.budget,
+                                 .seed = options.seed,
+                                 .measuring = options.measuring},
+                                std::move(bundle), description);
+  plan.briefing.job = job;
+  plan.briefing.settings.race_time = race_time;
+  return plan;
+}
+
+Contest::Contest(TuningPlan plan, std::span<const Baseline> baselines, std::size_t heats,
+                 Campaign& campaign)
+    : m_plan(std::move(plan)),
+      m_heats(heats),
+      m_campaign(campaign),
+      m_own_time_limit(m_plan.time_limit) {
+  campaign.observer.note_all(m_plan.notes);
+  reconcile(m_plan, campaign);
+  for (const Baseline& baseline : baselines) {
+    add_results_by_name(m_plan, baseline.run);
+  }
+  const std::vector<PlannedDevice>& devices = campaign.fleet.devices();
+  for (const DeviceClass& device_class : classes_in(devices)) {
+    const PlannedDevice& device = *std::ranges::find_if(
+        devices, [&](const auto& any) { return any.placed.info.device_class == device_class; });
+    std::vector<Values>& winners = m_last_winners.emplace_back();
+    for (const Baseline& baseline : baselines) {
+      if (std::optional<Values> winner = last_winner(
+              m_plan, baseline.run, {device_class, device.host, device.placed.info.address})) {
+        winners.push_back(std::move(*winner));
+      }
+    }
+  }
+  m_losses.resize(m_last_winners.size());
+}
+
+void Contest::search(std::optional<Deadlines> deadlines) {
+  bool has_own_limit = false;
+  if (m_own_time_limit) {
+    const Seconds now = m_campaign.since_start.elapsed();
+    const Deadlines own = deadlines_between(now, now + *m_own_time_limit);
+    has_own_limit = !deadlines || own.search < deadlines->search;
+    if (has_own_limit) {
+      deadlines = {own.search, std::min(own.end, deadlines.value_or(own).end)};
+    }
+  }
+  if (deadlines) {
+    m_plan.time_limit = deadlines->search;
+  }
+  const SessionOutcome outcome = run({.entrants = m_last_winners, .deadlines = deadlines});
+  m_problem = outcome.problem;
+  m_was_cut_short = outcome.out_of_time && !has_own_limit;
+}
+
+void Contest::hold_heat(std::optional<Seconds> end) {
+  const std::vector<Values> all = lineup();
+  Agenda agenda{.kind = Agenda::Kind::heat};
+  for (const ClassId id : class_ids()) {
+    const HeatTally so_far = tally(m_campaign.writer.run(), m_problem, id, all);
+    const bool is_due = so_far.heats < m_heats || !so_far.is_current;
+    agenda.entrants.push_back(is_due ? so_far.runners : std::vector<Values>());
+  }
+  race(std::move(agenda), end);
+}
+
+void Contest::hold_recheck(std::span<const analysis::Comparison> comparisons,
+                           std::optional<Seconds> end) {
+  const std::vector<Values> all = lineup();
+  Agenda agenda{.kind = Agenda::Kind::recheck};
+  for (const ClassId id : class_ids()) {
+    const HeatTally so_far = tally(m_campaign.writer.run(), m_problem, id, all);
+    const bool is_slow = std::ranges::any_of(comparisons, [&](const auto& comparison) {
+      return looks_slow(comparison) && comparison.tonight->problem == m_problem &&
+             comparison.tonight->device_class == id;
+    });
+    agenda.entrants.push_back(is_slow && so_far.rechecks < m_heats ? so_far.runners
+                                                                   : std::vector<Values>());
+  }
+  race(std::move(agenda), end);
+}
+
+std::vector<std::string> Contest::troubles() const {
+  std::vector<std::string> all = m_losses;
+  std::erase(all, "");
+  if (all.empty() && m_campaign.writer.run().results(m_problem).row.empty()) {
+    all.emplace_back("it was stopped before it had a result");
+  }
+  return all;
+}
+
+void Contest::race(Agenda agenda, std::optional<Seconds> end) {
+  for (std::size_t i = 0; i < m_losses.size(); ++i) {
+    // What made it lose its devices would do so again.
+    if (!m_losses[i].empty()) {
+      agenda.entrants[i].clear();
+    }
+  }
+  if (std::ranges::all_of(agenda.entrants, &std::vector<Values>::empty)) {
+    return;
+  }
+  agenda.turn = m_races++;
+  if (end) {
+    agenda.deadlines = {*end, *end};
+  }
+  const Stopwatch watch;
+  run(agenda);
+  m_heat_time = watch.elapsed();
+}
+
+SessionOutcome Contest::run(const Agenda& agenda) {
+  SessionOutcome outcome = run_session(m_plan, agenda, m_campaign);
+  for (std::size_t i = 0; i < m_losses.size(); ++i) {
+    const ClassProgress& progress = outcome.classes[i];
+    const bool took_part = agenda.kind == Agenda::Kind::search || !agenda.entrants[i].empty();
+    if (took_part && !progress.complete && !progress.has_devices) {
+      m_losses[i] = fmt::format("no device is left for {}: {}", progress.label,
+                                progress.loss ? progress.loss->reason : "its rank is lost");
+    } else if (took_part) {
+      m_losses[i].clear();
+    }
+  }
+  return outcome;
+}
+
+std::vector<Values> Contest::lineup() const {
+  std::vector<Values> last_winners;
+  for (const std::vector<Values>& of_class : m_last_winners) {
+    last_winners.insert(last_winners.end(), of_class.begin(), of_class.end());
+  }
+  return lineup_of(m_campaign.writer.run(), m_problem, last_winners);
+}
+
+std::vector<ClassId> Contest::class_ids() const {
+  const std::vector<DeviceClass>& stored = m_campaign.writer.run().classes();
+  std::vector<ClassId> ids;
+  for (const DeviceClass& device_class : classes_in(m_campaign.fleet.devices())) {
+    ids.push_back(static_cast<ClassId>(std::ranges::find(stored, device_class) - stored.begin()));
+  }
+  return ids;
+}
+
+}  // namespace portune::orchestrator

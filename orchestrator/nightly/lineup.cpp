@@ -1,0 +1,86 @@
+#include "orchestrator/nightly/lineup.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "analysis/heats.hpp"
+#include "analysis/history.hpp"
+#include "analysis/portability.hpp"
+#include "analysis/regression.hpp"
+
+namespace portune::orchestrator {
+
+std::optional<Values> last_winner(const TuningPlan& plan, const Run& baseline,
+                                  const DeviceRecord& device) {
+  const std::optional<analysis::Standing> standing =
+      analysis::standing_before(baseline, plan.problem.name, device);
+  if (!standing || !standing->winner) {
+    return std::nullopt;
+  }
+  const std::vector<std::string>& old_names = baseline.problems()[standing->problem].parameters;
+  const Values old_values = baseline.configuration(standing->winner->row);
+  Values winner = plan.search.default_configuration;
+  for (std::size_t i = 0; i < winner.size(); ++i) {
+    if (const auto name = std::ranges::find(old_names, plan.problem.parameters[i]);
+        name != old_names.end()) {
+      winner[i] = old_values[static_cast<std::size_t>(name - old_names.begin())];
+    }
+  }
+  return plan.space.find(winner) ? std::optional(winner) : std::nullopt;
+}
+
+std::vector<Values> lineup_of(const Run& run, ProblemId problem,
+                              std::span<const Values> last_winners) {
+  const analysis::Portability portability = analysis::portability(run, problem);
+  std::set<Values> lineup;
+  for (const std::optional<analysis::Transfer>& winner : portability.winners) {
+    if (winner) {
+      lineup.insert(winner->configuration);
+    }
+  }
+  if (lineup.empty()) {
+    return {};
+  }
+  const SessionRecord& latest = analysis::latest_session(run, problem);
+  lineup.insert(latest.default_configuration);
+  lineup.insert(last_winners.begin(), last_winners.end());
+  if (portability.best_single) {
+    lineup.insert(portability.best_single->configuration);
+  }
+  for (const Row row : run.results(problem).row) {
+    if (analysis::is_heat(run, row) && !std::ranges::binary_search(latest.excluded_rows, row)) {
+      lineup.insert(run.configuration(row));
+    }
+  }
+  return {lineup.begin(), lineup.end()};
+}
+
+HeatTally tally(const Run& run, ProblemId problem, ClassId device_class,
+                std::span<const Values> lineup) {
+  std::map<Values, Row> current;
+  for (const Row row : analysis::current_rows(run, problem, device_class)) {
+    current.emplace(run.configuration(row), row);
+  }
+  constexpr std::size_t many = std::numeric_limits<std::size_t>::max();
+  HeatTally tally{.heats = many, .rechecks = many};
+  for (const Values& configuration : lineup) {
+    const auto result = current.find(configuration);
+    const bool is_tried = result != current.end();
+    if (is_tried && run.status(result->second) != Status::ok) {
+      continue;
+    }
+    const std::vector<Row> rows =
+        is_tried ? analysis::heats_like(run, result->second) : std::vector<Row>();
+    const auto rechecks = static_cast<std::size_t>(
+        std::ranges::count_if(rows, [&](Row row) { return analysis::is_recheck(run, row); }));
+    tally.runners.push_back(configuration);
+    tally.heats = std::min(tally.heats, rows.size() - rechecks);
+    tally.rechecks = std::min(tally.rechecks, rechecks);
+    tally.is_current = tally.is_current && is_tried && analysis::is_heat(run, result->second);
+  }
+  return tally;
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,211 @@
+#include "orchestrator/nightly/night.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "core/digest.hpp"
+#include "core/error.hpp"
+#include "orchestrator/cluster/stop_signal.hpp"
+#include "orchestrator/nightly/contest.hpp"
+#include "orchestrator/nightly/timetable.hpp"
+#include "store/data.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+std::vector<Baseline> read_baselines(const Suite& suite, const NightOptions& options) {
+  std::vector<std::string> paths = options.baselines;
+  if (suite.pinned_baseline) {
+    paths.push_back(*suite.pinned_baseline);
+  }
+  std::vector<Baseline> baselines;
+  for (const std::string& path : paths) {
+    const auto is_at = [&](const std::filesystem::path& other) {
+      std::error_code absent;
+      return std::filesystem::equivalent(path, other, absent);
+    };
+    if (is_at(options.output)) {
+      throw InputError(
+          fmt::format("the baseline {} is also the output; each night needs its own file", path));
+    }
+    if (std::ranges::none_of(baselines, is_at, &Baseline::path)) {
+      baselines.push_back({path, store::read_data(path)});
+    }
+  }
+  return baselines;
+}
+
+class Night {
+ public:
+  Night(const NightOptions& options, std::vector<Baseline> baselines, Campaign& campaign)
+      : m_options(options), m_baselines(std::move(baselines)), m_campaign(campaign) {}
+
+  /// A workload's first heat follows its search, to learn how long its heats take.
+  void search(const Suite& suite) {
+    std::size_t left = suite.entries.size();
+    for (const SuiteEntry& entry : suite.entries) {
+      if (Contest* contest = open(entry)) {
+        contest->search(deadlines_for(left));
+        if (goes_on()) {
+          contest->hold_heat(m_options.time_limit);
+        }
+      }
+      --left;
+    }
+  }
+
+  /// Time that the later workloads did not use goes back to those that were cut short.
+  void search_further() {
+    auto left =
+        static_cast<std::size_t>(std::ranges::count_if(m_contests, &Contest::was_cut_short));
+    for (Contest& contest : m_contests) {
+      if (contest.was_cut_short() && goes_on() && allows_second_turn(time_left(left))) {
+        contest.search(deadlines_for(left--));
+      }
+    }
+  }
+
+  /// In passes over the suite, so that a workload's heats meet the machine in different moods.
+  void hold_heats() {
+    for (std::size_t pass = 0; pass < m_options.heats; ++pass) {
+      for (Contest& contest : m_contests) {
+        if (goes_on()) {
+          contest.hold_heat(m_options.time_limit);
+        }
+      }
+    }
+  }
+
+  void hold_rechecks() {
+    std::vector<analysis::Comparison> comparisons;
+    for (const Review& review : reviews()) {
+      comparisons.insert(comparisons.end(), review.comparisons.begin(), review.comparisons.end());
+    }
+    for (std::size_t pass = 0; pass < m_options.heats; ++pass) {
+      for (Contest& contest : m_contests) {
+        if (goes_on()) {
+          contest.hold_recheck(comparisons, m_options.time_limit);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool goes_on() const {
+    return stop_signal() == 0 &&
+           m_campaign.since_start.elapsed() < m_options.time_limit.value_or(Seconds::max());
+  }
+
+  [[nodiscard]] std::vector<Review> reviews() const {
+    const Run& tonight = m_campaign.writer.run();
+    if (m_baselines.empty()) {
+      return {{.comparisons = analysis::compare(tonight, {})}};
+    }
+    std::vector<Review> all;
+    for (const Baseline& baseline : m_baselines) {
+      all.push_back({baseline.path, analysis::compare(tonight, baseline.run)});
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::vector<Trouble> troubles() const {
+    std::vector<Trouble> all = m_unopened;
+    for (const Contest& contest : m_contests) {
+      for (std::string& reason : contest.troubles()) {
+        all.push_back({contest.name(), std::move(reason)});
+      }
+    }
+    return all;
+  }
+
+ private:
+  /// Null, with its trouble noted, if the workload cannot take part.
+  Contest* open(const SuiteEntry& entry) {
+    const std::string label = entry.name.value_or(entry.problem);
+    if (!goes_on()) {
+      m_unopened.push_back({label, "the night ended before its turn"});
+      return nullptr;
+    }
+    try {
+      TuningPlan plan = plan_entry(entry, m_options, m_job);
+      if (std::ranges::count(m_contests, plan.problem.name, &Contest::name) > 0) {
+        throw InputError(
+            fmt::format("another problem is named '{}'; give one a \"name\" in a "
+                        "manifest",
+                        plan.problem.name));
+      }
+      return &m_contests.emplace_back(std::move(plan), m_baselines, m_options.heats, m_campaign);
+    } catch (const std::exception& error) {
+      m_campaign.observer.note(fmt::format("{} is left out: {}", label, error.what()));
+      m_unopened.push_back({label, error.what()});
+      return nullptr;
+    }
+  }
+
+  [[nodiscard]] std::optional<Deadlines> deadlines_for(std::size_t searches) const {
+    return m_options.time_limit ? std::optional(next_search(time_left(searches))) : std::nullopt;
+  }
+
+  /// Time is kept for all heats so far, and for rechecking the slowest workload.
+  [[nodiscard]] TimeLeft time_left(std::size_t searches) const {
+    Seconds one_pass{};
+    Seconds slowest{};
+    for (const Contest& contest : m_contests) {
+      one_pass += contest.heat_time();
+      slowest = std::max(slowest, contest.heat_time());
+    }
+    const Seconds one_recheck = m_baselines.empty() ? Seconds() : slowest;
+    return {.now = m_campaign.since_start.elapsed(),
+            .end = m_options.time_limit.value_or(Seconds::max()),
+            .owed = static_cast<double>(m_options.heats) * (one_pass + one_recheck),
+            .searches = searches};
+  }
+
+  const NightOptions& m_options;
+  std::vector<Baseline> m_baselines;
+  Campaign& m_campaign;
+  std::string m_job = unique_name();
+  std::deque<Contest> m_contests;
+  std::vector<Trouble> m_unopened;
+};
+
+}  // namespace
+
+NightOutcome run_night(const Suite& suite, const NightOptions& options, Cluster& cluster,
+                       Observer& observer, const Stopwatch& since_start) {
+  std::vector<Baseline> baselines = read_baselines(suite, options);
+  DevicePlan devices = plan_devices(cluster.take_inventories(), options.devices);
+  observer.note_all(devices.notes);
+  require_devices(devices);
+
+  auto writer = std::make_unique<store::RunWriter>(options.output);
+  observer.note_all(writer->notes());
+  const std::size_t stored = writer->run().result_count();
+  Fleet fleet(cluster, std::move(devices));
+  Campaign campaign{cluster, fleet, *writer, observer, since_start, options.command_line};
+
+  Night night(options, std::move(baselines), campaign);
+  night.search(suite);
+  night.search_further();
+  night.hold_heats();
+  night.hold_rechecks();
+
+  if (!night.goes_on()) {
+    observer.note(fmt::format("{}; the same command goes on from here",
+                              stop_signal() != 0 ? "stopped by a signal" : "the time is up"));
+  } else if (stored > 0 && writer->run().result_count() == stored) {
+    observer.note(fmt::format(
+        "nothing was measured, since {} holds this night already; a new night needs a new file",
+        options.output.string()));
+  }
+  NightOutcome outcome{.troubles = night.troubles(), .reviews = night.reviews()};
+  const bool is_done = night.goes_on() && outcome.troubles.empty();
+  cluster.dismiss();
+  conclude(campaign, is_done);
+  outcome.writer = std::move(writer);
+  return outcome;
+}
+
+}  // namespace portune::orchestrator

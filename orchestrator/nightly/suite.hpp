@@ -1,0 +1,47 @@
+// The problems of a night: built in, in a folder, or listed by a manifest.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace portune::orchestrator {
+
+/// What can be set for one problem, for a whole manifest, or by flags.
+struct SuiteSettings {
+  /// As `--size` arguments.
+  std::vector<std::string> sizes;
+  std::optional<std::uint64_t> budget;
+  /// As a fraction.
+  std::optional<double> threshold;
+
+  /// These, with those of `fallback` where they say nothing.
+  [[nodiscard]] SuiteSettings over(const SuiteSettings& fallback) const;
+};
+
+struct SuiteEntry {
+  /// As `tune` takes it.
+  std::string problem;
+  /// Replaces the problem's own.
+  std::optional<std::string> name;
+  /// As `--input` arguments.
+  std::vector<std::string> inputs;
+  SuiteSettings settings;
+};
+
+struct Suite {
+  /// Never empty.
+  std::vector<SuiteEntry> entries;
+  /// The run that every night is compared with, whatever other baselines it has.
+  std::optional<std::string> pinned_baseline;
+};
+
+/// Loads no problem. Throws InputError, naming the file, the key and the cause.
+[[nodiscard]] Suite read_suite(const std::string& name);
+
+/// Reads `5%` or `0.05`. Throws InputError for anything else.
+[[nodiscard]] double parse_threshold(std::string_view text);
+
+}  // namespace portune::orchestrator
