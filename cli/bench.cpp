@@ -40,7 +40,8 @@ class Bench final : public Command {
     arguments.option("--threshold", "PERCENT", m_threshold,
                      "The slowdown that is tolerated (default 5%)");
     arguments.option("--heats", "N", m_heats,
-                     "In how many separate processes the winners are timed (default 5)");
+                     "In how many separate processes the winners are timed (default 5, or 3 "
+                     "with a budget of 5 or less)");
     arguments.option("--timeout", "TIME", m_timeout, "The limit for one launch (default 30s)");
     arguments.option("--seed", "N", m_seed, "For the strategy (default 0)");
     m_cluster.declare(arguments);
@@ -77,8 +78,7 @@ class Bench final : public Command {
     if (m_options.settings.budget == 0) {
       throw InputError("--budget: must be 1 or more");
     }
-    m_options.heats = m_heats.value_or(m_options.heats);
-    if (m_options.heats < analysis::fewest_heats || m_options.heats > most_heats) {
+    if (m_heats && (*m_heats < analysis::fewest_heats || *m_heats > most_heats)) {
       throw InputError(
           fmt::format("--heats: must be from {} to {}", analysis::fewest_heats, most_heats));
     }
@@ -89,6 +89,7 @@ class Bench final : public Command {
     } catch (const InputError& error) {
       throw InputError(fmt::format("--threshold: {}", error.what()));
     }
+    m_options.heats = m_heats;
     m_options.output = *m_output;
     m_options.time_limit = duration_of("--time-limit", m_time_limit);
     m_options.measuring.launch_timeout =

@@ -13,7 +13,18 @@ namespace portune::orchestrator {
 namespace {
 
 /// A night's precision comes from the number of its heats, and little from their length.
-constexpr Seconds race_time{0.1};
+constexpr Seconds heat_race_time{0.1};
+
+// A search of a few configurations is a quick check, which its races should not outlast.
+
+Seconds race_time_for(std::optional<std::uint64_t> budget, Seconds usual) {
+  constexpr Seconds for_each_configuration{0.02};
+  return budget ? std::min(static_cast<double>(*budget) * for_each_configuration, usual) : usual;
+}
+
+std::size_t heats_for(std::optional<std::uint64_t> budget) {
+  return budget && *budget <= default_heats ? analysis::fewest_heats : default_heats;
+}
 
 /// Whether more heats could show a regression, or are needed to confirm one.
 bool looks_slow(const analysis::Comparison& comparison) {
@@ -38,14 +49,13 @@ TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                                  .measuring = options.measuring},
                                 std::move(bundle), description);
   plan.briefing.job = job;
-  plan.briefing.settings.race_time = race_time;
   return plan;
 }
 
-Contest::Contest(TuningPlan plan, std::span<const Baseline> baselines, std::size_t heats,
-                 Campaign& campaign)
+Contest::Contest(TuningPlan plan, std::span<const Baseline> baselines,
+                 std::optional<std::size_t> heats, Campaign& campaign)
     : m_plan(std::move(plan)),
-      m_heats(heats),
+      m_heats(heats.value_or(heats_for(m_plan.search.budget))),
       m_campaign(campaign),
       m_own_time_limit(m_plan.time_limit) {
   campaign.observer.note_all(m_plan.notes);
@@ -142,10 +152,13 @@ void Contest::race(Agenda agenda, std::optional<Seconds> end) {
 }
 
 SessionOutcome Contest::run(const Agenda& agenda) {
+  const bool is_search = agenda.kind == Agenda::Kind::search;
+  m_plan.briefing.settings.race_time = race_time_for(
+      m_plan.search.budget, is_search ? worker::MeasuringSettings().race_time : heat_race_time);
   SessionOutcome outcome = run_session(m_plan, agenda, m_campaign);
   for (std::size_t i = 0; i < m_losses.size(); ++i) {
     const ClassProgress& progress = outcome.classes[i];
-    const bool took_part = agenda.kind == Agenda::Kind::search || !agenda.entrants[i].empty();
+    const bool took_part = is_search || !agenda.entrants[i].empty();
     if (took_part && !progress.complete && !progress.has_devices) {
       m_losses[i] = fmt::format("no device is left for {}: {}", progress.label,
                                 progress.loss ? progress.loss->reason : "its rank is lost");

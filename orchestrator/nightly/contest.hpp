@@ -24,7 +24,7 @@ struct Baseline {
 class Contest {
  public:
   /// `heats` is how many each class is to have, and as many rechecks if it looks slow.
-  Contest(TuningPlan plan, std::span<const Baseline> baselines, std::size_t heats,
+  Contest(TuningPlan plan, std::span<const Baseline> baselines, std::optional<std::size_t> heats,
           Campaign& campaign);
 
   void search(std::optional<Deadlines> deadlines);
@@ -36,6 +36,7 @@ class Contest {
   [[nodiscard]] const std::string& name() const { return m_plan.problem.name; }
   /// Whether its share of the time ended its search.
   [[nodiscard]] bool was_cut_short() const { return m_was_cut_short; }
+  [[nodiscard]] std::size_t heats() const { return m_heats; }
   /// How long its latest heat took.
   [[nodiscard]] Seconds heat_time() const { return m_heat_time; }
   [[nodiscard]] std::vector<std::string> troubles() const;

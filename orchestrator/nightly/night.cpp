@@ -70,7 +70,7 @@ class Night {
 
   /// In passes over the suite, so that a workload's heats meet the machine in different moods.
   void hold_heats() {
-    for (std::size_t pass = 0; pass < m_options.heats; ++pass) {
+    for (std::size_t pass = 0; pass < passes(); ++pass) {
       for (Contest& contest : m_contests) {
         if (goes_on()) {
           contest.hold_heat(m_options.time_limit);
@@ -84,7 +84,7 @@ class Night {
     for (const Review& review : reviews()) {
       comparisons.insert(comparisons.end(), review.comparisons.begin(), review.comparisons.end());
     }
-    for (std::size_t pass = 0; pass < m_options.heats; ++pass) {
+    for (std::size_t pass = 0; pass < passes(); ++pass) {
       for (Contest& contest : m_contests) {
         if (goes_on()) {
           contest.hold_recheck(comparisons, m_options.time_limit);
@@ -144,22 +144,24 @@ class Night {
     }
   }
 
+  [[nodiscard]] std::size_t passes() const { return m_options.heats.value_or(default_heats); }
+
   [[nodiscard]] std::optional<Deadlines> deadlines_for(std::size_t searches) const {
     return m_options.time_limit ? std::optional(next_search(time_left(searches))) : std::nullopt;
   }
 
   /// Time is kept for all heats so far, and for rechecking the slowest workload.
   [[nodiscard]] TimeLeft time_left(std::size_t searches) const {
-    Seconds one_pass{};
+    Seconds all{};
     Seconds slowest{};
     for (const Contest& contest : m_contests) {
-      one_pass += contest.heat_time();
-      slowest = std::max(slowest, contest.heat_time());
+      const Seconds own = static_cast<double>(contest.heats()) * contest.heat_time();
+      all += own;
+      slowest = std::max(slowest, own);
     }
-    const Seconds one_recheck = m_baselines.empty() ? Seconds() : slowest;
     return {.now = m_campaign.since_start.elapsed(),
             .end = m_options.time_limit.value_or(Seconds::max()),
-            .owed = static_cast<double>(m_options.heats) * (one_pass + one_recheck),
+            .owed = m_baselines.empty() ? all : all + slowest,
             .searches = searches};
   }
 

@@ -25,7 +25,8 @@ struct NightOptions {
   std::vector<std::string> baselines;
   /// They override the suite's.
   SuiteSettings settings;
-  std::size_t heats = default_heats;
+  /// By default `default_heats`, or the fewest for a workload whose budget is no more than that.
+  std::optional<std::size_t> heats;
   std::optional<Seconds> time_limit;
   std::uint64_t seed = 0;
   worker::MeasuringSettings measuring;

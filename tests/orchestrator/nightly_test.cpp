@@ -92,7 +92,7 @@ TEST(Lineup, EveryWinnerRunsOnEveryClassWhereItHasNotFailed) {
   night.add(testing::timed(3, 1), other);
   night.add(testing::failed(2, Status::invalid), other);
 
-  const std::vector<Values> lineup = lineup_of(night.run, 0, std::vector{blur_at(4)});
+  const std::vector<Values> lineup = lineup_of(night.run, 0, std::vector<Values>{blur_at(4)});
   EXPECT_THAT(lineup, ElementsAre(blur_at(1), blur_at(2), blur_at(3), blur_at(4)));
   EXPECT_EQ(tally(night.run, 0, 0, lineup).runners, lineup);
   EXPECT_THAT(tally(night.run, 0, 1, lineup).runners,

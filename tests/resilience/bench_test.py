@@ -41,7 +41,7 @@ class Nights(Case):
             heats = {row.session for row in own if sessions[row.session]["strategy"] == b"heat"}
             self.assertEqual(len(heats), HEATS)
 
-    def test_a_rank_that_sleeps_into_the_next_problem_rejoins_and_its_old_answers_are_dropped(self):
+    def test_a_rank_that_sleeps_into_the_next_problem_rejoins(self):
         job = self.start_and_strike(signal.SIGSTOP, *SHORT_LEASE)
         job.wait_to_say("Tuning second")
         with self.site.fault("hold-0"):
