@@ -117,7 +117,7 @@ TEST(Tune, ASpaceOfOnePointHasAWinner) {
 
 TEST(Tune, ATimeLimitEndsTheRunAndKeepsItsResults) {
   Tuning tuning(with_many_configurations());
-  const Finished finished = tuning.tune({"--time-limit", "1s"});
+  const Finished finished = tuning.tune({"--strategy", "random", "--time-limit", "1s"});
 
   EXPECT_THAT(finished.err, HasSubstr("The time limit was reached"));
   EXPECT_LT(tuning.searched().size(), 100'000U);
@@ -214,7 +214,7 @@ TEST(Progress, ATerminalIsRedrawnWithTheBestAndTheTimeLeftEvenThroughMpirun) {
 
 TEST(Progress, ALogGetsPlainLines) {
   const Tuning tuning(with_many_configurations());
-  Process job(tuning.command({"--time-limit", "2m"}, mpirun(2)));
+  Process job(tuning.command({"--strategy", "random", "--time-limit", "2m"}, mpirun(2)));
   const auto has_progress_line = ContainsRegex("\n\\[[^\n]* s\\] [^\n]*/100000");
   while (!::testing::Value(job.err(), AnyOf(has_progress_line, HasSubstr("Took")))) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
