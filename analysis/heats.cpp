@@ -16,14 +16,19 @@ bool is_recheck(const Run& run, Row row) {
 
 std::vector<Row> heats_like(const Run& run, Row row) {
   const ClassId device_class = run.class_of(run.device(row));
-  const Values configuration = run.configuration(row);
+  const ResultTable& table = run.results(run.problem(row));
+  const std::size_t own = run.index_in_table(row);
   std::vector<Row> heats;
-  std::ranges::copy_if(run.results(run.problem(row)).row, std::back_inserter(heats),
-                       [&](Row other) {
-                         return is_heat(run, other) && run.status(other) == Status::ok &&
-                                run.class_of(run.device(other)) == device_class &&
-                                run.configuration(other) == configuration;
-                       });
+  for (std::size_t index = 0; index < table.row.size(); ++index) {
+    const auto agrees = [&](const ValueColumn& column) {
+      return column.codes()[index] == column.codes()[own];
+    };
+    if (table.final_round[index] > 0 && table.status[index] == Status::ok &&
+        run.class_of(table.device[index]) == device_class &&
+        std::ranges::all_of(table.parameters, agrees) && is_heat(run, table.row[index])) {
+      heats.push_back(table.row[index]);
+    }
+  }
   return heats;
 }
 

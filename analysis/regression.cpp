@@ -193,8 +193,7 @@ std::optional<Standing> standing_before(const Run& baseline, std::string_view pr
   if (!match) {
     return std::nullopt;
   }
-  const std::vector<Standing> all = standings(baseline, *version);
-  return *std::ranges::find(all, *match, &Standing::device_class);
+  return standing_on(baseline, *version, *match);
 }
 
 }  // namespace portune::analysis

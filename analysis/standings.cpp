@@ -200,9 +200,13 @@ std::vector<Standing> standings(const Run& run) {
 std::vector<Standing> standings(const Run& run, ProblemId problem) {
   std::vector<Standing> all;
   for (const ClassId device_class : classes_of(run, problem)) {
-    all.push_back(standing_of(run, latest_session(run, problem), device_class));
+    all.push_back(standing_on(run, problem, device_class));
   }
   return all;
+}
+
+Standing standing_on(const Run& run, ProblemId problem, ClassId device_class) {
+  return standing_of(run, latest_session(run, problem), device_class);
 }
 
 }  // namespace portune::analysis

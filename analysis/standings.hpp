@@ -58,4 +58,7 @@ struct Standing {
 /// Those of one problem, which must have had a session.
 [[nodiscard]] std::vector<Standing> standings(const Run& run, ProblemId problem);
 
+/// That of one of `classes_of` the problem.
+[[nodiscard]] Standing standing_on(const Run& run, ProblemId problem, ClassId device_class);
+
 }  // namespace portune::analysis
