@@ -91,19 +91,39 @@ std::vector<std::string> exact_causes(const Run& run, const Group& group,
   return causes;
 }
 
-std::string describe(const Run& run, const Group& group, std::span<const Row> rows) {
-  std::string text = fmt::format("  {} {}: {}\n", group.size(), to_text(run.status(group.front())),
-                                 run.reason(group.front()));
+FailureCause cause_of(const Run& run, const Group& group, std::span<const Row> rows) {
+  FailureCause cause{.status = run.status(group.front()),
+                     .reason = run.reason(group.front()),
+                     .pattern = mask_numbers(run.reason(group.front())),
+                     .count = group.size()};
   // A value that every configuration has explains nothing.
   if (group.size() < rows.size()) {
-    if (const std::vector<std::string> causes = exact_causes(run, group, rows); !causes.empty()) {
-      text += fmt::format("    exactly those with {}\n", fmt::join(causes, " "));
-    }
+    cause.settings = exact_causes(run, group, rows);
+  }
+  return cause;
+}
+
+std::string describe(const FailureCause& cause) {
+  std::string text = fmt::format("  {} {}: {}\n", cause.count, to_text(cause.status), cause.reason);
+  if (!cause.settings.empty()) {
+    text += fmt::format("    exactly those with {}\n", fmt::join(cause.settings, " "));
   }
   return text;
 }
 
 }  // namespace
+
+std::vector<FailureCause> failure_causes(const Run& run, ProblemId problem, ClassId device_class,
+                                         std::size_t most) {
+  const std::vector<Row> rows = current_rows(run, problem, device_class);
+  std::vector<FailureCause> causes;
+  for (const Group& group : group_failures(run, rows)) {
+    if (causes.size() < most) {
+      causes.push_back(cause_of(run, group, rows));
+    }
+  }
+  return causes;
+}
 
 std::string common_failure(const Run& run, ProblemId problem, ClassId device_class) {
   const std::vector<Row> rows = current_rows(run, problem, device_class);
@@ -115,7 +135,7 @@ std::string common_failure(const Run& run, ProblemId problem, ClassId device_cla
   std::size_t others = 0;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     if (i < most_groups_shown) {
-      text += describe(run, groups[i], rows);
+      text += describe(cause_of(run, groups[i], rows));
     } else {
       others += groups[i].size();
     }
