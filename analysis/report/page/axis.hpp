@@ -1,0 +1,49 @@
+// Where values fall along a side of a chart, and which of them are labelled.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/statistics.hpp"
+
+namespace portune::analysis::report {
+
+struct Tick {
+  double value = 0;
+  std::string label;
+};
+
+/// Each kind covers the range that it is given, which may be a single value, and has round ticks
+/// that are few enough for a phone. A title names the quantity and its unit.
+class Axis {
+ public:
+  /// Ends at ticks.
+  [[nodiscard]] static Axis linear(std::string title, Interval range);
+  /// Ends at ticks. The range must be positive.
+  [[nodiscard]] static Axis logarithmic(std::string title, Interval range);
+  /// For shares from 0 to 1, with `steps` gaps between its ticks.
+  [[nodiscard]] static Axis percent(std::string title, int steps = 4);
+  /// For seconds from 0. The unit that suits is added to the title.
+  [[nodiscard]] static Axis duration(const std::string& title, double seconds);
+  /// For seconds since 1970.
+  [[nodiscard]] static Axis dates(Interval range);
+  /// The value i stands for `labels[i]`. There must be at least one.
+  [[nodiscard]] static Axis categories(std::string title, std::span<const std::string> labels);
+
+  /// From 0 at the low end to 1 at the high end, where values beyond them stay.
+  [[nodiscard]] double position(double value) const;
+
+  [[nodiscard]] const std::string& title() const { return m_title; }
+  [[nodiscard]] const std::vector<Tick>& ticks() const { return m_ticks; }
+
+ private:
+  Axis(std::string title, Interval range);
+
+  std::string m_title;
+  Interval m_range;
+  bool m_logarithmic = false;
+  std::vector<Tick> m_ticks;
+};
+
+}  // namespace portune::analysis::report
