@@ -18,3 +18,5 @@ portune_library(analysis
   standings.cpp
 )
 target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Boost::headers Eigen3::Eigen)
+
+add_subdirectory(report)

@@ -16,8 +16,10 @@ add_executable(portune
   import.cpp
   list.cpp
   main.cpp
+  output_file.cpp
   progress_display.cpp
   replay.cpp
+  report.cpp
   space.cpp
   standings_json.cpp
   standings_output.cpp

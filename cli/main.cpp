@@ -17,5 +17,6 @@ int main(int argc, char** argv) {
   commands.push_back(replay_command());
   commands.push_back(explain_command());
   commands.push_back(bench_command());
+  commands.push_back(report_command());
   return static_cast<int>(dispatch(commands, std::vector<std::string>(argv, argv + argc)));
 }

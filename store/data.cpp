@@ -17,15 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view hdf5_signature = "\x89HDF";
 
-/// A pipe is not looked into, since that would use up its first bytes.
-bool is_hdf5(const fs::path& path) {
-  std::string start(hdf5_signature.size(), '\0');
-  if (std::error_code absent; fs::is_regular_file(path, absent)) {
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  }
-  return start == hdf5_signature;
-}
-
 std::string problem_named_by(const fs::path& path) {
   return fs::absolute(path).lexically_normal().parent_path().filename();
 }
@@ -82,6 +73,14 @@ std::string_view read_text(std::string_view text, Recording& recording) {
 }
 
 }  // namespace
+
+bool is_hdf5(const fs::path& path) {
+  std::string start(hdf5_signature.size(), '\0');
+  if (std::error_code absent; fs::is_regular_file(path, absent)) {
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  }
+  return start == hdf5_signature;
+}
 
 Run read_data(const fs::path& path) { return read_data_file(path).run; }
 

@@ -10,6 +10,10 @@
 
 namespace portune::store {
 
+/// Whether the file begins as our runs do. A pipe is not looked into, since that would use up its
+/// first bytes.
+[[nodiscard]] bool is_hdf5(const std::filesystem::path& path);
+
 /// Reads one of our runs, or another tool's file, gzipped or not. Row r of a foreign file's run is
 /// its r-th data row or entry: none is dropped or moved, and one without a positive time is a
 /// failure. Throws InputError, naming the file, the place and the cause.

@@ -29,3 +29,7 @@ add_dependencies(replay_command_test portune)
 
 portune_test(explain SOURCES explain_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(explain_test portune)
+
+portune_test(report_command SOURCES browser.cpp report_test.cpp
+             LIBRARIES portune_store nlohmann_json::nlohmann_json)
+add_dependencies(report_command_test portune)

@@ -1,0 +1,30 @@
+// How soon a search found fast configurations.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/run.hpp"
+
+namespace portune::analysis::report {
+
+struct Improvement {
+  /// How many configurations the search had tried, this one and failures included.
+  std::size_t tried = 0;
+  double time_ms = 0;
+};
+
+struct Convergence {
+  /// Each result that was faster than all before it.
+  std::vector<Improvement> improvements;
+  std::size_t tried = 0;
+
+  /// How many it took to come within `tolerance`, a fraction, of the last improvement's time.
+  /// There must be one.
+  [[nodiscard]] std::size_t tried_until_within(double tolerance) const;
+};
+
+/// Final rounds are no part of a search, and a configuration that later failed is no improvement.
+[[nodiscard]] Convergence convergence(const Run& run, ProblemId problem, ClassId device_class);
+
+}  // namespace portune::analysis::report

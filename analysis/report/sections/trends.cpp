@@ -1,0 +1,207 @@
+// Winners' times from night to night, with regressions marked.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/report/nights.hpp"
+#include "analysis/report/page/chart.hpp"
+#include "analysis/report/page/widgets.hpp"
+#include "analysis/report/page/wording.hpp"
+#include "analysis/report/sections/sections.hpp"
+
+namespace portune::analysis::report {
+namespace {
+
+constexpr std::size_t most_charts_unfolded = 6;
+constexpr std::size_t most_regressions_listed = 30;
+/// A y axis spans at least this share of its middle each way, so that noise does not look dramatic.
+constexpr double least_margin = 0.05;
+
+Interval interval_of(const Observation& observation) {
+  const Timing& winner = observation.winner;
+  return winner.interval_ms.value_or(Interval{winner.time_ms, winner.time_ms});
+}
+
+/// One night's wide interval must not flatten the line, so only the times themselves count.
+Axis time_axis(const Track& track) {
+  const auto [least, greatest] = std::ranges::minmax_element(
+      track.observations, {}, [](const Observation& any) { return any.winner.time_ms; });
+  return Axis::linear("time (ms)", {least->winner.time_ms * (1 - least_margin),
+                                    greatest->winner.time_ms * (1 + least_margin)});
+}
+
+class TrendChart {
+ public:
+  /// `dates` has one for each night.
+  TrendChart(const Track& track, std::span<const double> dates)
+      : m_track(track),
+        m_dates(dates),
+        m_chart(Axis::dates({dates.front(), dates.back()}), time_axis(track)) {
+    // The line breaks where a night is missing, or cannot be compared with the one before.
+    const std::span all(track.observations);
+    for (std::size_t begin = 0, end = 1; end <= all.size(); ++end) {
+      if (end == all.size() || all[end].night != all[end - 1].night + 1 || !all[end].slowdown) {
+        draw_stretch(all.subspan(begin, end - begin));
+        begin = end;
+      }
+    }
+    for (const Observation& observation : all) {
+      draw_event(observation);
+    }
+  }
+
+  [[nodiscard]] Markup figure() const {
+    const Observation& last = m_track.observations.back();
+    const std::string ending =
+        fmt::format("{} on {}", time_text(last.winner.time_ms), date_text(m_dates[last.night]));
+    return m_chart.figure(
+        m_track.device + " " + aside(ending),
+        fmt::format("The time of {} on {}, ending at {}", m_track.problem, m_track.device, ending));
+  }
+
+ private:
+  [[nodiscard]] Point point_of(const Observation& observation) const {
+    return {m_dates[observation.night], observation.winner.time_ms};
+  }
+
+  [[nodiscard]] std::string tip_of(const Observation& observation) const {
+    return fmt::format(
+        "{}: {}{}{}", moment_text(m_dates[observation.night]),
+        time_text(observation.winner.time_ms),
+        observation.changes.empty() ? "" : ". Changed: ", listed(observation.changes));
+  }
+
+  void draw_stretch(std::span<const Observation> stretch) {
+    std::vector<Point> line;
+    std::vector<Point> band;
+    for (const Observation& observation : stretch) {
+      line.push_back(point_of(observation));
+      band.insert(band.begin(), {line.back().x, interval_of(observation).low});
+      band.push_back({line.back().x, interval_of(observation).high});
+    }
+    m_chart.area(band, Pen::series(0));
+    m_chart.line(line, Pen::series(0));
+    m_chart.mark(line.back(), Pen::series(0), tip_of(stretch.back()));
+  }
+
+  void draw_event(const Observation& observation) {
+    if (observation.looks_slower()) {
+      m_chart.mark(point_of(observation), Pen::alarm(), tip_of(observation));
+      m_chart.label(point_of(observation), change_text(observation.slowdown->ratio) +
+                                               (observation.verdict == Verdict::slower ? "" : "?"));
+    } else if (!observation.changes.empty()) {
+      m_chart.mark(point_of(observation), Pen::series(2), tip_of(observation));
+    }
+  }
+
+  const Track& m_track;
+  std::span<const double> m_dates;
+  Chart m_chart;
+};
+
+Markup regression_row(const Track& track, std::size_t position, double date) {
+  const Observation& then = track.observations[position];
+  const Interval& interval = *then.slowdown->interval;
+  const Markup state =
+      track.is_still_slower(position) ? tag("b.alarm", "still slower") : "recovered";
+  return tag(
+      "tr",
+      row_heading(tag("b", track.problem) + aside(track.device)) + tag("td", date_text(date)) +
+          tag("td.number",
+              change_text(then.slowdown->ratio) +
+                  aside(change_text(interval.low) + " to " + change_text(interval.high))) +
+          tag("td", state + (then.verdict == Verdict::slower ? Markup() : aside("not rechecked"))) +
+          tag("td", then.changes.empty() ? "nothing known" : listed(then.changes)));
+}
+
+/// Latest first. Empty if there are none.
+Markup regressions_table(const Survey& survey, std::span<const double> dates) {
+  std::multimap<double, Markup, std::greater<>> by_date;
+  for (const Track& track : survey.tracks) {
+    for (std::size_t position = 0; position < track.observations.size(); ++position) {
+      if (const Observation& then = track.observations[position]; then.looks_slower()) {
+        by_date.emplace(dates[then.night], regression_row(track, position, dates[then.night]));
+      }
+    }
+  }
+  Markup rows;
+  std::size_t count = 0;
+  for (const auto& [date, row] : by_date) {
+    rows += ++count <= most_regressions_listed ? row : Markup();
+  }
+  if (count == 0) {
+    return {};
+  }
+  return table(column("Regression") + column("Night") + number_column("Slowdown") + column("Now") +
+                   column("What changed"),
+               rows) +
+         (count > most_regressions_listed
+              ? note(fmt::format("The charts mark {} more.", count - most_regressions_listed))
+              : Markup());
+}
+
+/// The tracks of one problem.
+struct Group {
+  std::vector<const Track*> tracks;
+  std::size_t regressions = 0;
+  /// The night of the last of them.
+  std::optional<std::size_t> last_regression;
+};
+
+/// Of the tracks that have two observations. Those with the latest regressions come first.
+std::vector<Group> groups_of(std::span<const Track> tracks) {
+  std::vector<Group> groups;
+  for (const Track& track : tracks) {
+    if (track.observations.size() < 2) {
+      continue;
+    }
+    const auto found = std::ranges::find(
+        groups, track.problem, [](const Group& group) { return group.tracks.front()->problem; });
+    Group& group = found == groups.end() ? groups.emplace_back() : *found;
+    group.tracks.push_back(&track);
+    for (const Observation& observation : track.observations) {
+      if (observation.looks_slower()) {
+        ++group.regressions;
+        group.last_regression = std::max(group.last_regression.value_or(0), observation.night);
+      }
+    }
+  }
+  std::ranges::stable_sort(groups, std::greater(), &Group::last_regression);
+  return groups;
+}
+
+Markup group_fold(const Group& group, std::span<const double> dates, bool is_short) {
+  Markup charts;
+  for (const Track* track : group.tracks) {
+    charts += TrendChart(*track, dates).figure();
+  }
+  const Markup gist = group.regressions == 0
+                          ? "no regression found"
+                          : tag("b.alarm", "▲ " + counted(group.regressions, "regression"));
+  return fold(group.tracks.front()->problem, gist, tag("div.charts", charts),
+              is_short || group.last_regression == dates.size() - 1);
+}
+
+}  // namespace
+
+Markup trends_section(const Survey& survey) {
+  const std::vector<Group> groups = groups_of(survey.tracks);
+  if (groups.empty()) {
+    return survey.nights.size() == 1 ? Markup() : note("Nothing has had a winner on two nights.");
+  }
+  std::vector<double> dates(survey.nights.size());
+  std::ranges::transform(survey.nights, dates.begin(), date_of);
+  Markup content =
+      note("Each winner is compared with the one before it. The vertical axes do not start at 0.") +
+      regressions_table(survey, dates) +
+      tag("div.legend", keyed(Pen::series(0), "winner's time, with its interval") +
+                            keyed(Pen::alarm(), "regression (? if not rechecked)") +
+                            keyed(Pen::series(2), "source, driver or host changed"));
+  for (const Group& group : groups) {
+    content += group_fold(group, dates, survey.tracks.size() <= most_charts_unfolded);
+  }
+  return content;
+}
+
+}  // namespace portune::analysis::report
