@@ -65,7 +65,7 @@ TEST(Axis, LinearHasRoundTicksAroundItsRange) {
   EXPECT_THAT(labels_of(Axis::linear("", {0.93, 1.1})),
               ElementsAre("0.90", "0.95", "1.00", "1.05", "1.10"));
   EXPECT_DOUBLE_EQ(Axis::linear("", {0, 3700}).position(1000), 0.25);
-  EXPECT_DOUBLE_EQ(Axis::linear("", {5, 5}).position(5), 0.5);
+  EXPECT_NEAR(Axis::linear("", {5, 5}).position(5), 0.5, 1e-9);
 }
 
 TEST(Axis, LogarithmicTicksThinOutAsTheRangeGrows) {

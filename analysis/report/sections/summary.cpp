@@ -77,31 +77,32 @@ std::vector<Markup> lasting_regressions(const Survey& survey) {
   return texts;
 }
 
-/// What earlier nights measured and the latest did not: a whole device, or problems on some.
+/// What earlier nights measured and the latest did not: whole devices, and then problems on others.
 std::vector<Markup> absences(const Survey& survey) {
-  const auto is_absent = [&](const Track& track) {
-    return track.last_tried + 1 < survey.nights.size();
-  };
-  // By the last night, latest first, and what is missing.
-  std::map<std::pair<std::size_t, std::string>, std::vector<std::string>, std::greater<>> groups;
+  std::map<std::string, std::size_t> last_seen;
   for (const Track& track : survey.tracks) {
-    const auto is_at_work = [&](const Track& other) {
-      return other.device == track.device && !is_absent(other);
-    };
-    if (!is_absent(track)) {
-      continue;
-    }
-    if (std::ranges::any_of(survey.tracks, is_at_work)) {
-      groups[{track.last_tried, track.problem}].push_back(track.device);
-    } else {
-      groups.try_emplace({track.last_tried, track.device});
-    }
+    last_seen[track.device] = std::max(last_seen[track.device], track.last_tried);
   }
   std::vector<Markup> texts;
-  for (const auto& [key, devices] : groups) {
-    texts.emplace_back(fmt::format("{}{}{} was last measured on {}.", key.second,
-                                   devices.empty() ? "" : " on ", listed(devices),
-                                   date_text(date_of(survey.nights[key.first]))));
+  const auto note_absence = [&](const std::string& what, std::size_t night) {
+    texts.emplace_back(fmt::format("{} was last measured on {}.", what,
+                                   date_text(date_of(survey.nights[night]))));
+  };
+  const std::size_t latest = survey.nights.size() - 1;
+  for (const auto& [device, night] : last_seen) {
+    if (night < latest) {
+      note_absence(device, night);
+    }
+  }
+  // By the last night, latest first, and the problem.
+  std::map<std::pair<std::size_t, std::string>, std::vector<std::string>, std::greater<>> gaps;
+  for (const Track& track : survey.tracks) {
+    if (track.last_tried < latest && last_seen.at(track.device) == latest) {
+      gaps[{track.last_tried, track.problem}].push_back(track.device);
+    }
+  }
+  for (const auto& [key, devices] : gaps) {
+    note_absence(fmt::format("{} on {}", key.second, listed(devices)), key.first);
   }
   return texts;
 }
