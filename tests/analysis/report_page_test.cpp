@@ -83,6 +83,8 @@ TEST(Axis, TimeTakesTheUnitThatSuits) {
   constexpr double march = 1'772'323'200;
   EXPECT_THAT(labels_of(Axis::dates({march, march + 2 * 86'400 + 43'200})),
               ElementsAre("03-01", "03-02", "03-03"));
+  EXPECT_THAT(labels_of(Axis::dates({march, march + 200 * 86'400})),
+              ElementsAre("2026-03", "2026-05", "2026-07", "2026-09"));
   EXPECT_THAT(labels_of(Axis::dates({march, march + 7200})),
               ElementsAre("03-01", "00:30", "01:00", "01:30", "02:00"));
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -52,6 +53,32 @@ std::string label_of(double value, double step) {
   const double digits =
       std::floor(std::log10(std::abs(value)) + slack) - std::floor(std::log10(step) + slack) + 1;
   return std::isfinite(digits) ? rounded(value, static_cast<int>(digits)) : "0";
+}
+
+/// The first days of months, labelled as "2026-03".
+std::vector<Tick> month_ticks(Interval range) {
+  namespace chrono = std::chrono;
+  constexpr double mean_month = 30.436875 * day;
+  constexpr double last_month = 12 * (9999 - 1970);
+  constexpr std::array short_steps = {1.0, 2.0, 3.0, 6.0};
+  const Interval numbers{std::clamp(range.low / mean_month - 1, 0.0, last_month),
+                         std::clamp(range.high / mean_month + 1, 0.0, last_month)};
+  const double least = (range.high - range.low) / mean_month / (most_steps - 1);
+  const auto* const fitting = std::ranges::lower_bound(short_steps, least);
+  const double step =
+      fitting != short_steps.end() ? *fitting : 12 * round_up(std::max(least / 12, 1.0));
+
+  std::vector<Tick> ticks;
+  for (const double number : multiples(step, numbers)) {
+    const chrono::year_month month =
+        chrono::year(1970) / chrono::January + chrono::months(std::lround(number));
+    const chrono::sys_seconds start = chrono::sys_days(month / 1);
+    if (const auto value = static_cast<double>(start.time_since_epoch().count());
+        value >= range.low && value <= range.high) {
+      ticks.push_back({value, date_text(value).substr(0, 7)});
+    }
+  }
+  return ticks;
 }
 
 }  // namespace
@@ -119,26 +146,24 @@ Axis Axis::duration(const std::string& title, double seconds) {
 }
 
 Axis Axis::dates(Interval range) {
-  constexpr std::array steps = {minute,   2 * minute, 5 * minute, 15 * minute, 30 * minute, hour,
-                                3 * hour, 6 * hour,   12 * hour,  day,         2 * day,     4 * day,
-                                7 * day,  14 * day,   28 * day,   56 * day,    91 * day};
+  constexpr std::array steps = {minute,  2 * minute, 5 * minute, 15 * minute, 30 * minute,
+                                hour,    3 * hour,   6 * hour,   12 * hour,   day,
+                                2 * day, 4 * day,    7 * day,    14 * day};
   const double margin = std::max((range.high - range.low) / 30, minute);
   range = {range.low - margin, range.high + margin};
-  const double least = (range.high - range.low) / most_steps;
-  const auto* const fitting = std::ranges::lower_bound(steps, least);
-  const double step = fitting != steps.end() ? *fitting : round_up(least / day) * day;
-
-  const bool within_days = step < day;
-  const bool over_years = fitting == steps.end();
-  Axis axis(within_days ? "time of day (UTC)" : "date (UTC)", range);
-  for (const double value : multiples(step, range)) {
-    // As in "2026-03-01 02:30 UTC".
-    const std::string moment = moment_text(value);
-    if (over_years) {
-      axis.m_ticks.push_back({value, moment.substr(0, 7)});
-    } else {
-      axis.m_ticks.push_back({value, moment.substr(std::fmod(value, day) == 0 ? 5 : 11, 5)});
-    }
+  const auto* const step = std::ranges::lower_bound(steps, (range.high - range.low) / most_steps);
+  Axis axis("date (UTC)", range);
+  if (step == steps.end()) {
+    axis.m_ticks = month_ticks(range);
+    return axis;
+  }
+  if (*step < day) {
+    axis.m_title = "date and time (UTC)";
+  }
+  for (const double value : multiples(*step, range)) {
+    // Of "2026-03-01 02:30 UTC", the day at midnight and otherwise the time.
+    const std::size_t start = std::fmod(value, day) == 0 ? 5 : 11;
+    axis.m_ticks.push_back({value, moment_text(value).substr(start, 5)});
   }
   return axis;
 }

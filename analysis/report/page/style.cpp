@@ -99,8 +99,8 @@ thead th { color: var(--muted); font-size: 12px; font-weight: 600; vertical-alig
 
 figure { min-width: 0; margin: 8px 0 14px; break-inside: avoid; }
 figcaption { margin-bottom: 4px; font-size: 14px; font-weight: 600; }
-figcaption small { display: inline; }
-.charts { display: grid; gap: 0 28px;
+figcaption small { display: inline-block; }
+.charts { display: grid; gap: 0 28px; align-items: end;
   grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr)); }
 .charts > figure:only-child { grid-column: 1 / -1; max-width: 720px; }
 svg { overflow: visible; }
@@ -133,12 +133,15 @@ svg { overflow: visible; }
   .list, .list thead, .list tbody { display: block; }
   .list tr { display: flex; flex-wrap: wrap; gap: 0 8px; padding: 4px 0; }
   .list tr > :is(th, td) { flex: 1 1 0; min-width: 0; padding: 1px 0; white-space: normal; }
-  .list tr > :last-child { flex-basis: 100%; }
+  .list tr > :is(:first-child, :last-child) { flex-basis: 100%; text-align: left; }
+  .list tbody th { font-weight: 600; }
+  .list .number { text-align: left; }
   .list .number .bar > :last-child { display: none; }
   .tree .list tr { flex-wrap: nowrap; padding: 0; }
-  .tree .list tr > * { flex: 0 0 3.4em; }
-  .tree .list tr > :first-child { flex: 1 1 0; }
-  .map tbody th { min-width: 7em; overflow-wrap: anywhere; }
+  .tree .list tr > * { flex: 0 0 46px; font-size: 12px; text-align: right; }
+  .tree .list tr > :first-child { flex: 1 1 0; font-weight: 400; text-align: left; }
+  .map tbody th { max-width: 40vw; font-size: 12px; }
+  .map td { min-width: 48px; font-size: 12px; }
 }
 @media print { nav { display: none; } }
 )css";

@@ -21,7 +21,7 @@ namespace portune::analysis::report {
 [[nodiscard]] Markup column(const Markup& heading);
 [[nodiscard]] Markup number_column(const Markup& heading);
 [[nodiscard]] Markup row_heading(const Markup& heading);
-/// On a narrow screen, the last cell of each row gets a line of its own.
+/// On a narrow screen, the first and last cells of each row get lines of their own.
 [[nodiscard]] Markup table(const Markup& columns, const Markup& rows);
 /// A table of `heat_cell`s, which scrolls sideways beneath its row headings if it must.
 [[nodiscard]] Markup heat_map(const Markup& caption, const Markup& columns, const Markup& rows);

@@ -28,7 +28,7 @@ std::string rounded(double value, int significant_digits) {
   if (value < 0) {
     return "−" + rounded(-value, significant_digits);
   }
-  if (!(value >= 1e-6 && value < 1e12)) {
+  if (std::isnan(value) || value < 1e-6 || value >= 1e12) {
     return fmt::format("{:.{}g}", value, significant_digits);
   }
   // Rounding may carry into another digit, as from 9.996 to 10.0.

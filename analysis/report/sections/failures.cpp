@@ -93,14 +93,19 @@ Markup cause_row(const SharedCause& shared, std::size_t class_count) {
                        tag("td", reason));
 }
 
+/// Whether everything failed on some class.
+bool is_broken(const ProblemSurvey& problem) {
+  return std::ranges::any_of(problem.standings, [](const Standing& standing) {
+    return !standing.winner && failed(standing) > 0;
+  });
+}
+
 Markup problem_fold(const Survey& survey, const ProblemSurvey& problem) {
   std::size_t all_tried = 0;
   std::size_t all_failed = 0;
-  bool is_broken = false;
   for (const Standing& standing : problem.standings) {
     all_tried += tried(standing);
     all_failed += failed(standing);
-    is_broken = is_broken || (!standing.winner && failed(standing) > 0);
   }
   if (all_failed == 0) {
     return {};
@@ -115,17 +120,18 @@ Markup problem_fold(const Survey& survey, const ProblemSurvey& problem) {
       problem.name, fmt::format("{} of {} failed", count_text(all_failed), count_text(all_tried)),
       table(column("Status") + number_column("Count") + column("On") + column("Cause"), rows) +
           (others == 0 ? Markup() : note(count_text(others) + " failed for other reasons.")),
-      is_broken || survey.problems.size() <= most_problems_unfolded);
+      is_broken(problem) || survey.problems.size() <= most_problems_unfolded);
 }
 
 }  // namespace
 
 Markup failures_section(const Survey& survey) {
-  Markup folds;
+  Markup broken;
+  Markup others;
   for (const ProblemSurvey& problem : survey.problems) {
-    folds += problem_fold(survey, problem);
+    (is_broken(problem) ? broken : others) += problem_fold(survey, problem);
   }
-  return folds.empty() ? Markup() : status_table(survey) + folds;
+  return broken.empty() && others.empty() ? Markup() : status_table(survey) + broken + others;
 }
 
 }  // namespace portune::analysis::report

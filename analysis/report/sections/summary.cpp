@@ -85,8 +85,8 @@ std::vector<Markup> absences(const Survey& survey) {
   }
   std::vector<Markup> texts;
   const auto note_absence = [&](const std::string& what, std::size_t night) {
-    texts.emplace_back(fmt::format("{} was last measured on {}.", what,
-                                   date_text(date_of(survey.nights[night]))));
+    texts.emplace_back(
+        fmt::format("{} was last measured on {}.", what, date_text(date_of(survey.nights[night]))));
   };
   const std::size_t latest = survey.nights.size() - 1;
   for (const auto& [device, night] : last_seen) {
@@ -128,19 +128,22 @@ std::vector<Markup> problems_where(const Survey& survey, bool (*is_affected)(con
 /// Says how far the absence of a regression is known.
 Markup assurance(const Survey& survey) {
   std::size_t steady = 0;
-  std::size_t unclear = 0;
+  std::vector<std::string> unclear;
   for (const Track& track : survey.tracks) {
     if (is_current(survey, track)) {
       const Verdict verdict = track.observations.back().verdict;
       steady += verdict == Verdict::steady || verdict == Verdict::faster ? 1 : 0;
-      unclear += verdict == Verdict::inconclusive ? 1 : 0;
+      if (verdict == Verdict::inconclusive) {
+        unclear.push_back(fmt::format("{} on {}", track.problem, track.device));
+      }
     }
   }
   Markup items;
-  if (unclear > 0) {
-    items += finding("li.warning", "? Cannot tell:",
-                     counted(unclear, "winner") +
-                         " varied too much, or had too few heats, to rule out a regression.");
+  if (!unclear.empty()) {
+    items += finding(
+        "li.warning", "? Cannot tell:",
+        fmt::format("{} varied too much, or had too few heats, to rule out a regression: {}.",
+                    counted(unclear.size(), "winner"), listed(unclear, 3)));
   }
   if (steady > 0) {
     items += finding("li.good", "✓ No slower:", counted(steady, "winner") + " held up.");
