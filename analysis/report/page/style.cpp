@@ -134,11 +134,12 @@ svg { overflow: visible; }
   .list tr { display: flex; flex-wrap: wrap; gap: 0 8px; padding: 4px 0; }
   .list tr > :is(th, td) { flex: 1 1 0; min-width: 0; padding: 1px 0; white-space: normal; }
   .list tr > :is(:first-child, :last-child) { flex-basis: 100%; text-align: left; }
+  :not(.tree) > .scroll > .list thead th:is(:first-child, :last-child) { display: none; }
   .list tbody th { font-weight: 600; }
   .list .number { text-align: left; }
   .list .number .bar > :last-child { display: none; }
-  .tree .list tr { flex-wrap: nowrap; padding: 0; }
-  .tree .list tr > * { flex: 0 0 46px; font-size: 12px; text-align: right; }
+  .tree .list tr { flex-wrap: nowrap; gap: 0 2px; padding: 0; }
+  .tree .list tr > * { flex: 0 0 48px; font-size: 12px; text-align: right; }
   .tree .list tr > :first-child { flex: 1 1 0; font-weight: 400; text-align: left; }
   .map tbody th { max-width: 40vw; font-size: 12px; }
   .map td { min-width: 48px; font-size: 12px; }
