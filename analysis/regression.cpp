@@ -41,16 +41,24 @@ Heats samples_of(const Run& run, std::span<const Row> rows) {
   return heats;
 }
 
+double width_of(const Interval& interval) { return interval.high / interval.low; }
+
+/// A few heats can understate the noise of a busy machine, so a change must also exceed the
+/// interval's own width.
 bool is_beyond(const Slowdown& slowdown, double limit) {
-  return slowdown.interval && slowdown.interval->low > limit;
+  const std::optional<Interval>& interval = slowdown.interval;
+  return interval && interval->low > std::max(limit, width_of(*interval));
 }
 
 Verdict verdict_on(const Slowdown& all, const Heats& rechecks, const Heats& before, double limit) {
   if (!all.interval) {
     return Verdict::inconclusive;
   }
-  if (all.interval->high <= limit) {
-    return all.interval->high < 1 / limit ? Verdict::faster : Verdict::steady;
+  if (1 / all.interval->high > std::max(limit, width_of(*all.interval))) {
+    return Verdict::faster;
+  }
+  if (all.interval->high <= limit && width_of(*all.interval) <= limit * limit) {
+    return Verdict::steady;
   }
   if (rechecks.size() < fewest_heats) {
     return is_beyond(all, limit) ? Verdict::suspect : Verdict::inconclusive;

@@ -26,12 +26,12 @@ std::string doubt_about(const Comparison& comparison) {
   if (!interval) {
     return "too few heats to tell";
   }
-  if (interval->low > 1 + comparison.threshold) {
-    return "too noisy to tell, as the rechecks do not confirm it";
+  const double limit = 1 + comparison.threshold;
+  if (interval->high / interval->low > limit) {
+    return "too noisy to tell";
   }
-  return interval->high / interval->low > 1 + comparison.threshold
-             ? "too noisy to tell"
-             : "too close to the limit to tell";
+  return interval->low > limit ? "too noisy to tell, as the rechecks do not confirm it"
+                               : "too close to the limit to tell";
 }
 
 std::string judgement_of(const Comparison& comparison) {

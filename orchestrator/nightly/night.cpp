@@ -104,6 +104,7 @@ class Night {
       return {{.comparisons = analysis::compare(tonight, {})}};
     }
     std::vector<Review> all;
+    all.reserve(m_baselines.size());
     for (const Baseline& baseline : m_baselines) {
       all.push_back({baseline.path, analysis::compare(tonight, baseline.run)});
     }

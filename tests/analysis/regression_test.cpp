@@ -80,10 +80,10 @@ TEST(Regression, OnAQuietMachineUnchangedNightsAreSteadyAndTenPercentIsCaught) {
 
 TEST(Regression, OnANoisyMachineItSaysSoButCatchesAGrossSlowdown) {
   std::map<Verdict, int> unchanged = verdicts_under(noisy, 1, 5);
-  EXPECT_LE(unchanged[Verdict::slower], 2);
-  EXPECT_GE(unchanged[Verdict::inconclusive], 170);
-  EXPECT_LE(verdicts_under(noisy, 1.1, 5)[Verdict::steady], 5);
-  EXPECT_GE(verdicts_under(noisy, 4, 5)[Verdict::slower], 190);
+  EXPECT_EQ(unchanged[Verdict::slower], 0);
+  EXPECT_GE(unchanged[Verdict::inconclusive], 195);
+  EXPECT_EQ(verdicts_under(noisy, 1.1, 5)[Verdict::steady], 0);
+  EXPECT_GE(verdicts_under(noisy, 20, 5)[Verdict::slower], 190);
 }
 
 TEST(Regression, ASlowdownIsOnlySuspectUntilRechecksConfirmIt) {
@@ -113,6 +113,16 @@ TEST(Regression, SteadyLoadThatSparesSomeSamplesIsNoRegression) {
     }
   }
   EXPECT_EQ(against_100_ms(tonight).verdict, Verdict::inconclusive);
+}
+
+TEST(Regression, ASlowdownMustStandOutFromTheNoise) {
+  MadeUpNight tonight;
+  for (const char* strategy : {heat_strategy, recheck_strategy}) {
+    add_heats(tonight, {130, 135, 140, 145, 150, 135, 140, 145}, strategy);
+  }
+  const Comparison comparison = against_100_ms(tonight);
+  EXPECT_GT(comparison.slowdown.value().interval.value().low, 1 + default_threshold);
+  EXPECT_EQ(comparison.verdict, Verdict::inconclusive);
 }
 
 TEST(Regression, TooFewHeatsGiveARatioButNoVerdict) {
