@@ -2,6 +2,7 @@
 // Rodinia's benchmark of this name.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <portune/plugin.hpp>
 
@@ -12,11 +13,21 @@
 #include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
 #include "suites/rodinia/common/sizes.hpp"
+#include "suites/rodinia/common/working_memory.hpp"
 
 namespace portune::rodinia {
 namespace {
 
-enum Buffers : BufferId { locations, nearest, distances, squares, keys, next_keys };
+enum Buffers : BufferId {
+  locations,
+  nearest,
+  distances,
+  checksum,
+  squares,
+  keys,
+  next_keys,
+  checksum_parts
+};
 enum Programs : std::size_t { scanning, selecting };
 
 struct Location {
@@ -33,6 +44,9 @@ constexpr std::int64_t selecting_items = 128;
 constexpr std::int64_t block = 1024;
 /// Selecting must shrink a block.
 constexpr std::int64_t most_neighbours = block / 2;
+/// The checksum is the wrapping sum of the bits of all squared distances, so that a record that is
+/// skipped shows even if it is far away. It is gathered in parts, to spread the atomic additions.
+constexpr std::int64_t checksum_part_count = 64;
 
 std::vector<Parameter> parameters() {
   return {
@@ -105,9 +119,11 @@ class NearestNeighbours final : public Workload {
             .buffers = {input_buffer("locations", ElementType::float32, 2 * m_records),
                         output_buffer("nearest", ElementType::int32, m_neighbours),
                         output_buffer("distances", ElementType::float32, m_neighbours),
+                        output_buffer("checksum", ElementType::uint32, 1),
                         scratch_buffer("squares", ElementType::float32, m_records),
                         scratch_buffer("keys", ElementType::int64, most_keys),
-                        scratch_buffer("next_keys", ElementType::int64, most_keys)},
+                        scratch_buffer("next_keys", ElementType::int64, most_keys),
+                        working_buffer("checksum_parts", ElementType::uint32, checksum_part_count)},
             .work = Work{records, "records", sizeof(Location) * records, 6 * records}};
   }
 
@@ -123,10 +139,12 @@ class NearestNeighbours final : public Workload {
     using Candidate = std::pair<float, std::int32_t>;
     const Elements<const Location> records(buffers[locations]);
     std::vector<Candidate> best;
+    std::uint32_t sum = 0;
     for (std::int32_t record = 0; record < m_records; ++record) {
       const float north = records[record].latitude - query.latitude;
       const float east = records[record].longitude - query.longitude;
       const Candidate candidate{std::fma(north, north, east * east), record};
+      sum += std::bit_cast<std::uint32_t>(candidate.first);
       if (record >= m_neighbours) {
         if (best.back() < candidate) {
           continue;
@@ -135,6 +153,7 @@ class NearestNeighbours final : public Workload {
       }
       best.insert(std::ranges::upper_bound(best, candidate), candidate);
     }
+    buffers[checksum].as<std::uint32_t>().front() = sum;
     for (std::size_t rank = 0; rank < best.size(); ++rank) {
       buffers[distances].as<float>()[rank] = std::sqrt(best[rank].first);
       buffers[nearest].as<std::int32_t>()[rank] = best[rank].second;
@@ -143,8 +162,10 @@ class NearestNeighbours final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    return {{.source = with_helpers(scan_cl)},
-            {.source = with_helpers(select_cl), .define_parameters = false}};
+    const std::vector<std::string> constants{"-DCHECKSUM_PARTS=" +
+                                             std::to_string(checksum_part_count)};
+    return {{.source = with_helpers(scan_cl), .options = constants},
+            {.source = with_helpers(select_cl), .options = constants, .define_parameters = false}};
   }
 
   /// The k nearest records lie in the k tiles whose own nearest records are nearest.
@@ -158,8 +179,8 @@ class NearestNeighbours final : public Workload {
                   .kernel = "rate_tiles",
                   .groups = {tiles},
                   .group_size = {group},
-                  .arguments = {buffer(locations), buffer(squares), buffer(keys), scalar(query),
-                                int_argument(m_records)}});
+                  .arguments = {buffer(locations), buffer(squares), buffer(keys),
+                                buffer(checksum_parts), scalar(query), int_argument(m_records)}});
     keep_least_keys(tiles, chosen_tiles, queue);
     queue.launch({.program = scanning,
                   .kernel = "rate_records",
@@ -172,7 +193,8 @@ class NearestNeighbours final : public Workload {
     queue.launch({.program = selecting,
                   .kernel = "unpack",
                   .groups = {m_neighbours},
-                  .arguments = {buffer(keys), buffer(nearest), buffer(distances)}});
+                  .arguments = {buffer(keys), buffer(checksum_parts), buffer(nearest),
+                                buffer(distances), buffer(checksum)}});
   }
 
  private:

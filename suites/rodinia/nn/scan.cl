@@ -25,12 +25,23 @@ float squared_distance(float2 location, float2 query) {
 
 long key_of(float square, int index) { return upsample(as_int(square), (uint)index); }
 
-DEFINE_GROUP_REDUCTION(least_in_group, float, min)
+// Of the bits of some squared distances: in x the least, and in y their wrapping sum. Floats that
+// are not negative sort as their bits do.
+typedef uint2 Summary;
+#define EMPTY_SUMMARY ((Summary)(UINT_MAX, 0))
 
-float least_in_whole_tile(__global const float2* restrict locations,
-                          __global float* restrict squares, float2 query) {
+Summary merged(Summary a, Summary b) { return (Summary)(min(a.x, b.x), a.y + b.y); }
+
+DEFINE_GROUP_REDUCTION(merged_in_group, Summary, merged)
+
+Summary scan_whole_tile(__global const float2* restrict locations, __global float* restrict squares,
+                        float2 query) {
   const int item = get_local_id(0);
   FloatLanes least = {.all = INFINITY};
+  union {
+    VECTOR(uint) all;
+    uint lane[vector_width];
+  } sum = {.all = 0};
 #if unroll_loads
 #pragma unroll
 #else
@@ -44,54 +55,59 @@ float least_in_whole_tile(__global const float2* restrict locations,
       STORE(float, squares + at * vector_width, square);
     }
     least.all = min(least.all, square);
+    sum.all += VECTOR(as_uint)(square);
   }
-  float outcome = least.lane[0];
+  Summary outcome = EMPTY_SUMMARY;
 #pragma unroll
-  for (int lane = 1; lane < vector_width; ++lane) {
-    outcome = min(outcome, least.lane[lane]);
+  for (int lane = 0; lane < vector_width; ++lane) {
+    outcome = merged(outcome, (Summary)(as_uint(least.lane[lane]), sum.lane[lane]));
   }
   return outcome;
 }
 
-float least_in_last_tile(__global const float2* restrict locations,
-                         __global float* restrict squares, float2 query, int records) {
-  float least = INFINITY;
+Summary scan_last_tile(__global const float2* restrict locations, __global float* restrict squares,
+                       float2 query, int records) {
+  Summary outcome = EMPTY_SUMMARY;
   for (int at = get_local_id(0); at < records; at += group_size) {
     const float square = squared_distance(locations[at], query);
     if (store_distances) {
       squares[at] = square;
     }
-    least = min(least, square);
+    outcome = merged(outcome, (Summary)(as_uint(square)));
   }
-  return least;
+  return outcome;
 }
 
-// Gives each tile a key, from its own number and the distance of its nearest record.
+// Gives each tile a key, from its own number and the distance of its nearest record, and adds the
+// tile to one of the checksum's parts.
 __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void rate_tiles(
     __global const float2* restrict locations, __global float* restrict squares,
-    __global long* restrict keys, float2 query, int records) {
+    __global long* restrict keys, __global uint* checksum_parts, float2 query, int records) {
   const int tile = get_group_id(0);
   const int first = tile * TILE;
-  float least =
+  Summary summary =
       records - first >= TILE
-          ? least_in_whole_tile(locations + first, squares + first, query)
-          : least_in_last_tile(locations + first, squares + first, query, records - first);
+          ? scan_whole_tile(locations + first, squares + first, query)
+          : scan_last_tile(locations + first, squares + first, query, records - first);
 #if atomic_minimum
-  // Floats that are not negative sort as their bits do.
-  __local int least_bits;
+  __local uint least;
+  __local uint sum;
   if (get_local_id(0) == 0) {
-    least_bits = INT_MAX;
+    least = UINT_MAX;
+    sum = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  atomic_min(&least_bits, as_int(least));
+  atomic_min(&least, summary.x);
+  atomic_add(&sum, summary.y);
   barrier(CLK_LOCAL_MEM_FENCE);
-  least = as_float(least_bits);
+  summary = (Summary)(least, sum);
 #else
-  __local float scratch[group_size];
-  least = least_in_group(least, scratch, group_size);
+  __local Summary scratch[group_size];
+  summary = merged_in_group(summary, scratch, group_size);
 #endif
   if (get_local_id(0) == 0) {
-    keys[tile] = key_of(least, tile);
+    keys[tile] = key_of(as_float(summary.x), tile);
+    atomic_add(&checksum_parts[tile % CHECKSUM_PARTS], summary.y);
   }
 }
 

@@ -1,4 +1,4 @@
-// The kernels that work on keys alone. They take no parameters, so they are built once.
+// The kernels that do not read the locations. They take no parameters, so they are built once.
 
 DEFINE_GROUP_REDUCTION(least_in_group, long, min)
 
@@ -21,9 +21,17 @@ __kernel void keep_least(__global const long* restrict keys, __global long* rest
   }
 }
 
-__kernel void unpack(__global const long* restrict keys, __global int* restrict nearest,
-                     __global float* restrict distances) {
+__kernel void unpack(__global const long* restrict keys,
+                     __global const uint* restrict checksum_parts, __global int* restrict nearest,
+                     __global float* restrict distances, __global uint* restrict checksum) {
   const int rank = get_global_id(0);
   nearest[rank] = (int)keys[rank];
   distances[rank] = sqrt(as_float((int)(keys[rank] >> 32)));
+  if (rank == 0) {
+    uint sum = 0;
+    for (int part = 0; part < CHECKSUM_PARTS; ++part) {
+      sum += checksum_parts[part];
+    }
+    *checksum = sum;
+  }
 }

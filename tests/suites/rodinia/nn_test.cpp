@@ -16,6 +16,11 @@ const Registration nn({
              .size = "5x3",
              .given = {{"locations", {35, 102, 33, 94, 90, 30, 26, 87, 30, 91}}},
              .expected = {{"nearest", {4, 1, 3}}, {"distances", {1, 5, 5}}}},
+            // The squares are 1, 4, 4 and 4. As bits, 1 is 0x3F800000 and 4 is 0x40800000.
+            {.name = "SumsEveryRecord",
+             .size = "4x1",
+             .given = {{"locations", {31, 90, 32, 90, 30, 88, 28, 90}}},
+             .expected = {{"checksum", {0x01000000}}}},
             // From sorting all the distances in double precision.
             {.name = "FindsRodiniasHurricanes",
              .size = "neighbours=5",
@@ -24,7 +29,9 @@ const Registration nn({
                           {"distances", {0.8, 1.44222, 1.86011, 1.90263, 1.92094}}},
              .tolerance = 2e-5},
         },
-    .bugs = {{"AnItemLeftOut", "load * group_size + item;", "load + item / 2 * 2;"}},
+    .bugs = {{"AnItemLeftOut", "load * group_size + item;", "load + item / 2 * 2;"},
+             {"TheLastTileLeftOut", "at < records; at +=", "at < 0; at +="},
+             {"TheLastRecordLeftOut", "query, records - first)", "query, records-first-1)"}},
     .refusals =
         {
             {.name = "MoreNeighboursThanRecords",
