@@ -51,7 +51,9 @@ struct Point {
 constexpr std::int32_t reach = 4;
 constexpr std::int32_t disc_pixels = 69;
 constexpr double background = 100;
-constexpr double foreground = 228;
+/// Faint enough that a particle a few pixels off the disc keeps some weight. At Rodinia's 228,
+/// every weight is full or 0.
+constexpr double foreground = 124;
 constexpr double noise = 5;
 /// In pixels for each frame: how the disc moves, and the deviation of the particles' guesses.
 constexpr Point drift{1, -2};
@@ -67,7 +69,7 @@ constexpr std::int64_t longest_side = 1024;
 /// A particle draws from a table of normal deviates, by the top bits of its generator.
 constexpr std::uint32_t normal_bits = 12;
 /// A table has the weight by how much darker a disc is than the brightest. The last are 0.
-constexpr std::int32_t weight_count = 160;
+constexpr std::int32_t weight_count = 800;
 
 constexpr std::int64_t smallest_tile = 128;
 constexpr std::int64_t mapping_items = 32;

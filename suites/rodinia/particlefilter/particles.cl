@@ -9,6 +9,7 @@
 #define KERNEL __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
 
 DEFINE_GROUP_REDUCTION(most_in_group, int, max)
+DEFINE_GROUP_REDUCTION(sum_in_group, ulong2, PLUS)
 DEFINE_GROUP_SCAN(sum_before_item, uint)
 
 // The sum of the pixels that are nearer than REACH + 1 to `middle`.
@@ -89,13 +90,8 @@ KERNEL void weigh(__global const int2* restrict positions, __global const int* r
                   __global uint* restrict cumulative, __global ulong* restrict tile_weights,
                   __global ulong* moments, int particles, int frame) {
   __local uint scratch[group_size];
-  __local ulong tile_moments[2];
+  __local ulong2 moment_scratch[group_size];
   const int item = get_local_id(0);
-  if (item == 0) {
-    tile_moments[0] = tile_moments[1] = 0;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-
   const int first = get_group_id(0) * TILE + item * particles_per_item;
   const int end = min(first + particles_per_item, particles);
   const int peak = peaks[frame];
@@ -104,17 +100,12 @@ KERNEL void weigh(__global const int2* restrict positions, __global const int* r
   ulong2 moment = 0;
   for (int particle = first; particle < end; ++particle) {
     const uint weight = WEIGHT(particle);
-    // Few particles have any.
     if (weight > 0) {
       own += weight;
       moment += convert_ulong2(positions[particle]) * (ulong)weight;
     }
   }
-  if (own > 0) {
-    atom_add(&tile_moments[0], moment.x);
-    atom_add(&tile_moments[1], moment.y);
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  moment = sum_in_group(moment, moment_scratch, group_size);
 
   uint sum = sum_before_item(own, scratch, group_size);
   for (int particle = first; particle < end; ++particle) {
@@ -123,8 +114,8 @@ KERNEL void weigh(__global const int2* restrict positions, __global const int* r
   }
   if (item == group_size - 1) {
     tile_weights[get_group_id(0)] = sum;
-    atom_add(&moments[2 * frame], tile_moments[0]);
-    atom_add(&moments[2 * frame + 1], tile_moments[1]);
+    atom_add(&moments[2 * frame], moment.x);
+    atom_add(&moments[2 * frame + 1], moment.y);
   }
 }
 
