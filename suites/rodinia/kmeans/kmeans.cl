@@ -1,8 +1,9 @@
 // Every configuration on every device finds the same bits, so none can break a near tie another
 // way: a distance is one chain of fma in the order of the features, and sums are integers.
 //
-// `rows` has a row for each point, and `columns` is its transpose. A cluster's sums are one for
-// each feature, in units of 1 / scale, and then its number of points.
+// `rows` has a row for each of this device's points. `columns` has a column for each point of the
+// whole problem, and this device's start at `first_column`. A cluster's sums are one for each
+// feature, in units of 1 / scale, and then its number of points.
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
@@ -26,18 +27,6 @@
 #define ADD(sum, term) atomic_add(&(sum), term)
 #else
 #define ADD(sum, term) ((sum) += (term))
-#endif
-
-#if transposed
-__kernel void transpose(__global const float* restrict rows, __global float* restrict columns,
-                        int points, int features) {
-  const int point = get_global_id(0);
-  if (point < points) {
-    for (int feature = 0; feature < features; ++feature) {
-      columns[feature * points + point] = rows[point * features + feature];
-    }
-  }
-}
 #endif
 
 // One feature of vector_width points, `stride` apart. The last of `left` stands in for any beyond.
@@ -83,12 +72,17 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
     __global const float* restrict scales, __global const float* restrict centres,
     __global int* restrict membership, __global long* sums, __local float* staged_rows,
     __local float* staged_centres, __local int* group_sums, int points, int features, int clusters,
-    int tiles, int teams) {
+    int tiles, int teams, int first_column, int all_points) {
   __local int tile_membership[TILE];
   const int item = get_local_id(0);
   // A team adds up one point at a time. Without atomics, each team has sums of its own.
   const int team_size = clamp(features, 1, group_size);
-  const int team = item / team_size;
+  const bool in_team = item < teams * team_size;
+  // Either way, neighbouring items read neighbouring values.
+  const int team = transposed ? item % teams : item / team_size;
+  const int member = transposed ? item / teams : item % team_size;
+  const int point_stride = transposed ? 1 : features;
+  const int feature_stride = transposed ? all_points : 1;
   const int entries = clusters * (features + 1);
   const int copies = atomic_sums ? 1 : teams;
 
@@ -114,34 +108,33 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
       const int at = turn * group_size + item;
       staged_rows[at] = rows[first * features + at];
     });
-    __local const float* tile_rows = staged_rows;
+    __local const float* values = staged_rows;
+#elif transposed
+    __global const float* values = columns + first_column + first;
 #else
-    __global const float* tile_rows = rows + first * features;
+    __global const float* values = rows + first * features;
 #endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const int own = item * vector_width;
     if (own < count) {
-#if transposed
-      const IntLanes nearest = {nearest_centres(columns + first + own, 1, points, count - own,
-                                                near_centres, features, clusters)};
-#else
-      const IntLanes nearest = {nearest_centres(tile_rows + own * features, features, 1,
-                                                count - own, near_centres, features, clusters)};
-#endif
+      const IntLanes nearest = {nearest_centres(values + own * point_stride, point_stride,
+                                                feature_stride, count - own, near_centres, features,
+                                                clusters)};
       for (int lane = 0; lane < min(count - own, vector_width); ++lane) {
         tile_membership[own + lane] = membership[first + own + lane] = nearest.lane[lane];
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int point = team < teams ? team : count; point < count; point += teams) {
+    for (int point = in_team ? team : count; point < count; point += teams) {
       __local int* cluster_sums =
           group_sums + (atomic_sums ? 0 : team * entries) + tile_membership[point] * (features + 1);
-      for (int feature = item % team_size; feature < features; feature += team_size) {
-        ADD(cluster_sums[feature], (int)(tile_rows[point * features + feature] * scales[feature]));
+      for (int feature = member; feature < features; feature += team_size) {
+        const float value = values[point * point_stride + feature * feature_stride];
+        ADD(cluster_sums[feature], (int)(value * scales[feature]));
       }
-      if (item % team_size == 0) {
+      if (member == 0) {
         ADD(cluster_sums[features], 1);
       }
     }

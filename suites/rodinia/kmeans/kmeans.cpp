@@ -82,7 +82,8 @@ class Kmeans final : public Workload {
         .parameters = parameters(),
         .conditions = conditions(),
         .buffers = {partitioned(input_buffer("rows", ElementType::float32, values)),
-                    partitioned(scratch_buffer("columns", ElementType::float32, values)),
+                    // Not partitioned, since the points of a part are not contiguous in it.
+                    input_buffer("columns", ElementType::float32, values),
                     input_buffer("scales", ElementType::float32, m_features),
                     updated_buffer("centres", ElementType::float32, m_clusters * m_features, {0}),
                     partitioned(output_buffer("membership", ElementType::int32, m_points)),
@@ -101,6 +102,13 @@ class Kmeans final : public Workload {
       std::ranges::copy(m_given, values.begin());
     }
     std::copy_n(values.begin(), m_clusters * m_features, buffers[centres].as<float>().begin());
+
+    const Elements<float> transposed(buffers[columns]);
+    for (std::int64_t point = 0; point < m_points; ++point) {
+      for (std::int64_t feature = 0; feature < m_features; ++feature) {
+        transposed[feature * m_points + point] = values[point * m_features + feature];
+      }
+    }
 
     // A feature's scale is the power of two that gives its largest value `feature_bits` bits.
     const Elements<float> scale(buffers[scales]);
@@ -153,9 +161,6 @@ class Kmeans final : public Workload {
 
   void run(const Configuration& configuration, Position position, Queue& queue) const override {
     if (position.phase == assigning) {
-      if (position.step == 0 && configuration.flag("transposed")) {
-        transpose(configuration.integer("group_size"), queue);
-      }
       assign(configuration, queue);
     } else {
       queue.launch(
@@ -211,15 +216,6 @@ class Kmeans final : public Workload {
     return nearest;
   }
 
-  void transpose(std::int64_t group, Queue& queue) const {
-    const std::int64_t points = queue.part().size();
-    queue.launch({.kernel = "transpose",
-                  .groups = {groups_for(points, group)},
-                  .group_size = {group},
-                  .arguments = {buffer(rows), buffer(columns), int_argument(points),
-                                int_argument(m_features)}});
-  }
-
   void assign(const Configuration& configuration, Queue& queue) const {
     const std::int64_t points = queue.part().size();
     const std::int64_t group = configuration.integer("group_size");
@@ -230,17 +226,17 @@ class Kmeans final : public Workload {
     const bool shared_sums = configuration.flag("atomic_sums");
     const std::int64_t teams = std::clamp<std::int64_t>(
         group / m_features, 1, shared_sums ? group : most_sums / entries());
-    queue.launch(
-        {.kernel = "assign",
-         .groups = {groups_for(points, tile * tiles)},
-         .group_size = {group},
-         .arguments = {buffer(rows), buffer(columns), buffer(scales), buffer(centres),
-                       buffer(membership), buffer(sums),
-                       local_array<float>(staged_points * m_features),
-                       local_array<float>(staged_centres * m_features),
-                       local_array<std::int32_t>((shared_sums ? 1 : teams) * entries()),
-                       int_argument(points), int_argument(m_features), int_argument(m_clusters),
-                       int_argument(tiles), int_argument(teams)}});
+    queue.launch({.kernel = "assign",
+                  .groups = {groups_for(points, tile * tiles)},
+                  .group_size = {group},
+                  .arguments = {buffer(rows), buffer(columns), buffer(scales), buffer(centres),
+                                buffer(membership), buffer(sums),
+                                local_array<float>(staged_points * m_features),
+                                local_array<float>(staged_centres * m_features),
+                                local_array<std::int32_t>((shared_sums ? 1 : teams) * entries()),
+                                int_argument(points), int_argument(m_features),
+                                int_argument(m_clusters), int_argument(tiles), int_argument(teams),
+                                int_argument(queue.part().begin), int_argument(m_points)}});
   }
 
   std::int64_t m_points = 0;

@@ -28,8 +28,7 @@ const Registration kmeans(
                  .expected = {{"membership", {2, 3, 4, 3, 4, 2, 1, 3, 3, 4, 1, 1, 1, 1, 3, 1}},
                               {"centres", {0, 303, 150638, 0}}}},
             },
-        .bugs = {{"APointLeftOutOfTheSums", "team < teams ? team : count",
-                  "team<teams ? team+1 : count"}},
+        .bugs = {{"APointLeftOutOfTheSums", "in_team ? team : count", "in_team ? team+1:count"}},
         .refusals =
             {
                 {.name = "MoreClustersThanPoints",
