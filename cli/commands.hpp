@@ -23,7 +23,8 @@ namespace portune::cli {
 inline constexpr const char* problem_help =
     "A T1 .json file, a workload's .so file, or a name that `portune list` shows";
 inline constexpr const char* prior_help =
-    "Results from other devices, sizes or sources for the auto strategy to learn from";
+    "Results from other devices, sizes or sources for auto to learn from. Repeat the flag for each "
+    "file";
 inline constexpr const char* size_help =
     "A preset, values such as 512x256, or assignments such as n=512";
 inline constexpr const char* input_help =

@@ -64,7 +64,10 @@ void ProgressDisplay::begin(const orchestrator::TuningPlan& plan,
   for (const ClassProgress& progress : classes) {
     show(fmt::format(
         "  on {} x {}: {}{} to try{}\n", progress.devices, progress.label,
-        progress.stops_itself && progress.target < plan.space.size() ? "at least " : "",
+        progress.stops_itself && progress.reused < progress.target &&
+                progress.target < plan.space.size()
+            ? "at least "
+            : "",
         progress.target - std::min(progress.reused, progress.target),
         progress.reused > 0 ? fmt::format(", resuming with {} stored", progress.reused) : ""));
   }

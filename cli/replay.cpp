@@ -105,9 +105,13 @@ class Replay final : public Command {
 
   [[nodiscard]] orchestrator::Priors priors_for(const RecordedTable& table) const {
     orchestrator::Priors priors;
-    for (const Run& earlier : m_prior_runs) {
-      std::ranges::move(orchestrator::priors_in(table.space(), earlier),
-                        std::back_inserter(priors));
+    for (std::size_t i = 0; i < m_prior_runs.size(); ++i) {
+      const orchestrator::Priors found = orchestrator::priors_in(table.space(), m_prior_runs[i]);
+      if (found.empty()) {
+        fmt::print(stderr, "note: {}\n",
+                   orchestrator::note_on_unrelated_prior(table.space(), m_prior_paths[i]));
+      }
+      priors.insert(priors.end(), found.begin(), found.end());
     }
     for (const auto& [path, other] : m_tables) {
       if (m_transfer && &other != &table) {
@@ -148,7 +152,9 @@ class Replay final : public Command {
     }
     fmt::print(stderr, "{} on {}: {:.4f} of the optimum after {} evaluations{}; {} a proposal\n",
                named.problem(), named.device(), score, evaluations / seeds,
-               plan.priors.empty() ? "" : fmt::format(" and {} prior tables", plan.priors.size()),
+               plan.priors.empty() && !m_transfer
+                   ? ""
+                   : fmt::format(" and {} prior tables", plan.priors.size()),
                to_text(deciding / static_cast<double>(evaluations)));
     return score;
   }

@@ -1,5 +1,7 @@
 #include "orchestrator/strategies/prior.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -37,10 +39,30 @@ std::optional<Match> match(const Parameter& parameter, const Value& value) {
   };
   const auto nearest = std::ranges::min_element(parameter.values, {}, distance);
   if (!(distance(*nearest) < infinity)) {
-    return std::nullopt;
+    return parameter.values.size() == 1 ? std::optional(Match{.exact = false}) : std::nullopt;
   }
   return Match{static_cast<std::size_t>(nearest - parameter.values.begin()),
                distance(*nearest) == 0};
+}
+
+/// Different kernels share names such as block_size_x, but each has others of its own.
+bool is_related(const Space& space, const Run& run, ProblemId problem) {
+  const std::vector<std::string> ours = names_of(space.parameters());
+  const std::vector<std::string>& theirs = run.problems()[problem].parameters;
+  std::size_t shared = 0;
+  std::size_t only_ours = 0;
+  std::size_t only_theirs = 0;
+  for (const Parameter& parameter : space.parameters()) {
+    const bool is_shared = std::ranges::count(theirs, parameter.name) > 0;
+    shared += is_shared ? 1U : 0U;
+    only_ours += !is_shared && parameter.values.size() > 1 ? 1U : 0U;
+  }
+  for (std::size_t i = 0; i < theirs.size(); ++i) {
+    const bool varies = run.results(problem).parameters[i].distinct().size() > 1;
+    only_theirs += varies && std::ranges::count(ours, theirs[i]) == 0 ? 1U : 0U;
+  }
+  return shared > 0 &&
+         (only_ours == 0 || only_theirs == 0 || only_ours + only_theirs <= shared / 2);
 }
 
 /// Finds the point of the space that a stored result speaks for.
@@ -61,10 +83,7 @@ class Matcher {
       const Value& usual = parameter.default_value.value_or(parameter.values.front());
       m_defaults.push_back(match(parameter, usual).value_or(Match{}).position);
     }
-    m_related = 2 * m_shared.size() >= std::max(names.size(), space.parameters().size());
   }
-
-  [[nodiscard]] bool is_related() const { return m_related; }
 
   /// The point, and whether the result has just its values.
   [[nodiscard]] std::optional<std::pair<PointIndex, bool>> find(Row row) const {
@@ -95,7 +114,6 @@ class Matcher {
   const Run& m_run;
   std::vector<Shared> m_shared;
   ValuePositions m_defaults;
-  bool m_related = false;
 };
 
 }  // namespace
@@ -105,10 +123,11 @@ std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
   if (rows.empty()) {
     return nullptr;
   }
-  const Matcher matcher(space, run, run.problem(rows.front()));
-  if (!matcher.is_related()) {
+  const ProblemId problem = run.problem(rows.front());
+  if (!is_related(space, run, problem)) {
     return nullptr;
   }
+  const Matcher matcher(space, run, problem);
   // Whether it is inexact, and its time: the least such pair speaks for the point.
   std::map<PointIndex, std::pair<bool, double>> voices;
   for (const Row row : rows) {
@@ -136,6 +155,13 @@ Priors priors_in(const Space& space, const Run& run) {
     }
   }
   return priors;
+}
+
+std::string note_on_unrelated_prior(const Space& space, const std::string& path) {
+  return fmt::format(
+      "--prior {} is ignored: its parameters are too unlike {}, or none of its valid results fits "
+      "their values and conditions",
+      path, fmt::join(names_of(space.parameters()), ", "));
 }
 
 }  // namespace portune::orchestrator

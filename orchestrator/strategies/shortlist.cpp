@@ -15,9 +15,6 @@ class Pool {
   Pool(const Trials& trials, const Scorer& scorer) : m_trials(trials), m_scorer(scorer) {}
 
   void offer(std::vector<PointIndex> points) {
-    // A point that is passed over costs much less than one that is scored, but not nothing.
-    constexpr std::size_t offers_per_score = 4;
-    m_effort += 1 + points.size() / offers_per_score;
     std::erase_if(points, [&](PointIndex point) {
       return m_trials.is_taken(point) || !m_seen.insert(point).second;
     });
@@ -27,6 +24,18 @@ class Pool {
       m_scored.push_back({scores[index], points[index]});
       m_unvisited.push(m_scored.back());
     }
+  }
+
+  void offer_neighbours(std::span<const PointIndex> points, const Lattice& lattice, Dice& dice) {
+    // Looking a point up costs much less than scoring it, but may be all that a sparse space
+    // allows.
+    constexpr std::size_t lookups_per_score = 6;
+    m_effort += 1 + points.size() * lattice.neighbourhood_size() / lookups_per_score;
+    std::vector<PointIndex> neighbours;
+    for (const PointIndex point : points) {
+      std::ranges::copy(lattice.neighbours(point, dice), std::back_inserter(neighbours));
+    }
+    offer(std::move(neighbours));
   }
 
   /// The best points that it has not given before. A model scores a few neighbourhoods at once in
@@ -52,15 +61,6 @@ class Pool {
   std::size_t m_effort = 0;
 };
 
-std::vector<PointIndex> neighbours_of(std::span<const PointIndex> points, const Lattice& lattice,
-                                      Dice& dice) {
-  std::vector<PointIndex> neighbours;
-  for (const PointIndex point : points) {
-    std::ranges::copy(lattice.neighbours(point, dice), std::back_inserter(neighbours));
-  }
-  return neighbours;
-}
-
 }  // namespace
 
 std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials, const Leads& leads,
@@ -76,9 +76,9 @@ std::vector<ScoredPoint> shortlist(const Lattice& lattice, const Trials& trials,
     std::ranges::generate(sample, [&] { return dice.below(size); });
     std::ranges::copy(leads.points, std::back_inserter(sample));
     pool.offer(std::move(sample));
-    pool.offer(neighbours_of(leads.starts, lattice, dice));
+    pool.offer_neighbours(leads.starts, lattice, dice);
     for (auto best = pool.visit(); !best.empty() && pool.effort() < effort; best = pool.visit()) {
-      pool.offer(neighbours_of(best, lattice, dice));
+      pool.offer_neighbours(best, lattice, dice);
     }
   }
   // Trees give many points one score, and their numbers would favour a corner of the space.

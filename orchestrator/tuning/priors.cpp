@@ -32,11 +32,8 @@ std::vector<std::string> add_prior_files(TuningPlan& plan, std::span<const std::
   std::vector<std::string> notes;
   for (const std::string& path : paths) {
     const Priors priors = priors_in(plan.space, store::read_data(path));
-    notes.push_back(priors.empty()
-                        ? fmt::format("--prior {} is ignored: none of its valid results is for a "
-                                      "configuration of this problem, whose parameters are {}",
-                                      path, fmt::join(plan.problem.parameters, ", "))
-                        : add(plan, priors, path));
+    notes.push_back(priors.empty() ? note_on_unrelated_prior(plan.space, path)
+                                   : add(plan, priors, path));
   }
   return notes;
 }

@@ -104,6 +104,25 @@ TEST(AutoSearch, APriorWithoutAPatternCountsOnceItAgreesWithTheResults) {
                           [](const Trial& trial) { return trial.time_ms < 1.02; }));
 }
 
+TEST(AutoSearch, PriorsWithoutAPatternVouchForEachOther) {
+  const auto on_device = [](std::uint64_t device) -> Landscape {
+    return
+        [=](PointIndex point) { return noise(point).value() + 0.1 * random_unit(device, point); };
+  };
+  Search search(grid(), {.budget = 10, .priors = {table_of(on_device(1)), table_of(on_device(2))}});
+  for (const Trial& trial : advance(search, on_device(3), 10)) {
+    EXPECT_LT(trial.time_ms, 1.2);
+  }
+}
+
+TEST(AutoSearch, UselessPriorsDoNotCrowdOutAGoodOne) {
+  std::vector priors = {table_of(valley(bottom))};
+  for (std::uint64_t seed = 0; seed < 9; ++seed) {
+    priors.push_back(table_of([=](PointIndex point) { return 1 + random_unit(seed, point); }));
+  }
+  EXPECT_EQ(typical_best(valley(bottom), 1, priors), 1);
+}
+
 TEST(AutoSearch, ALoneEarlierResultIsTriedFirst) {
   const auto prior = std::make_shared<Trials>(grid().size());
   prior->settle({1234, 9.0});

@@ -42,11 +42,19 @@ TEST(Prior, MatchesAValueHoweverItIsWritten) {
             (Times{{{2, true, "4"}, 5.0}, {{1, false, "auto"}, 6.0}}));
 }
 
-TEST(Prior, NeedsHalfOfEachSidesParameters) {
-  const Space two = space_of({2, "[1, 2]"});
-  EXPECT_THAT(carried_over(two, {"a", "z"}, {{{1, 1}, 5.0}}), SizeIs(1));
-  EXPECT_THAT(carried_over(two, {"a", "y", "z"}, {{{1, 1, 1}, 5.0}}), IsEmpty());
-  EXPECT_THAT(carried_over(space_of({3, "[1, 2]"}), {"a"}, {{{1}, 5.0}}), IsEmpty());
+TEST(Prior, MayLackParametersOrHaveMoreButIsNotAnotherKernels) {
+  const Space three = space_of({3, "[1, 2]"});
+  EXPECT_THAT(carried_over(three, {"a"}, {{{1}, 5.0}}), SizeIs(1));
+  EXPECT_THAT(carried_over(three, {"a", "b", "z"}, {{{1, 1, 7}, 5.0}, {{2, 1, 7}, 6.0}}),
+              SizeIs(2));
+  EXPECT_THAT(carried_over(three, {"a", "b", "z"}, {{{1, 1, 7}, 5.0}, {{2, 1, 8}, 6.0}}),
+              IsEmpty());
+  EXPECT_THAT(carried_over(three, {"z"}, {{{1}, 5.0}}), IsEmpty());
+}
+
+TEST(Prior, AnotherValueOfAFixedParameterStillSpeaks) {
+  EXPECT_THAT(carried_over(space_of({"[1, 2]", "['float']"}), {"a", "b"}, {{{2, "double"}, 5.0}}),
+              SizeIs(1));
 }
 
 TEST(Prior, AParameterThatTheRowsLackHadItsDefault) {

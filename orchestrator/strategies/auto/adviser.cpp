@@ -22,16 +22,19 @@ constexpr std::size_t most_estimates = 100'000;
 constexpr std::size_t fewest_for_pattern = 20;
 /// The share of the variance that the model must predict with each point left out.
 constexpr double least_explained = 0.15;
-/// In standard errors. It is high because the test is repeated as results come.
-constexpr double least_agreement = 3.3;
-constexpr std::size_t most_compared = 200;
+// Agreements. A clear one is high because the test is repeated as results come.
+constexpr double clear_agreement = 3.3;
+constexpr double faint_agreement = 1;
+constexpr double clear_disagreement = -2;
+/// A search that has so many results should show at least a faint one.
+constexpr std::size_t results_to_tell = 20;
 
 }  // namespace
 
 Adviser::Adviser(const Trials& trials, const Encoding& encoding)
     : m_trials(trials), m_encoding(encoding), m_model(beliefs_about(encoding)) {}
 
-bool Adviser::refresh(Dice& dice) {
+bool Adviser::refresh(std::span<const Trials* const> others, Dice& dice) {
   const std::span<const Trial> results = m_trials.results();
   if (results.size() <= m_results_seen + m_results_seen / 4) {
     return false;
@@ -52,27 +55,22 @@ bool Adviser::refresh(Dice& dice) {
   const double unexplained =
       std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) /
       std::inner_product(targets.begin(), targets.end(), targets.begin(), 0.0);
-  m_credible = points.size() >= fewest_for_pattern && 1 - unexplained >= least_explained;
+  m_has_pattern = points.size() >= fewest_for_pattern && 1 - unexplained >= least_explained;
+  m_is_vouched_for = !m_has_pattern && std::ranges::any_of(others, [this](const Trials* other) {
+    return other != &m_trials && agreement(m_trials, *other) > clear_agreement;
+  });
   return true;
 }
 
-bool Adviser::is_credible(const Trials& own) {
-  if (m_credible) {
-    return true;
+bool Adviser::is_credible(const Trials& own) const {
+  const double seen = agreement(own, m_trials);
+  if (m_has_pattern) {
+    return seen > clear_disagreement;
   }
-  std::vector<double> here;
-  std::vector<double> there;
-  for (const Trial& trial : own.results().first(std::min(own.results().size(), most_compared))) {
-    if (const Trial* const theirs = m_trials.result_of(trial.point)) {
-      here.push_back(trial.time_ms.value_or(INFINITY));
-      there.push_back(theirs->time_ms.value_or(INFINITY));
-    }
+  if (m_is_vouched_for) {
+    return seen > faint_agreement || own.results().size() < results_to_tell;
   }
-  here = normal_scores(here);
-  there = normal_scores(there);
-  m_credible = std::inner_product(here.begin(), here.end(), there.begin(), 0.0) >
-               least_agreement * std::sqrt(here.size());
-  return m_credible;
+  return seen > clear_agreement;
 }
 
 std::vector<double> Adviser::merits(std::span<const PointIndex> points) {

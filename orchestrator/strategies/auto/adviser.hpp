@@ -17,10 +17,12 @@ class Adviser {
   /// Both must outlive it, and `trials` has a valid result.
   Adviser(const Trials& trials, const Encoding& encoding);
 
-  /// Catches up with its search, if that has grown by a good part. True if it had.
-  bool refresh(Dice& dice);
-  /// Whether its times follow a pattern, or agree with `own`. Otherwise they are noise.
-  [[nodiscard]] bool is_credible(const Trials& own);
+  /// Catches up with its search, if that has grown by a good part. True if it had. `others` may
+  /// vouch for it.
+  bool refresh(std::span<const Trials* const> others, Dice& dice);
+  /// Whether it is worth hearing. Its times must follow a pattern or agree with another search's,
+  /// or they are noise; and `own` has the last word.
+  [[nodiscard]] bool is_credible(const Trials& own) const;
 
   /// Its fastest points, best first.
   [[nodiscard]] std::span<const PointIndex> fastest() const { return m_fastest; }
@@ -35,7 +37,8 @@ class Adviser {
   std::size_t m_results_seen = 0;
   double m_best_ms = 0;
   std::vector<PointIndex> m_fastest;
-  bool m_credible = false;
+  bool m_has_pattern = false;
+  bool m_is_vouched_for = false;
 
   /// Of the merits, less their mean and over their spread.
   analysis::GaussianProcess m_model;

@@ -1,6 +1,7 @@
 // The default strategy: expected improvement under a Gaussian process that also hears other runs.
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "orchestrator/strategies/auto/beliefs.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::size_t opening_results = 6;
 /// Each opening point is the likeliest of so many random ones.
 constexpr std::size_t opening_draws = 10;
-/// So many points use up what advisers know. Then the sceptical model gets every other turn.
+/// So many points use up what advisers know. Then the two stances take turns.
 constexpr std::uint64_t trusting_turns = 12;
 
 class AutoSearch final : public Strategy {
@@ -59,7 +60,7 @@ class AutoSearch final : public Strategy {
     if (const std::optional<PointIndex> tip = first_untaken(m_panel.tips())) {
       m_planned = {*tip};
     } else if (m_panel.size() == 0 && m_trials.results().size() < opening_results) {
-      m_planned = likely_points();
+      m_planned = {likely_point()};
     } else if (m_panel.size() == 0 && m_trials.best() == nullptr) {
       m_planned.clear();
     } else {
@@ -68,21 +69,18 @@ class AutoSearch final : public Strategy {
     }
   }
 
-  /// Random points, those first that the beliefs favour.
-  [[nodiscard]] std::vector<PointIndex> likely_points() {
-    std::vector<PointIndex> points(opening_draws);
+  /// Of a few random points, the one that the beliefs favour.
+  [[nodiscard]] PointIndex likely_point() {
+    std::array<PointIndex, opening_draws> points{};
     std::ranges::generate(points, [this] { return m_dice.below(m_lattice.space().size()); });
-    const analysis::GaussianProcess untaught(beliefs_about(m_encoding));
-    std::ranges::stable_sort(points, std::greater(), [&](const PointIndex& point) {
-      return untaught.predict_means(m_encoding.rows({&point, 1})).front();
-    });
-    return points;
+    const std::vector<double> means =
+        analysis::GaussianProcess(beliefs_about(m_encoding)).predict_means(m_encoding.rows(points));
+    return points.at(static_cast<std::size_t>(std::ranges::max_element(means) - means.begin()));
   }
 
   [[nodiscard]] SpeedModel& model_in_turn() {
-    const bool doubts =
-        m_panel.size() > 0 && m_trials.taken() >= trusting_turns && m_turns++ % 2 == 0;
-    const Stance stance = doubts ? Stance::sceptical : Stance::trusting;
+    const bool takes_turns = m_panel.size() > 0 && m_trials.taken() >= trusting_turns;
+    const Stance stance = takes_turns && m_turns++ % 2 == 0 ? Stance::sceptical : Stance::trusting;
     return m_models.try_emplace(stance, m_encoding, m_panel, stance).first->second;
   }
 

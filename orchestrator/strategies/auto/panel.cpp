@@ -8,8 +8,9 @@
 namespace portune::orchestrator {
 namespace {
 
-/// Each costs a model, and adds to the features.
-constexpr std::size_t most_advisers = 8;
+/// Each adviser costs a model, and each member adds to the features.
+constexpr std::size_t most_advisers = 32;
+constexpr std::size_t most_members = 8;
 constexpr std::size_t most_tips = 3;
 constexpr std::size_t shared_favourites = 80;
 constexpr std::size_t own_favourites = 20;
@@ -24,7 +25,8 @@ double mean_at(const std::vector<std::vector<double>>& merits, std::size_t point
   return sum / static_cast<double>(merits.size());
 }
 
-/// Those with the most results, in the order in which they were given.
+/// The best informed first. Of those that know enough, the latest lead: this run's other classes,
+/// then the newer priors.
 std::vector<const Trials*> worth_hearing(std::vector<const Trials*> searches) {
   // The best of a search that has barely begun is no better than a guess.
   std::erase_if(searches, [](const Trials* trials) {
@@ -32,10 +34,12 @@ std::vector<const Trials*> worth_hearing(std::vector<const Trials*> searches) {
     return trials->best() == nullptr ||
            (!trials->in_flight().empty() && trials->results().size() < fewest_while_running);
   });
-  while (searches.size() > most_advisers) {
-    searches.erase(std::ranges::min_element(
-        searches, {}, [](const Trials* trials) { return trials->results().size(); }));
-  }
+  std::ranges::reverse(searches);
+  std::ranges::stable_sort(searches, std::greater(), [](const Trials* trials) {
+    constexpr std::size_t enough = 50;
+    return std::min(trials->results().size(), enough);
+  });
+  searches.resize(std::min(searches.size(), most_advisers));
   return searches;
 }
 
@@ -50,8 +54,8 @@ bool Panel::refresh(Dice& dice) {
   bool has_news = false;
   for (const Trials* const trials : heard) {
     Adviser& adviser = m_advisers.try_emplace(trials, *trials, m_encoding).first->second;
-    has_news = adviser.refresh(dice) || has_news;
-    if (adviser.is_credible(m_own)) {
+    has_news = adviser.refresh(heard, dice) || has_news;
+    if (members.size() < most_members && adviser.is_credible(m_own)) {
       members.push_back(&adviser);
     }
   }

@@ -40,4 +40,21 @@ std::vector<double> normal_scores(std::span<const double> times) {
   return scores;
 }
 
+double agreement(const Trials& one, const Trials& other) {
+  constexpr std::size_t most_compared = 200;
+  const std::span<const Trial> results = one.results();
+  std::vector<double> here;
+  std::vector<double> there;
+  for (std::size_t i = 0; i < results.size(); i += 1 + results.size() / most_compared) {
+    if (const Trial* const theirs = other.result_of(results[i].point)) {
+      here.push_back(results[i].time_ms.value_or(INFINITY));
+      there.push_back(theirs->time_ms.value_or(INFINITY));
+    }
+  }
+  here = normal_scores(here);
+  there = normal_scores(there);
+  return std::inner_product(here.begin(), here.end(), there.begin(), 0.0) /
+         std::sqrt(std::max<std::size_t>(here.size(), 1));
+}
+
 }  // namespace portune::orchestrator

@@ -58,8 +58,7 @@ std::string StoppingRule::reason() const {
     return fmt::format("none of {} configurations was valid", since);
   }
   return fmt::format(
-      "the last {} configurations gained under {:.0f}%, and so did each change of "
-      "one parameter",
+      "the last {} configurations gained under {:.0f}%, the best one's neighbours among them",
       since, 100 * clear_gain);
 }
 

@@ -22,7 +22,7 @@ class StoppingRule {
   /// How many results it takes, unless one of them gains.
   [[nodiscard]] std::uint64_t horizon() const;
   [[nodiscard]] bool is_out_of_patience() const { return m_trials.taken() >= horizon(); }
-  /// The untried points that are one change from the last gain. They catch what a model that is
+  /// The last gain's untried neighbours, as Lattice gives them. They catch what a model that is
   /// sure of itself would miss, and values that have been added since an earlier session.
   [[nodiscard]] std::vector<PointIndex> last_checks() const;
   [[nodiscard]] std::string reason() const;
