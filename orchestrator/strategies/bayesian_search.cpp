@@ -99,12 +99,12 @@ class BayesianSearch final : public Strategy {
     m_proposals_left = proposals_per_fit();
   }
 
-  /// The constant liar: points in flight are given the median, so that the next go elsewhere.
+  /// The constant liar: points in flight are given the worst result, so that the next go elsewhere.
   void add_lies(TrainingSet& known) {
     // More lies than facts would drown the facts.
     const std::vector<PointIndex> pending =
         sample_in_flight(m_trials, std::min(known.points.size(), m_surrogate.capacity / 4), m_dice);
-    const double lie = known.targets[known.targets.size() / 2];
+    const double lie = known.targets.back();
     known.points.insert(known.points.end(), pending.begin(), pending.end());
     known.targets.resize(known.points.size(), lie);
   }

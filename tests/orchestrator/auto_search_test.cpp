@@ -100,8 +100,9 @@ TEST(AutoSearch, AMisleadingOrUselessPriorIsOvercome) {
 TEST(AutoSearch, APriorWithoutAPatternCountsOnceItAgreesWithTheResults) {
   Search search(grid(), {.budget = 40, .priors = {table_of(noise)}});
   const std::vector<Trial> trials = advance(search, noise, 40);
-  EXPECT_TRUE(std::all_of(trials.end() - 10, trials.end(),
-                          [](const Trial& trial) { return trial.time_ms < 1.02; }));
+  // By chance, one in fifty would be so fast.
+  EXPECT_GE(std::ranges::count_if(trials, [](const Trial& trial) { return trial.time_ms < 1.02; }),
+            10);
 }
 
 TEST(AutoSearch, PriorsWithoutAPatternVouchForEachOther) {

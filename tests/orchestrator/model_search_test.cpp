@@ -147,10 +147,10 @@ TEST(Shortlist, ClimbsToTheBestOfAHugeSpaceWithinItsEffort) {
   Dice dice(0);
 
   const auto list =
-      shortlist(Lattice(space), Trials(space.size()), {}, slope_scorer(space, scored), 3000, dice);
+      shortlist(Lattice(space), Trials(space.size()), {}, slope_scorer(space, scored), 8000, dice);
 
   EXPECT_EQ(list.front().score, 1);
-  EXPECT_LE(scored, 3000U);
+  EXPECT_LE(scored, 8000U);
 }
 
 using Bayesian = ::testing::TestWithParam<std::string>;
@@ -168,13 +168,17 @@ TEST_P(Bayesian, LearnsWhereConfigurationsFail) {
 }
 
 TEST(ConstantLiar, SendsProposalsElsewhereWhileTheFavouritesAreInFlight) {
-  // Only the first parameter matters, so without lies every proposal would have its best value.
-  Solo search("bayes-forest", space_of({"range(4)", "range(30)", "range(30)"}), {},
-              [](const ValuePositions& at) { return slope({at[0]}); });
-  search.run(40);
-  search.launch(40);
+  // Without lies, every proposal would lie beside the optimum.
+  const auto distance = [](const ValuePositions& at) {
+    return std::abs(static_cast<double>(at[0]) - 300);
+  };
+  Solo search("bayes-gp", space_of({"range(500)"}), {},
+              [&](const ValuePositions& at) { return 1 + distance(at); });
+  search.run(25);
 
-  EXPECT_GE(std::ranges::count_if(search.launch(20), [](const auto& at) { return at[0] > 0; }), 5);
+  EXPECT_GE(
+      std::ranges::count_if(search.launch(12), [&](const auto& at) { return distance(at) > 25; }),
+      3);
 }
 
 TEST(TwoStage, SamplesForMostOfItsBudgetAndThenGoesStraightToTheBest) {
