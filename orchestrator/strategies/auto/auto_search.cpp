@@ -40,8 +40,14 @@ class AutoSearch final : public Strategy {
       plan();
     }
     --m_proposals_left;
-    const std::optional<PointIndex> point = first_untaken(m_planned);
-    return point ? point : m_random.next_untaken(m_trials);
+    while (!m_planned.empty()) {
+      const PointIndex point = m_planned.back();
+      m_planned.pop_back();
+      if (!m_trials.is_taken(point)) {
+        return point;
+      }
+    }
+    return m_random.next_untaken(m_trials);
   }
 
   void tell(const Trial& trial) override { m_stopping.tell(trial); }
@@ -65,6 +71,7 @@ class AutoSearch final : public Strategy {
       m_planned.clear();
     } else {
       m_planned = model_in_turn().promising_points(m_trials, m_dice);
+      std::ranges::reverse(m_planned);
       m_proposals_left = proposals_per_fit();
     }
   }
@@ -84,14 +91,14 @@ class AutoSearch final : public Strategy {
     return m_models.try_emplace(stance, m_encoding, m_panel, stance).first->second;
   }
 
-  /// One more result changes the model the less, the more it has or is waiting for.
+  /// One more result changes the model the less, the more it has or is waiting for. With thousands
+  /// in flight, a fit's points run out and the rest are random, which keeps the root up with them.
   [[nodiscard]] std::size_t proposals_per_fit() const {
     constexpr std::size_t results_per_proposal = 100;
     constexpr std::size_t awaited_per_proposal = 16;
-    constexpr std::size_t most_proposals = 150;
-    return std::min(1 + m_trials.results().size() / results_per_proposal +
-                        m_trials.in_flight().size() / awaited_per_proposal,
-                    most_proposals);
+    constexpr std::size_t most_for_results = 150;
+    return 1 + std::min(m_trials.results().size() / results_per_proposal, most_for_results) +
+           m_trials.in_flight().size() / awaited_per_proposal;
   }
 
   [[nodiscard]] std::optional<PointIndex> first_untaken(std::span<const PointIndex> points) const {
@@ -110,7 +117,7 @@ class AutoSearch final : public Strategy {
   Panel m_panel;
   std::map<Stance, SpeedModel> m_models;
   std::uint64_t m_turns = 0;
-  /// Best first.
+  /// Best last.
   std::vector<PointIndex> m_planned;
   /// Until it plans again.
   std::size_t m_proposals_left = 0;
