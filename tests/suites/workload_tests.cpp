@@ -36,12 +36,12 @@ std::vector<std::string> with_inputs(std::vector<std::string> arguments,
   return arguments;
 }
 
-/// What Oclgrind finds wrong with a run at the tiny size, with an H100's local memory.
-std::string oclgrind_report(const std::string& problem, const SpaceDefinition& space,
-                            const Values& configuration) {
+/// What Oclgrind finds wrong with a run, with an H100's local memory.
+std::string oclgrind_report(const std::string& problem, const std::string& size,
+                            const SpaceDefinition& space, const Values& configuration) {
   const Finished finished =
       run({"env", "oclgrind", "--data-races", "--local-mem-size", "49152", "--max-errors", "3",
-           "--num-threads", "1", build_path("tests/run_once"), problem, "tiny",
+           "--num-threads", "1", build_path("tests/run_once"), problem, size,
            std::to_string(Space(space).find(configuration).value())});
   EXPECT_THAT(finished.out, HasSubstr("ran on Oclgrind")) << finished.err;
   return finished.err;
@@ -73,10 +73,10 @@ void check_sample(const WorkloadTests& tests) {
   }
 }
 
-void check_sample_under_oclgrind(const WorkloadTests& tests) {
-  const SpaceDefinition space = LoadedWorkload(problem_of(tests), "tiny").space();
+void check_sample_under_oclgrind(const WorkloadTests& tests, const std::string& size) {
+  const SpaceDefinition space = LoadedWorkload(problem_of(tests), size).space();
   for (const Values& configuration : sample_of(space, tests.variants)) {
-    EXPECT_EQ(oclgrind_report(problem_of(tests), space, configuration), "")
+    EXPECT_EQ(oclgrind_report(problem_of(tests), size, space, configuration), "")
         << text_of(space, configuration);
   }
 }
@@ -152,7 +152,8 @@ void check_bug(const WorkloadTests& tests, const Bug& bug) {
       LoadedWorkload(problem_of(tests), for_oclgrind ? "tiny" : tests.odd_size).space();
   const Values configuration = bug.where.empty() ? default_of(space) : one_where(space, bug.where);
   if (for_oclgrind) {
-    EXPECT_THAT(oclgrind_report(library, space, configuration), HasSubstr(bug.oclgrind_report));
+    EXPECT_THAT(oclgrind_report(library, "tiny", space, configuration),
+                HasSubstr(bug.oclgrind_report));
   } else {
     EXPECT_THAT(tune({library, "--size", tests.odd_size, "--set", text_of(space, configuration)}),
                 ElementsAre(StartsWith("wrong_result")));
@@ -191,7 +192,9 @@ Registration::Registration(const WorkloadTests& tests) {
   };
   add("HasASpaceADefaultAndItsWork", [=] { check_description(tests); });
   add("SamplePasses", [=] { check_sample(tests); });
-  add("SamplePassesOclgrind", [=] { check_sample_under_oclgrind(tests); });
+  add("SamplePassesOclgrind", [=] { check_sample_under_oclgrind(tests, "tiny"); });
+  add("SamplePassesOclgrindAtAnOddSize",
+      [=] { check_sample_under_oclgrind(tests, tests.tiny_odd_size); });
   for (const KnownAnswer& answer : tests.known_answers) {
     add("Reference" + answer.name, [=] { check_known_answer(tests, answer); });
   }

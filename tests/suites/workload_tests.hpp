@@ -63,6 +63,8 @@ struct WorkloadTests {
   std::uint64_t least_configurations = 0;
   /// Small, and a multiple of no tile.
   std::string odd_size;
+  /// Likewise, but with about the work of `tiny`, since Oclgrind interprets it.
+  std::string tiny_odd_size;
   /// Conditions that pick out code which the default does not run. Each is sampled on its own.
   std::vector<std::string> variants;
   std::vector<KnownAnswer> known_answers;

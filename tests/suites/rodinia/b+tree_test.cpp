@@ -7,6 +7,7 @@ const Registration b_plus_tree({
     .name = "b+tree",
     .least_configurations = 1000,
     .odd_size = "70001x1003x501x77",
+    .tiny_odd_size = "1003x23x11x77",
     .variants = {"order == 12 and bisect and queries_per_team == 3",
                  "order == 24 and vector_width == 8 and queries_per_team == 2"},
     .known_answers =

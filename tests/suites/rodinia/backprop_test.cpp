@@ -14,6 +14,7 @@ const Registration backprop(
         .name = "backprop",
         .least_configurations = 10'000,
         .odd_size = "10007",
+        .tiny_odd_size = "331",
         .variants = {"vector_width == 4 and forward_items == 24 and forward_rows == 6 and "
                      "adjust_rows == 3 and adjacent_rows"},
         .known_answers =

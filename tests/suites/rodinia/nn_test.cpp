@@ -7,6 +7,7 @@ const Registration nn({
     .name = "nn",
     .least_configurations = 2000,
     .odd_size = "20011x50",
+    .tiny_odd_size = "4999x3",
     .variants = {"vector_width == 4 and group_size == 96 and loads_per_item == 3 and not "
                  "atomic_minimum and not store_distances"},
     .known_answers =

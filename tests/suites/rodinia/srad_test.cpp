@@ -7,6 +7,7 @@ const Registration srad({
     .name = "srad",
     .least_configurations = 20'000,
     .odd_size = "37x44x5",
+    .tiny_odd_size = "13x44x2",
     .variants = {"stored_planes == 0 and fuse_sums and vector_width == 4 and cells_y == 3 and "
                  "group_x * group_y == 24"},
     // The first and the last are from Rodinia's formulas in double precision.
