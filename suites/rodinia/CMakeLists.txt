@@ -28,7 +28,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
 add_compile_options($<$<CONFIG:Release>:-O3> -ffp-contract=off)
 
 portune_library(suites
-  common/elimination.cpp common/fill.cpp common/number_reader.cpp common/sizes.cpp)
+  common/chip.cpp common/elimination.cpp common/fill.cpp common/number_reader.cpp common/sizes.cpp)
 target_link_libraries(portune_suites PUBLIC portune::workload)
 set_target_properties(portune_suites PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <portune/workload.hpp>
+#include <span>
+#include <vector>
 
 namespace portune::rodinia {
 
 /// What one step adds to a cell for each watt, and for each degree by which a neighbour or the air
-/// is warmer. The kernels declare the same structure.
+/// is warmer. chip.cl declares the same structure for the kernels.
 struct Weights {
   float power;
   /// For a neighbour in the same layer.
@@ -36,4 +39,21 @@ inline constexpr std::int64_t finest_side = 1024;
           .ambient_temperature = 80};
 }
 
+namespace chip {
+
+enum Buffers : BufferId { power, temperature, next_temperature };
+
+/// The contents of the input files, if there are any.
+struct GivenCells {
+  std::vector<float> degrees;
+  std::vector<float> watts;
+};
+
+/// They are split by rows, and `halo` counts rows.
+[[nodiscard]] std::vector<Buffer> declare_buffers(std::int64_t cells, const Tolerance& tolerance,
+                                                  std::int64_t halo);
+/// With seeded noise, if no cells are given.
+void fill_buffers(std::span<const HostBuffer> buffers, const GivenCells& given);
+
+}  // namespace chip
 }  // namespace portune::rodinia

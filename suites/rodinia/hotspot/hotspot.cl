@@ -4,13 +4,6 @@
 #define TILE_X (group_x * cells_x)
 #define TILE_Y (group_y * cells_y)
 
-typedef struct {
-  float power;
-  float neighbour;
-  float ambient;
-  float ambient_temperature;
-} Weights;
-
 // A macro, so that it serves vectors too.
 #define ADVANCED(centre, watts, north, south, west, east)                         \
   ((centre) + (weights.power * (watts) +                                          \

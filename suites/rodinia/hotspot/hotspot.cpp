@@ -5,10 +5,10 @@
 #include <cmath>
 #include <portune/plugin.hpp>
 
+#include "chip.cl.hpp"
 #include "hotspot.cl.hpp"
 #include "suites/rodinia/common/buffers.hpp"
 #include "suites/rodinia/common/chip.hpp"
-#include "suites/rodinia/common/fill.hpp"
 #include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
 #include "suites/rodinia/common/sizes.hpp"
@@ -16,7 +16,7 @@
 namespace portune::rodinia {
 namespace {
 
-enum Buffers : BufferId { power, temperature, next_temperature };
+using enum chip::Buffers;
 
 constexpr std::int64_t most_fused_steps = 8;
 /// In degrees. Rounding stays far below it, and one step moves the average cell by 0.017.
@@ -82,26 +82,13 @@ class Hotspot final : public Workload {
     return {.name = "rodinia/hotspot",
             .parameters = parameters(),
             .conditions = conditions(),
-            .buffers = {partitioned(input_buffer("power", ElementType::float32, cells),
-                                    most_fused_steps),
-                        partitioned(
-                            updated_buffer("temperature", ElementType::float32, cells, {tolerance}),
-                            most_fused_steps),
-                        partitioned(scratch_buffer("next_temperature", ElementType::float32, cells),
-                                    most_fused_steps)},
+            .buffers = chip::declare_buffers(cells, {tolerance}, most_fused_steps),
             .extent = m_rows,
             .work = Work{updates, "cell updates", 3 * sizeof(float) * updates, 14 * updates}};
   }
 
   void fill(std::span<const HostBuffer> buffers) const override {
-    if (m_given_watts.empty()) {
-      // Noise, so that no cell can pass for its neighbour.
-      fill_reals(buffers[power].as<float>(), power, 0, 0.05);
-      fill_reals(buffers[temperature].as<float>(), temperature, 320, 345);
-    } else {
-      std::ranges::copy(m_given_watts, buffers[power].as<float>().begin());
-      std::ranges::copy(m_given_degrees, buffers[temperature].as<float>().begin());
-    }
+    chip::fill_buffers(buffers, m_given);
   }
 
   void reference(std::span<const HostBuffer> buffers) const override {
@@ -115,7 +102,7 @@ class Hotspot final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    return {{.source = with_helpers(hotspot_cl)}};
+    return {{.source = chip_cl + with_helpers(hotspot_cl)}};
   }
 
   [[nodiscard]] Plan plan(const Configuration& configuration) const override {
@@ -150,14 +137,14 @@ class Hotspot final : public Workload {
   /// Each file holds a square grid, row by row.
   void read_chip(const InputFile& degrees_file, const InputFile& watts_file, Setup& setup) {
     NumberReader degrees(degrees_file);
-    m_given_degrees = degrees.reals("a temperature");
-    const std::int64_t side = std::llround(std::sqrt(m_given_degrees.size()));
-    if (side * side != std::ssize(m_given_degrees)) {
-      degrees.fail(std::to_string(m_given_degrees.size()) + " values do not make a square grid");
+    m_given.degrees = degrees.reals("a temperature");
+    const std::int64_t side = std::llround(std::sqrt(m_given.degrees.size()));
+    if (side * side != std::ssize(m_given.degrees)) {
+      degrees.fail(std::to_string(m_given.degrees.size()) + " values do not make a square grid");
     }
     NumberReader watts(watts_file);
-    while (m_given_watts.size() < m_given_degrees.size()) {
-      m_given_watts.push_back(watts.real("a power for each temperature"));
+    while (m_given.watts.size() < m_given.degrees.size()) {
+      m_given.watts.push_back(watts.real("a power for each temperature"));
     }
     watts.expect_end();
     setup.fix_size({"rows", side});
@@ -192,9 +179,7 @@ class Hotspot final : public Workload {
   std::int64_t m_columns = 0;
   std::int64_t m_steps = 0;
   Weights m_weights = weights_for(finest_side);
-  /// The contents of the input files, if there are any.
-  std::vector<float> m_given_degrees;
-  std::vector<float> m_given_watts;
+  chip::GivenCells m_given;
 };
 
 }  // namespace

@@ -5,10 +5,10 @@
 #include <limits>
 #include <portune/plugin.hpp>
 
+#include "chip.cl.hpp"
 #include "hotspot3d.cl.hpp"
 #include "suites/rodinia/common/buffers.hpp"
 #include "suites/rodinia/common/chip.hpp"
-#include "suites/rodinia/common/fill.hpp"
 #include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
 #include "suites/rodinia/common/sizes.hpp"
@@ -17,7 +17,7 @@ namespace portune::rodinia {
 namespace {
 
 /// Each holds a row of every layer before the next row, so that a part's rows are contiguous.
-enum Buffers : BufferId { power, temperature, next_temperature };
+using enum chip::Buffers;
 
 constexpr std::int64_t most_fused_steps = 4;
 /// Thinner layers would make the scheme unstable.
@@ -73,8 +73,8 @@ class Hotspot3D final : public Workload {
     m_weights = weights_for(finest_side, m_layers);
     if (files[0] || files[1]) {
       require(files[0] && files[1], "the inputs temperature and power go together");
-      m_given_degrees = read_cells(*files[0], "a temperature");
-      m_given_watts = read_cells(*files[1], "a power");
+      m_given.degrees = read_cells(*files[0], "a temperature");
+      m_given.watts = read_cells(*files[1], "a power");
       m_weights = weights_for(std::max(m_rows, m_columns), m_layers);
     }
   }
@@ -84,30 +84,16 @@ class Hotspot3D final : public Workload {
     // Each step may round a temperature the other way.
     const double drift = static_cast<double>(m_steps) * std::numeric_limits<float>::epsilon();
     const Tolerance tolerance{drift * m_weights.ambient_temperature, drift};
-    return {
-        .name = "rodinia/hotspot3D",
-        .parameters = parameters(),
-        .conditions = conditions(),
-        .buffers = {partitioned(input_buffer("power", ElementType::float32, cells()),
-                                most_fused_steps),
-                    partitioned(
-                        updated_buffer("temperature", ElementType::float32, cells(), tolerance),
-                        most_fused_steps),
-                    partitioned(scratch_buffer("next_temperature", ElementType::float32, cells()),
-                                most_fused_steps)},
-        .extent = m_rows,
-        .work = Work{updates, "cell updates", 3 * sizeof(float) * updates, 18 * updates}};
+    return {.name = "rodinia/hotspot3D",
+            .parameters = parameters(),
+            .conditions = conditions(),
+            .buffers = chip::declare_buffers(cells(), tolerance, most_fused_steps),
+            .extent = m_rows,
+            .work = Work{updates, "cell updates", 3 * sizeof(float) * updates, 18 * updates}};
   }
 
   void fill(std::span<const HostBuffer> buffers) const override {
-    if (m_given_watts.empty()) {
-      // Noise, so that no cell can pass for its neighbour.
-      fill_reals(buffers[power].as<float>(), power, 0, 0.05);
-      fill_reals(buffers[temperature].as<float>(), temperature, 320, 345);
-    } else {
-      std::ranges::copy(m_given_watts, buffers[power].as<float>().begin());
-      std::ranges::copy(m_given_degrees, buffers[temperature].as<float>().begin());
-    }
+    chip::fill_buffers(buffers, m_given);
   }
 
   void reference(std::span<const HostBuffer> buffers) const override {
@@ -125,7 +111,7 @@ class Hotspot3D final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    return {{.source = with_helpers(hotspot3d_cl)}};
+    return {{.source = chip_cl + with_helpers(hotspot3d_cl)}};
   }
 
   [[nodiscard]] Plan plan(const Configuration& configuration) const override {
@@ -221,9 +207,7 @@ class Hotspot3D final : public Workload {
   std::int64_t m_layers = 0;
   std::int64_t m_steps = 0;
   Weights m_weights{};
-  /// The contents of the input files, if there are any.
-  std::vector<float> m_given_degrees;
-  std::vector<float> m_given_watts;
+  chip::GivenCells m_given;
 };
 
 }  // namespace

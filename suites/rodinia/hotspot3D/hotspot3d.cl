@@ -2,13 +2,6 @@
 // The dimensions are columns, layers and rows, as in memory. Each work-item walks up through
 // `walked` layers, and keeps those that it still needs in registers.
 
-typedef struct {
-  float power;
-  float neighbour;
-  float ambient;
-  float ambient_temperature;
-} Weights;
-
 // A macro, so that it serves vectors too.
 #define ADVANCED(centre, watts, north, south, west, east, below, above)           \
   ((centre) + (weights.power * (watts) +                                          \
