@@ -51,6 +51,23 @@ std::vector<std::string> differences(const DeviceClass& before, const DeviceClas
   return changes;
 }
 
+std::optional<Values> carried_over(const Run& baseline, Row row, std::span<const std::string> names,
+                                   const Values& defaults) {
+  const std::vector<std::string>& old_names = baseline.problems()[baseline.problem(row)].parameters;
+  const Values old_values = baseline.configuration(row);
+  Values values;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (const auto name = std::ranges::find(old_names, names[i]); name != old_names.end()) {
+      values.push_back(old_values[static_cast<std::size_t>(name - old_names.begin())]);
+    } else if (i < defaults.size()) {
+      values.push_back(defaults[i]);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return values;
+}
+
 std::optional<ClassId> predecessor(const DeviceRecord& device, const Run& baseline,
                                    std::span<const ClassId> candidates) {
   const auto distance = [&](ClassId id) {

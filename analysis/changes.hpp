@@ -18,6 +18,12 @@ namespace portune::analysis {
 [[nodiscard]] std::vector<std::string> differences(const DeviceClass& before,
                                                    const DeviceClass& now);
 
+/// The configuration of the baseline's `row`, for a problem whose parameters are now `names`. Those
+/// that have been added since take their `defaults`; nothing if there are none to take.
+[[nodiscard]] std::optional<Values> carried_over(const Run& baseline, Row row,
+                                                 std::span<const std::string> names,
+                                                 const Values& defaults);
+
 /// Which of the baseline's `candidates` was the hardware that `device` is: the one that differs
 /// least among those of its kind, back end and compute units that have its model or, since a new
 /// driver may rename a model, had its place and runtime.

@@ -99,6 +99,10 @@ class Comparer {
                is_comparable(m_baseline.problems()[before->problem],
                              m_tonight.problems()[now.problem])) {
       judge(comparison, *before->winner, *now.winner);
+      comparison.failures = new_failures(*before, before->winner->row, now);
+      if (!comparison.failures.empty() && comparison.verdict != Verdict::slower) {
+        comparison.verdict = Verdict::failing;
+      }
     }
     return comparison;
   }
@@ -153,6 +157,37 @@ class Comparer {
     return all;
   }
 
+  [[nodiscard]] std::vector<std::string> new_failures(const Standing& before, Row old_winner,
+                                                      const Standing& now) const {
+    const std::vector<std::string>& names = m_tonight.problems()[now.problem].parameters;
+    const Values& defaults = latest_session(m_tonight, now.problem).default_configuration;
+    const auto as_tonight = [&](Row row) { return carried_over(m_baseline, row, names, defaults); };
+    const auto is_working_default = [&](Row row) {
+      return m_baseline.status(row) == Status::ok && as_tonight(row) == defaults;
+    };
+    const std::optional<Values> winner = as_tonight(old_winner);
+    std::vector<std::string> failures;
+    for (const History& history : allowed_histories(m_tonight, now.problem, now.device_class)) {
+      const Row row = history.current;
+      if (m_tonight.status(row) == Status::ok) {
+        continue;
+      }
+      const Values configuration = m_tonight.configuration(row);
+      const bool has_won = configuration == winner;
+      if (has_won ||
+          (configuration == defaults &&
+           std::ranges::any_of(current_rows(m_baseline, before.problem, before.device_class),
+                               is_working_default))) {
+        const std::string& reason = m_tonight.reason(row);
+        failures.push_back(fmt::format(
+            "{} ({}) now fails with {}{}{}", has_won ? "the earlier winner" : "the default",
+            portune::to_text(names, configuration), portune::to_text(m_tonight.status(row)),
+            reason.empty() ? "" : ": ", reason.substr(0, reason.find('\n'))));
+      }
+    }
+    return failures;
+  }
+
   void judge(Comparison& comparison, const Timing& before, const Timing& now) const {
     std::vector<Row> rows = heats_like(m_tonight, now.row);
     const Heats later = samples_of(m_tonight, rows);
@@ -175,8 +210,9 @@ class Comparer {
 }  // namespace
 
 std::string_view to_text(Verdict verdict) {
-  constexpr std::array<std::string_view, 8> names = {
-      "steady", "faster", "slower", "suspect", "inconclusive", "broken", "missing", "no_baseline"};
+  constexpr std::array<std::string_view, 9> names = {"steady",  "faster",       "slower",
+                                                     "suspect", "inconclusive", "failing",
+                                                     "broken",  "missing",      "no_baseline"};
   return names.at(static_cast<std::size_t>(verdict));
 }
 

@@ -28,6 +28,8 @@ enum class Verdict : std::uint8_t {
   suspect,
   /// The times vary too much to tell, or there are too few heats.
   inconclusive,
+  /// Some configuration works, but there are `failures`. Only `slower` takes precedence.
+  failing,
   /// Configurations were tried tonight, and none works.
   broken,
   /// The baseline has it, and tonight has no result.
@@ -53,6 +55,9 @@ struct Comparison {
   double threshold = default_threshold;
   /// A phrase for each: "kernel source", "driver 550.54, now 560.28".
   std::vector<std::string> changes;
+  /// A phrase each for the baseline's winner and the default, if it worked then and fails tonight
+  /// while another works: "the default (X=1) now fails with wrong_result".
+  std::vector<std::string> failures;
   /// Whether it is missing because nothing tonight is the baseline's hardware.
   bool is_class_missing = false;
 };

@@ -45,6 +45,8 @@ std::string judgement_of(const Comparison& comparison) {
       return "looks slower, but was not measured again: " + evidence_of(comparison);
     case Verdict::inconclusive:
       return fmt::format("{}: {}", doubt_about(comparison), evidence_of(comparison));
+    case Verdict::failing:
+      return "FAILING: what still works takes " + evidence_of(comparison);
     case Verdict::broken:
       return "BROKEN: no configuration works";
     case Verdict::missing:
@@ -59,7 +61,7 @@ std::string judgement_of(const Comparison& comparison) {
 }  // namespace
 
 bool is_failure(Verdict verdict) {
-  return verdict == Verdict::slower || verdict == Verdict::broken;
+  return verdict == Verdict::slower || verdict == Verdict::failing || verdict == Verdict::broken;
 }
 
 bool has_failed(const orchestrator::NightOutcome& outcome) {
@@ -70,6 +72,9 @@ bool has_failed(const orchestrator::NightOutcome& outcome) {
 
 std::string finding_of(const Comparison& comparison) {
   std::string text = judgement_of(comparison);
+  for (const std::string& failure : comparison.failures) {
+    text += "; " + failure;
+  }
   if (!comparison.changes.empty()) {
     text += fmt::format(". Changed: {}", fmt::join(comparison.changes, "; "));
   } else if (comparison.verdict == Verdict::slower) {

@@ -10,7 +10,7 @@ namespace portune::cli {
 
 [[nodiscard]] bool is_failure(analysis::Verdict verdict);
 
-/// Whether there is a regression, or a workload without a valid result.
+/// Whether there is a regression, a new failure, or a workload without a valid result.
 [[nodiscard]] bool has_failed(const orchestrator::NightOutcome& outcome);
 
 /// The verdict with its evidence and what has changed, on one line.

@@ -71,7 +71,8 @@ class Tracker {
       return false;
     }
     track.observations.push_back({night, *comparison.tonight->winner, comparison.verdict,
-                                  comparison.slowdown, comparison.threshold, comparison.changes});
+                                  comparison.slowdown, comparison.threshold, comparison.changes,
+                                  comparison.failures});
     tonight.emplace(place_of(*comparison.tonight), position);
     return true;
   }

@@ -20,6 +20,7 @@ struct Observation {
   std::optional<Slowdown> slowdown;
   double threshold = default_threshold;
   std::vector<std::string> changes;
+  std::vector<std::string> failures;
 
   /// Whether it is a regression, confirmed or not.
   [[nodiscard]] bool looks_slower() const {

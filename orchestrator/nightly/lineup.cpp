@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/changes.hpp"
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 #include "analysis/portability.hpp"
@@ -19,16 +20,9 @@ std::optional<Values> last_winner(const TuningPlan& plan, const Run& baseline,
   if (!standing || !standing->winner) {
     return std::nullopt;
   }
-  const std::vector<std::string>& old_names = baseline.problems()[standing->problem].parameters;
-  const Values old_values = baseline.configuration(standing->winner->row);
-  Values winner = plan.search.default_configuration;
-  for (std::size_t i = 0; i < winner.size(); ++i) {
-    if (const auto name = std::ranges::find(old_names, plan.problem.parameters[i]);
-        name != old_names.end()) {
-      winner[i] = old_values[static_cast<std::size_t>(name - old_names.begin())];
-    }
-  }
-  return plan.space.find(winner) ? std::optional(winner) : std::nullopt;
+  const std::optional<Values> winner = analysis::carried_over(
+      baseline, standing->winner->row, plan.problem.parameters, plan.search.default_configuration);
+  return winner && plan.space.find(*winner) ? winner : std::nullopt;
 }
 
 std::vector<Values> lineup_of(const Run& run, ProblemId problem,

@@ -7,12 +7,15 @@
 namespace portune::analysis {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
+using ::testing::EndsWith;
 using ::testing::Field;
 using ::testing::IsEmpty;
 using testing::log_normal;
 using testing::MadeUpNight;
 using testing::Noise;
+using ::testing::StartsWith;
 
 void add_heats(MadeUpNight& night, const std::vector<double>& times_ms,
                const char* strategy = heat_strategy) {
@@ -181,6 +184,50 @@ TEST(Regression, AProblemWithOnlyFailuresIsBroken) {
   MadeUpNight tonight;
   tonight.add(testing::failed(1, Status::compile_failed));
   EXPECT_EQ(against_100_ms(tonight).verdict, Verdict::broken);
+}
+
+/// X=2 wins, and X=1 is the default.
+MadeUpNight night_with_a_winner() {
+  MadeUpNight night;
+  for (const double time_ms : around(100)) {
+    night.heat({{1, 2 * time_ms}, {2, time_ms}, {3, 1.01 * time_ms}});
+  }
+  return night;
+}
+
+Comparison when_failing(std::int64_t x, const MadeUpNight& baseline = night_with_a_winner()) {
+  MadeUpNight tonight = night_with_a_winner();
+  tonight.add(testing::failed(x, Status::wrong_result, "out[3] differs\nand more"));
+  return compare(tonight.run, baseline.run).at(0);
+}
+
+TEST(Regression, AWinnerOrADefaultThatNoLongerWorksIsNamed) {
+  for (const auto& [x, role] : {std::pair(1, "the default ("), {2, "the earlier winner ("}}) {
+    const Comparison comparison = when_failing(x);
+    EXPECT_EQ(to_text(comparison.verdict), "failing");
+    EXPECT_THAT(comparison.failures,
+                ElementsAre(AllOf(StartsWith(role + ("X=" + std::to_string(x))),
+                                  EndsWith("now fails with wrong_result: out[3] differs"))));
+  }
+}
+
+TEST(Regression, OtherFailuresAndOldOnesAreNotNew) {
+  EXPECT_THAT(when_failing(3).failures, IsEmpty());
+  MadeUpNight baseline = night_with_a_winner();
+  baseline.add(testing::failed(1, Status::wrong_result));
+  EXPECT_THAT(when_failing(1, baseline).failures, IsEmpty());
+}
+
+TEST(Regression, AWinnerThatWasNotTriedOrIsNoLongerAllowedIsNoFailure) {
+  const MadeUpNight baseline = night_with_a_winner();
+  MadeUpNight tonight = night_of(around(100));
+  EXPECT_THAT(compare(tonight.run, baseline.run).at(0).failures, IsEmpty());
+
+  tonight.add(testing::failed(2, Status::wrong_result));
+  SessionRecord narrowed = tonight.run.sessions().back();
+  narrowed.excluded_rows = {static_cast<Row>(tonight.run.result_count() - 1)};
+  tonight.run.add(narrowed);
+  EXPECT_THAT(compare(tonight.run, baseline.run).at(0).failures, IsEmpty());
 }
 
 }  // namespace

@@ -100,6 +100,14 @@ TEST(Timeline, CutsOutPausesAndKeepsOverlaps) {
   EXPECT_THAT(found.devices[0].busy, Pointwise(DoubleNear(1e-9), {1.0, 0.0, 0.0, 1.0}));
 }
 
+TEST(Summary, NamesADefaultThatNoLongerWorks) {
+  const std::vector nights = {run_with({timed(1, 8), timed(2, 4)}),
+                              run_with({failed(1, Status::timeout), timed(2, 4)})};
+
+  EXPECT_THAT(text_of(summary_section, nights),
+              AllOf(HasSubstr("No longer works"), HasSubstr("now fails with timeout")));
+}
+
 TEST(Nights, AreSortedAndBeginWhereAMeasurementIsRepeated) {
   const auto nights = group_by_night({night(3, {{.driver = "2.0"}}),
                                       {},

@@ -63,6 +63,19 @@ std::vector<Markup> slowdowns(const Survey& survey, Verdict verdict) {
   return texts;
 }
 
+/// The latest night's.
+std::vector<Markup> new_failures(const Survey& survey) {
+  std::vector<Markup> texts;
+  for (const Track& track : survey.tracks) {
+    if (is_current(survey, track)) {
+      for (const std::string& failure : track.observations.back().failures) {
+        texts.emplace_back(fmt::format("In {} on {}, {}.", track.problem, track.device, failure));
+      }
+    }
+  }
+  return texts;
+}
+
 std::vector<Markup> lasting_regressions(const Survey& survey) {
   std::vector<Markup> texts;
   for (const Track& track : survey.tracks) {
@@ -159,6 +172,7 @@ Markup all_findings(const Survey& survey) {
   };
   const Markup failures = tag("a", {{"href", "#failures"}}, "Failures");
   return findings("li.alarm", "▲ Regression:", slowdowns(survey, Verdict::slower)) +
+         findings("li.alarm", "✕ No longer works:", new_failures(survey)) +
          findings("li.alarm", "✕ No valid result:", problems_where(survey, is_broken, failures)) +
          findings("li.alarm", "○ Missing:", absences(survey)) +
          findings("li.warning", "○ Nothing tried:", problems_where(survey, is_untried, {})) +
