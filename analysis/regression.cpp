@@ -44,17 +44,22 @@ Heats samples_of(const Run& run, std::span<const Row> rows) {
 double width_of(const Interval& interval) { return interval.high / interval.low; }
 
 /// A few heats can understate the noise of a busy machine, so a change must also exceed the
-/// interval's own width.
+/// interval's own width. That is capped, since a gross change often makes the times vary more too.
+double least_change(const Interval& interval, double limit) {
+  constexpr double gross_change = 1.5;
+  return std::max(limit, std::min(width_of(interval), gross_change));
+}
+
 bool is_beyond(const Slowdown& slowdown, double limit) {
   const std::optional<Interval>& interval = slowdown.interval;
-  return interval && interval->low > std::max(limit, width_of(*interval));
+  return interval && interval->low > least_change(*interval, limit);
 }
 
 Verdict verdict_on(const Slowdown& all, const Heats& rechecks, const Heats& before, double limit) {
   if (!all.interval) {
     return Verdict::inconclusive;
   }
-  if (1 / all.interval->high > std::max(limit, width_of(*all.interval))) {
+  if (1 / all.interval->high > least_change(*all.interval, limit)) {
     return Verdict::faster;
   }
   if (all.interval->high <= limit && width_of(*all.interval) <= limit * limit) {

@@ -128,6 +128,19 @@ TEST(Regression, ASlowdownMustStandOutFromTheNoise) {
   EXPECT_EQ(comparison.verdict, Verdict::inconclusive);
 }
 
+TEST(Regression, AGrossChangeCountsHoweverWideItsInterval) {
+  MadeUpNight tonight;
+  for (const char* strategy : {heat_strategy, recheck_strategy}) {
+    add_heats(tonight, {260, 280, 300, 320, 340}, strategy);
+  }
+  const MadeUpNight baseline = night_of({85, 93, 100, 107, 115});
+  const Comparison comparison = compare(tonight.run, baseline.run).at(0);
+  const Interval interval = comparison.slowdown.value().interval.value();
+  EXPECT_LT(interval.low, interval.high / interval.low);
+  EXPECT_EQ(comparison.verdict, Verdict::slower);
+  EXPECT_EQ(compare(baseline.run, tonight.run).at(0).verdict, Verdict::faster);
+}
+
 TEST(Regression, TooFewHeatsGiveARatioButNoVerdict) {
   const Comparison comparison = against_100_ms(night_of({200, 200}));
   EXPECT_EQ(comparison.verdict, Verdict::inconclusive);
