@@ -26,12 +26,6 @@ std::size_t heats_for(std::optional<std::uint64_t> budget) {
   return budget && *budget <= default_heats ? analysis::fewest_heats : default_heats;
 }
 
-/// Whether more heats could show a regression, or are needed to confirm one.
-bool looks_slow(const analysis::Comparison& comparison) {
-  const std::optional<analysis::Slowdown>& slowdown = comparison.slowdown;
-  return slowdown && slowdown->interval && slowdown->ratio > 1 + comparison.threshold;
-}
-
 }  // namespace
 
 TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,

@@ -1,15 +1,16 @@
 #include "orchestrator/nightly/lineup.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "analysis/changes.hpp"
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 #include "analysis/portability.hpp"
-#include "analysis/regression.hpp"
 
 namespace portune::orchestrator {
 
@@ -75,6 +76,28 @@ HeatTally tally(const Run& run, ProblemId problem, ClassId device_class,
     tally.is_current = tally.is_current && is_tried && analysis::is_heat(run, result->second);
   }
   return tally;
+}
+
+bool looks_slow(const analysis::Comparison& comparison) {
+  const std::optional<analysis::Slowdown>& slowdown = comparison.slowdown;
+  return slowdown && slowdown->interval && slowdown->ratio > 1 + comparison.threshold;
+}
+
+std::vector<std::string> recheck_order(std::span<const analysis::Comparison> comparisons) {
+  std::multimap<std::pair<bool, double>, std::string, std::greater<>> worst_first;
+  for (const analysis::Comparison& comparison : comparisons) {
+    if (looks_slow(comparison)) {
+      const bool is_suspect = comparison.verdict == analysis::Verdict::suspect;
+      worst_first.emplace(std::pair(is_suspect, comparison.slowdown->ratio), comparison.problem);
+    }
+  }
+  std::vector<std::string> problems;
+  for (const auto& [rank, problem] : worst_first) {
+    if (std::ranges::count(problems, problem) == 0) {
+      problems.push_back(problem);
+    }
+  }
+  return problems;
 }
 
 }  // namespace portune::orchestrator

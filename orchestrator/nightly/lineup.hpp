@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "analysis/regression.hpp"
 #include "core/run.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
 
@@ -35,5 +37,13 @@ struct HeatTally {
 
 [[nodiscard]] HeatTally tally(const Run& run, ProblemId problem, ClassId device_class,
                               std::span<const Values> lineup);
+
+/// Whether more heats could show a regression, or are needed to confirm one.
+[[nodiscard]] bool looks_slow(const analysis::Comparison& comparison);
+
+/// The problems that look slow, once each and worst first: the suspects, which lack only their
+/// rechecks to be regressions, and then the others, each by their ratios.
+[[nodiscard]] std::vector<std::string> recheck_order(
+    std::span<const analysis::Comparison> comparisons);
 
 }  // namespace portune::orchestrator

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/nightly/contest.hpp"
+#include "orchestrator/nightly/lineup.hpp"
 #include "orchestrator/nightly/timetable.hpp"
 #include "store/data.hpp"
 
@@ -79,16 +80,18 @@ class Night {
     }
   }
 
+  /// One workload after the other, since time may be left to confirm only one regression.
   void hold_rechecks() {
     std::vector<analysis::Comparison> comparisons;
     for (const Review& review : reviews()) {
       comparisons.insert(comparisons.end(), review.comparisons.begin(), review.comparisons.end());
     }
-    for (std::size_t pass = 0; pass < passes(); ++pass) {
-      for (Contest& contest : m_contests) {
-        if (goes_on()) {
-          contest.hold_recheck(comparisons, m_options.time_limit);
-        }
+    for (const std::string& problem : recheck_order(comparisons)) {
+      // A resumed run may hold a problem that the suite no longer has.
+      const auto contest = std::ranges::find(m_contests, problem, &Contest::name);
+      for (std::size_t pass = 0; contest != m_contests.end() && pass < passes() && goes_on();
+           ++pass) {
+        contest->hold_recheck(comparisons, m_options.time_limit);
       }
     }
   }

@@ -108,6 +108,19 @@ TEST(Lineup, ANewcomerNeedsAllItsHeats) {
   EXPECT_EQ(tally(night.run, 0, 0, lineup_of(night.run, 0, {})).heats, 0);
 }
 
+TEST(Lineup, TheWorstSuspectIsRecheckedFirst) {
+  using enum analysis::Verdict;
+  const auto at_ratio = [](const char* problem, analysis::Verdict verdict, double ratio) {
+    return analysis::Comparison{.problem = problem,
+                                .verdict = verdict,
+                                .slowdown = analysis::Slowdown{ratio, Interval{ratio, ratio}}};
+  };
+  const std::vector comparisons = {at_ratio("noisy", inconclusive, 3),
+                                   at_ratio("bad", suspect, 1.2), at_ratio("worst", suspect, 1.1),
+                                   at_ratio("well", steady, 1), at_ratio("worst", suspect, 2)};
+  EXPECT_THAT(recheck_order(comparisons), ElementsAre("worst", "bad", "noisy"));
+}
+
 TEST(Heat, NewcomersAreTriedFirstAndThoseThatWorkRaceOnceOnTheChosenDevice) {
   Rig rig(50, {.strategy = "exhaustive", .default_configuration = at(0)}, {0, 0});
   rig.behaviour = [](Slot, std::int64_t x, worker::Job::Kind) {
