@@ -10,11 +10,14 @@
 namespace portune::analysis {
 namespace {
 
+bool is_same_place(const DeviceRecord& before, const DeviceRecord& now) {
+  return !now.address.empty() && before.address == now.address && before.host == now.host;
+}
+
 bool is_same_hardware(const DeviceRecord& before, const DeviceRecord& now) {
   const DeviceClass& old_class = before.device_class;
   const DeviceClass& new_class = now.device_class;
-  const bool has_its_place = !now.address.empty() && before.address == now.address &&
-                             before.host == now.host && old_class.runtime == new_class.runtime;
+  const bool has_its_place = is_same_place(before, now) && old_class.runtime == new_class.runtime;
   return old_class.kind == new_class.kind && old_class.backend == new_class.backend &&
          old_class.compute_units == new_class.compute_units &&
          (old_class.model == new_class.model || has_its_place);
@@ -83,6 +86,30 @@ std::optional<ClassId> predecessor(const DeviceRecord& device, const Run& baseli
     }
   }
   return nearest;
+}
+
+std::optional<ClassId> predecessor(const Run& tonight, ClassId device_class, const Run& baseline,
+                                   std::span<const ClassId> candidates) {
+  const DeviceClass& own = tonight.classes()[device_class];
+  std::vector<DeviceRecord> members = tonight.devices();
+  std::erase_if(members, [&](const DeviceRecord& device) { return device.device_class != own; });
+  std::vector<ClassId> open(candidates.begin(), candidates.end());
+  std::erase_if(open, [&](ClassId candidate) {
+    const DeviceClass& old_class = baseline.classes()[candidate];
+    const auto has_gone_over = [&](const DeviceRecord& before) {
+      return before.device_class == old_class &&
+             std::ranges::any_of(
+                 members, [&](const DeviceRecord& now) { return is_same_place(before, now); });
+    };
+    return old_class != own && std::ranges::count(tonight.classes(), old_class) > 0 &&
+           std::ranges::none_of(baseline.devices(), has_gone_over);
+  });
+  for (const DeviceRecord& member : members) {
+    if (const std::optional<ClassId> match = predecessor(member, baseline, open)) {
+      return match;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace portune::analysis

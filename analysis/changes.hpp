@@ -30,4 +30,10 @@ namespace portune::analysis {
 [[nodiscard]] std::optional<ClassId> predecessor(const DeviceRecord& device, const Run& baseline,
                                                  std::span<const ClassId> candidates);
 
+/// Likewise for one of tonight's classes. A candidate that is still there unchanged is left out,
+/// unless one of its devices has gone over to `device_class`: new hardware has no predecessor.
+[[nodiscard]] std::optional<ClassId> predecessor(const Run& tonight, ClassId device_class,
+                                                 const Run& baseline,
+                                                 std::span<const ClassId> candidates);
+
 }  // namespace portune::analysis

@@ -118,8 +118,8 @@ class Comparer {
     std::vector<ClassId> all(labels.size());
     std::iota(all.begin(), all.end(), 0);
     std::set<std::optional<ClassId>> present;
-    for (const DeviceRecord& device : m_tonight.devices()) {
-      present.insert(predecessor(device, m_baseline, all));
+    for (ClassId id = 0; id < m_tonight.classes().size(); ++id) {
+      present.insert(predecessor(m_tonight, id, m_baseline, all));
     }
     for (const Standing& before : m_earlier) {
       if (!m_matched.contains({before.problem, before.device_class})) {
@@ -134,10 +134,14 @@ class Comparer {
 
  private:
   [[nodiscard]] std::optional<Standing> find_earlier(const Standing& now) const {
-    const DeviceClass& device_class = m_tonight.classes()[now.device_class];
-    return standing_before(
-        m_baseline, m_tonight.problems()[now.problem].name,
-        *std::ranges::find(m_tonight.devices(), device_class, &DeviceRecord::device_class));
+    const std::optional<ProblemId> version =
+        current_version(m_baseline, m_tonight.problems()[now.problem].name);
+    if (!version) {
+      return std::nullopt;
+    }
+    const std::optional<ClassId> match =
+        predecessor(m_tonight, now.device_class, m_baseline, classes_of(m_baseline, *version));
+    return match ? std::optional(standing_on(m_baseline, *version, *match)) : std::nullopt;
   }
 
   [[nodiscard]] std::vector<std::string> changes(const Standing& before,

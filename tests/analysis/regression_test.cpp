@@ -185,6 +185,27 @@ TEST(Regression, OtherHardwareIsNewAndTheOldIsMissing) {
   EXPECT_TRUE(all[1].is_class_missing);
 }
 
+TEST(Regression, BesideAnUnchangedClassOnlyItsFormerDevicesAreComparedWithIt) {
+  MadeUpNight baseline = night_of(around(100));
+  MadeUpNight tonight = baseline;
+  DeviceRecord second = baseline.run.devices().front();
+  second.address = "another slot";
+  DeviceRecord capped = second;
+  capped.device_class.power_limit_w = 350;
+  tonight.run.add(capped);
+  for (const double time_ms : around(200)) {
+    tonight.heat({{1, time_ms}}, 1);
+  }
+  const auto verdicts_are = [](Verdict of_capped) {
+    return ElementsAre(Field(&Comparison::verdict, Verdict::steady),
+                       Field(&Comparison::verdict, of_capped));
+  };
+  EXPECT_THAT(compare(tonight.run, baseline.run), verdicts_are(Verdict::no_baseline));
+
+  baseline.run.add(second);
+  EXPECT_THAT(compare(tonight.run, baseline.run), verdicts_are(Verdict::suspect));
+}
+
 TEST(Regression, AProblemThatIsGoneDoesNotMakeItsClassMissing) {
   const MadeUpNight tonight =
       night_of(around(100), [](ProblemRecord& problem, DeviceRecord&) { problem.name = "other"; });
