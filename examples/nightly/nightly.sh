@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs one night, and keeps its files in FOLDER. The night is compared with the last that passed,
-# and with FOLDER/pinned.h5, which is the first that passed unless you point it elsewhere.
+# and with FOLDER/pinned.h5, which is the first that passed unless you point it elsewhere. A night
+# with a suspect verdict becomes neither.
 #
 #   nightly.sh FOLDER SUITE [OPTION...]
 #
@@ -32,6 +33,11 @@ if ((status != 0)); then
   exit "$status"
 fi
 # Silence is to mean that all is well, so a night that could not tell says so.
-grep -E 'to tell|not measured again|missing' "$folder/$night.txt"
+grep -E 'to tell|not measured again|missing|nothing to compare with' "$folder/$night.txt"
+# As a baseline, a suspect night would hide its slowdown from the next.
+if grep -q 'not measured again' "$folder/$night.txt"; then
+  echo "$night.h5 looks slower, so it does not become a baseline."
+  exit 0
+fi
 ln -sfn "$night.h5" "$folder/last.h5"
 [[ -e $folder/pinned.h5 ]] || ln -sfn "$night.h5" "$folder/pinned.h5"

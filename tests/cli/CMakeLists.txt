@@ -24,6 +24,9 @@ portune_test(tune_command SOURCES search_test.cpp tune_test.cpp
 portune_test(bench_command SOURCES bench_test.cpp
              LIBRARIES portune_store portune_test_tuning nlohmann_json::nlohmann_json)
 
+add_test(NAME nightly_script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/nightly_script_test.sh"
+                                     "${PROJECT_SOURCE_DIR}/examples/nightly/nightly.sh")
+
 portune_test(replay_command SOURCES replay_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(replay_command_test portune)
 
