@@ -153,7 +153,7 @@ def anneal(kind: str, request: dict[str, Any]) -> dict[str, Any]:
         return times_ms[-1]
 
     random.seed(request["seed"])
-    np.random.seed(request["seed"])  # noqa: NPY002 (it is the generator that Kernel Tuner uses)
+    np.random.seed(request["seed"])
     start = time.perf_counter()
     with contextlib.suppress(DoneError):
         # It starts afresh whenever it has cooled.

@@ -17,19 +17,27 @@ import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib import pyplot
 
 # The mean score after each number of evaluations.
-Curve = np.ndarray[Any, Any]
+Curve: TypeAlias = np.ndarray[Any, Any]
 Run = dict[str, Any]
 
-OTHER_STRATEGIES = (
-    "random annealing genetic firefly bayes-gp bayes-forest bayes-extra-trees bayes-boosted "
-    "two-stage starchart"
-).split()
+OTHER_STRATEGIES = [
+    "random",
+    "annealing",
+    "genetic",
+    "firefly",
+    "bayes-gp",
+    "bayes-forest",
+    "bayes-extra-trees",
+    "bayes-boosted",
+    "two-stage",
+    "starchart",
+]
 
 
 class Table:

@@ -70,6 +70,9 @@ class Linter:
         while clashing := self.clashing(kept):
             kept = [file for file in kept if file not in clashing]
         rest = [file for file in files if file not in kept]
+        if len(kept) == 1:
+            # Such files, as workloads are, all define one name: trying again would be in vain.
+            return [[file] for file in files]
         return [kept, *self.units(rest)] if rest else [kept]
 
     def findings(self, files: list[Path]) -> list[tuple[Path, str]]:

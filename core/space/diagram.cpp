@@ -18,6 +18,7 @@ StateId add_branch(std::vector<Layer>& layers, std::size_t variable, Assignments
     const Assignments alike(assignments.begin(),
                             std::ranges::upper_bound(assignments, rank, {}, rank_in));
     std::vector<StateId> below;
+    below.reserve(layer.children.size());
     for (const std::size_t child : layer.children) {
       below.push_back(add_branch(layers, child, alike));
     }
