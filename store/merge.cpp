@@ -183,7 +183,7 @@ std::size_t Merger::gather_parts(Source& source) {
 
 Merged Merger::finish() && {
   std::vector<Part*> in_order;
-  in_order.reserve(parts.size());
+  in_order.reserve(m_parts.size());
   for (Part& part : m_parts) {
     in_order.push_back(&part);
   }

@@ -68,11 +68,11 @@ class Linter:
     def units(self, files: list[Path]) -> list[list[Path]]:
         kept = files
         while clashing := self.clashing(kept):
+            if clashing == files[1:]:
+                # They all define one name, as workloads do, so trying again would be in vain.
+                return [[file] for file in files]
             kept = [file for file in kept if file not in clashing]
         rest = [file for file in files if file not in kept]
-        if len(kept) == 1:
-            # Such files, as workloads are, all define one name: trying again would be in vain.
-            return [[file] for file in files]
         return [kept, *self.units(rest)] if rest else [kept]
 
     def findings(self, files: list[Path]) -> list[tuple[Path, str]]:
