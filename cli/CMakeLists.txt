@@ -14,6 +14,7 @@ add_executable(portune
   explanation_output.cpp
   export.cpp
   import.cpp
+  json_text.cpp
   list.cpp
   main.cpp
   output_file.cpp

@@ -3,6 +3,7 @@
 #include "analysis/portability.hpp"
 #include "cli/bench_findings.hpp"
 #include "cli/bench_output.hpp"
+#include "cli/json_text.hpp"
 #include "cli/standings_json.hpp"
 #include "core/class_labels.hpp"
 
@@ -82,7 +83,7 @@ std::string night_json(const orchestrator::NightOutcome& outcome) {
   for (const auto& [problem, reason] : outcome.troubles) {
     document["troubles"].push_back({{"problem", problem}, {"reason", reason}});
   }
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(document) + '\n';
 }
 
 }  // namespace portune::cli

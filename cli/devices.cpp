@@ -4,6 +4,7 @@
 
 #include "cli/cluster_arguments.hpp"
 #include "cli/commands.hpp"
+#include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::cli {
@@ -38,8 +39,7 @@ void print_json(const std::vector<PlannedDevice>& devices) {
                        {"rank", rank},
                        {"seen_by", seen_by}});
   }
-  fmt::print("{}\n",
-             Json{{"devices", entries}}.dump(2, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n", json_text(Json{{"devices", entries}}));
 }
 
 void print_text(const PlannedDevice& planned) {

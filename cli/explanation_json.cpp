@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/explanation_output.hpp"
+#include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::cli {
@@ -73,7 +74,7 @@ std::string explanations_json(const Run& run, std::span<const Explanation> expla
   for (const Explanation& explanation : explanations) {
     entries.push_back(explanation_json(run, explanation, labels[explanation.device_class]));
   }
-  return Json{{"explanations", entries}}.dump(2, ' ', false, Json::error_handler_t::replace);
+  return json_text(Json{{"explanations", entries}});
 }
 
 }  // namespace portune::cli

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
+#include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
 #include "store/merge.hpp"
@@ -72,7 +73,7 @@ void print_json(std::span<const Input> inputs, const std::string& output, const 
     entries.back().update({{"format", file.format}, {"new", new_results}, {"notes", file.notes}});
   }
   const Json document = {{"inputs", entries}, {"output", contents_json(output, merged)}};
-  fmt::print("{}\n", document.dump(2, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n", json_text(document));
 }
 
 /// Says what became of the new problems that met another of their name.

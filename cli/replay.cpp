@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
+#include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
 #include "orchestrator/strategies/prior.hpp"
@@ -62,8 +63,7 @@ class Replay final : public Command {
     for (const NamedTable& named : m_tables) {
       score += replay_seeds(named, runs) / static_cast<double>(m_tables.size());
     }
-    fmt::print("{}\n", Json{{"runs", runs}, {"score", score}}.dump(-1, ' ', false,
-                                                                   Json::error_handler_t::replace));
+    fmt::print("{}\n", json_text(Json{{"runs", runs}, {"score", score}}, -1));
     return score > 0 ? Exit::done : Exit::no_valid_result;
   }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/failures.hpp"
+#include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::cli {
@@ -98,7 +99,7 @@ std::string standings_json(const Run& run, std::span<const Standing> standings) 
   for (const Standing& standing : standings) {
     entries.push_back(standing_json(run, standing, labels[standing.device_class]));
   }
-  return Json{{"standings", entries}}.dump(2, ' ', false, Json::error_handler_t::replace);
+  return json_text(Json{{"standings", entries}});
 }
 
 }  // namespace portune::cli

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/history.hpp"
+#include "cli/json_text.hpp"
 #include "cli/standings_output.hpp"
 #include "core/class_labels.hpp"
 #include "core/file_io.hpp"
@@ -96,8 +97,7 @@ bool print_own_results(const TuneOutcome& outcome, const Values& configuration, 
     }
   }
   if (json) {
-    fmt::print("{}\n",
-               Json{{"results", entries}}.dump(2, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}\n", json_text(Json{{"results", entries}}));
   }
   return all_valid && !entries.empty();
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace portune::cli {
+
+/// Bytes that are not UTF-8, as in some names and compiler logs, become U+FFFD. An indent of -1
+/// gives one line.
+[[nodiscard]] std::string json_text(const nlohmann::ordered_json& document, int indent = 2);
+
+}  // namespace portune::cli
