@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 #include <iostream>
 #include <memory>
 
@@ -18,6 +17,7 @@
 #include "analysis/learners/gaussian_process.hpp"
 #include "analysis/learners/neural_ensemble.hpp"
 #include "benchmarks/program.hpp"
+#include "core/cpu_time.hpp"
 
 namespace portune::benchmarks {
 namespace {
@@ -70,8 +70,6 @@ std::unique_ptr<Regressor> fit(const std::string& learner, const FeatureRows& ro
   throw InputError("there is no learner '" + learner + "'");
 }
 
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
 void run(const std::vector<std::string>& arguments) {
   const auto width = read_number<std::size_t>();
   const auto training_count = read_number<std::size_t>();
@@ -80,11 +78,11 @@ void run(const std::vector<std::string>& arguments) {
   const std::vector<double> targets = read_numbers(training_count);
   const FeatureRows test = read_rows(test_count, width);
 
-  const double started = cpu_seconds();
+  const double started = cpu_time().count();
   const std::unique_ptr<Regressor> model = fit(arguments.at(0), training, targets);
-  const double fitted = cpu_seconds();
+  const double fitted = cpu_time().count();
   const std::vector<Prediction> predictions = model->predict(test);
-  fmt::print("{} {}\n", fitted - started, cpu_seconds() - fitted);
+  fmt::print("{} {}\n", fitted - started, cpu_time().count() - fitted);
   for (const Prediction& prediction : predictions) {
     fmt::print("{}\n", prediction.mean);
   }

@@ -5,16 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/synthetic.hpp"
+#include "core/cpu_time.hpp"
 #include "orchestrator/scheduler/search.hpp"
 
 namespace portune::orchestrator {
 namespace {
-
-double cpu_ms() { return 1000 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 void evaluate(Search& search, const Space& space, PointIndex point) {
   double time_ms = 1 + random_unit(0, point);
@@ -35,9 +33,9 @@ void measure(const std::string& strategy, std::uint64_t results) {
   double total_ms = 0;
   double longest_ms = 0;
   for (std::uint64_t i = 0; i < proposals; ++i) {
-    const double start_ms = cpu_ms();
+    const Seconds start = cpu_time();
     const PointIndex point = search.next(1).value();
-    const double taken_ms = cpu_ms() - start_ms;
+    const double taken_ms = Milliseconds(cpu_time() - start).count();
     total_ms += taken_ms;
     longest_ms = std::max(longest_ms, taken_ms);
     evaluate(search, space, point);

@@ -7,13 +7,13 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <ctime>
 #include <deque>
 #include <queue>
 #include <vector>
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/synthetic.hpp"
+#include "core/cpu_time.hpp"
 #include "core/overloaded.hpp"
 #include "core/run.hpp"
 #include "orchestrator/cluster/cluster.hpp"
@@ -25,8 +25,6 @@ namespace {
 
 constexpr double latency_s = 1e-4;
 constexpr std::uint32_t depth = 4;
-
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 struct SimulatedWorker {
   double evaluation_s = 1;
@@ -97,7 +95,7 @@ class Simulation {
   static constexpr double heartbeat_s = default_lease.count() / 4;
 
   void serve_root(double now, const std::vector<Event>& inbox) {
-    const double start = cpu_seconds();
+    const double start = cpu_time().count();
     for (const Event& event : inbox) {
       m_roster.hear(event.slot + 1, Seconds(now));
       std::visit(Overloaded{[&](worker::Completion done) { m_scheduler.receive(std::move(done)); },
@@ -119,7 +117,7 @@ class Simulation {
     for (const auto& [slot, message] : decisions.messages) {
       outbox.push_back({0, Event::Kind::reaches_worker, slot, wire::encode(message)});
     }
-    const double busy_s = cpu_seconds() - start;
+    const double busy_s = cpu_time().count() - start;
 
     m_root_busy_s += busy_s;
     m_root_free_at = now + busy_s;

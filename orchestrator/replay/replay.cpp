@@ -2,17 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <limits>
 #include <map>
 #include <utility>
 
+#include "core/cpu_time.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
 
 namespace portune::orchestrator {
 namespace {
-
-Seconds cpu_time() { return Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
 
 /// Devices that answer from a table, on a simulated clock.
 class TableDevices {
