@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/history.hpp"
+#include "analysis/selection.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -85,12 +86,9 @@ std::optional<double> RecordedTable::optimum_ms() const {
 
 std::vector<RecordedTable> tables_in(const Run& run) {
   std::vector<RecordedTable> tables;
-  for (const SessionId session : analysis::latest_sessions(run)) {
-    const ProblemId problem = run.sessions()[session].problem;
-    for (const ClassId device_class : analysis::classes_of(run, problem)) {
-      if (!analysis::current_rows(run, problem, device_class).empty()) {
-        tables.emplace_back(run, problem, device_class);
-      }
+  for (const auto& [problem, device_class] : analysis::select(run, {})) {
+    if (!analysis::current_rows(run, problem, device_class).empty()) {
+      tables.emplace_back(run, problem, device_class);
     }
   }
   return tables;

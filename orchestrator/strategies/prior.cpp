@@ -145,10 +145,14 @@ std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
   return prior->best() != nullptr ? prior : nullptr;
 }
 
-Priors priors_in(const Space& space, const Run& run) {
+Priors priors_in(const Space& space, const Run& run,
+                 const std::function<bool(ProblemId, ClassId)>& is_wanted) {
   Priors priors;
   for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
     for (const ClassId device_class : analysis::classes_of(run, problem)) {
+      if (is_wanted && !is_wanted(problem, device_class)) {
+        continue;
+      }
       if (auto prior = prior_for(space, run, analysis::current_rows(run, problem, device_class))) {
         priors.push_back(std::move(prior));
       }

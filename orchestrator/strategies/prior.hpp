@@ -1,6 +1,7 @@
 // Earlier results, carried over to the space that is being searched.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -21,8 +22,10 @@ using Priors = std::vector<std::shared_ptr<const Trials>>;
 [[nodiscard]] std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
                                                       std::span<const Row> rows);
 
-/// Likewise for each version of each problem on each class, leaving out those that say nothing.
-[[nodiscard]] Priors priors_in(const Space& space, const Run& run);
+/// Likewise for each version of each problem on each class, leaving out those that say nothing
+/// and, if `is_wanted` is given, those that it refuses.
+[[nodiscard]] Priors priors_in(const Space& space, const Run& run,
+                               const std::function<bool(ProblemId, ClassId)>& is_wanted = {});
 
 /// For the user, when `priors_in` finds none in the file at `path`.
 [[nodiscard]] std::string note_on_unrelated_prior(const Space& space, const std::string& path);

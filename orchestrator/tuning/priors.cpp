@@ -44,18 +44,10 @@ std::vector<std::string> add_stale_results(TuningPlan& plan, const Run& run,
     return {};
   }
   const std::optional<ProblemId> current = find_version(run, plan.problem);
-  Priors priors;
-  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
-    if (run.problems()[problem].name != plan.problem.name) {
-      continue;
-    }
-    for (const ClassId id : analysis::classes_of(run, problem)) {
-      if (problem != current || std::ranges::count(classes, run.classes()[id]) == 0) {
-        priors.push_back(prior_for(plan.space, run, analysis::current_rows(run, problem, id)));
-      }
-    }
-  }
-  std::erase(priors, nullptr);
+  const Priors priors = priors_in(plan.space, run, [&](ProblemId problem, ClassId id) {
+    return run.problems()[problem].name == plan.problem.name &&
+           (problem != current || std::ranges::count(classes, run.classes()[id]) == 0);
+  });
   return priors.empty() ? std::vector<std::string>()
                         : std::vector{add(plan, priors, "the output file")};
 }
@@ -65,11 +57,8 @@ void add_results_by_name(TuningPlan& plan, const Run& run) {
   if (!problem || !uses_priors(plan.search.strategy)) {
     return;
   }
-  for (const ClassId id : analysis::classes_of(run, *problem)) {
-    if (auto prior = prior_for(plan.space, run, analysis::current_rows(run, *problem, id))) {
-      plan.search.priors.push_back(std::move(prior));
-    }
-  }
+  const auto is_current = [&](ProblemId version, ClassId /*any*/) { return version == problem; };
+  std::ranges::move(priors_in(plan.space, run, is_current), std::back_inserter(plan.search.priors));
 }
 
 }  // namespace portune::orchestrator
