@@ -21,6 +21,11 @@ add_subdirectory(orchestrator)
 add_subdirectory(cli)
 add_subdirectory(suites)
 
+file(GLOB pieces CONFIGURE_DEPENDS cmake/wip/*_product.cmake)
+foreach(piece IN LISTS pieces)
+  include("${piece}")
+endforeach()
+
 include(Install)
 
 if(PORTUNE_TESTS)

@@ -35,7 +35,7 @@ struct Fields<Work> {
 
 template <>
 struct Fields<Phase> {
-  static auto of(auto& self) { return std::tie(self.shares); }
+  static auto of(auto& self) { return std::tie(self.shares, self.divisible); }
 };
 
 template <>

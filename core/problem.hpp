@@ -67,7 +67,7 @@ struct SearchHints {
 struct ProblemDescription {
   std::string name;
   /// Those that it has kernels in.
-  std::vector<Language> languages = {Language::opencl};
+  std::vector<Language> languages;
   SpaceDefinition space;
   std::map<std::string, std::int64_t> sizes;
   Identity identity;

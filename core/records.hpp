@@ -144,8 +144,51 @@ struct CountRecord {
   }
 };
 
+/// One device's share of a split job.
+struct PartRecord {
+  DeviceId device = 0;
+  /// Devices with the same number were driven by one rank.
+  std::uint32_t node = 0;
+  Values configuration;
+  /// When the job ended.
+  std::int64_t slices = 0;
+  /// How long the device was to compute, and how long it did.
+  double predicted_ms = unmeasured;
+  double measured_ms = unmeasured;
+
+  static auto fields(auto& self) {
+    return std::tie(self.device, self.node, self.configuration, self.slices, self.predicted_ms,
+                    self.measured_ms);
+  }
+};
+
+/// One job that was split across devices. It belongs to no session, and decides no winner.
+struct SplitRecord {
+  ProblemId problem = 0;
+  /// Seconds since 1970, UTC.
+  double started = 0;
+  std::string version;
+  std::vector<std::string> command;
+  /// What the devices' speeds were taken from, as a phrase: "a pilot".
+  std::string basis;
+  /// In the order of their slices.
+  std::vector<PartRecord> parts;
+  double predicted_ms = unmeasured;
+  double measured_ms = unmeasured;
+  /// The least time predicted with one node, with two, and so on.
+  std::vector<double> predicted_by_nodes_ms;
+  /// How often slices changed hands.
+  std::uint32_t rebalances = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.problem, self.started, self.version, self.command, self.basis, self.parts,
+                    self.predicted_ms, self.measured_ms, self.predicted_by_nodes_ms,
+                    self.rebalances);
+  }
+};
+
 /// The positions are stored in journals, so new kinds go last.
 using Record = std::variant<ProblemRecord, DeviceRecord, SessionRecord, ResultRecord, AttemptRecord,
-                            GoalRecord, ProbeRecord, CountRecord>;
+                            GoalRecord, ProbeRecord, CountRecord, SplitRecord>;
 
 }  // namespace portune

@@ -151,6 +151,15 @@ void Run::insert(const CountRecord& record) {
   m_counts.push_back(record);
 }
 
+void Run::insert(const SplitRecord& record) {
+  check_known("problem", record.problem, m_problems.size());
+  for (const PartRecord& part : record.parts) {
+    check_known("device", part.device, m_devices.size());
+    check_value_count(m_problems[record.problem], part.configuration.size());
+  }
+  m_splits.push_back(record);
+}
+
 ProblemId Run::check_trial(SessionId session, DeviceId device, std::size_t value_count) const {
   check_known("session", session, m_sessions.size());
   check_known("device", device, m_devices.size());

@@ -28,6 +28,7 @@ class Run {
   [[nodiscard]] const std::vector<GoalRecord>& goals() const { return m_goals; }
   [[nodiscard]] const std::vector<ProbeRecord>& probes() const { return m_probes; }
   [[nodiscard]] const std::vector<CountRecord>& counts() const { return m_counts; }
+  [[nodiscard]] const std::vector<SplitRecord>& splits() const { return m_splits; }
 
   /// The distinct classes of the devices, in order of appearance.
   [[nodiscard]] const std::vector<DeviceClass>& classes() const { return m_classes; }
@@ -73,6 +74,7 @@ class Run {
   void insert(const GoalRecord& record);
   void insert(const ProbeRecord& record);
   void insert(const CountRecord& record);
+  void insert(const SplitRecord& record);
 
   /// Checks what a result or an attempt refers to, and returns its problem.
   [[nodiscard]] ProblemId check_trial(SessionId session, DeviceId device,
@@ -85,6 +87,7 @@ class Run {
   std::vector<GoalRecord> m_goals;
   std::vector<ProbeRecord> m_probes;
   std::vector<CountRecord> m_counts;
+  std::vector<SplitRecord> m_splits;
   std::vector<DeviceClass> m_classes;
   std::vector<ClassId> m_device_classes;
   std::vector<ResultTable> m_tables;

@@ -16,3 +16,8 @@ add_subdirectory(resilience)
 add_subdirectory(suites)
 add_subdirectory(worker)
 add_subdirectory(analysis)
+
+file(GLOB pieces CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/wip/*_tests.cmake")
+foreach(piece IN LISTS pieces)
+  include("${piece}")
+endforeach()

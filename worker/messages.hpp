@@ -42,7 +42,7 @@ struct Briefing {
   std::vector<Values> baselines;
   MeasuringSettings settings;
   /// Those of the problem. A device of another takes no part.
-  std::vector<Language> languages = {Language::opencl};
+  std::vector<Language> languages;
 
   static auto fields(auto& self) {
     return std::tie(self.job, self.bundle, self.parameters, self.bindings, self.baselines,

@@ -163,8 +163,7 @@ Identity identity_of(std::span<const Version> versions, const Geometry& geometry
 Problem read_problem(Files files, const std::vector<std::string>& size_requests,
                      std::optional<Language> language) {
   const Node root = files.description();
-  ProblemDescription description{.name = std::filesystem::path(root.place().file).stem(),
-                                 .languages = {}};
+  ProblemDescription description{.name = std::filesystem::path(root.place().file).stem()};
   Notes& notes = description.notes;
   SizedSpace sized = read_sized_space(root, size_requests, notes);
   description.space = std::move(sized.space);

@@ -78,6 +78,11 @@ struct Declaration {
 struct Phase {
   /// Made consistent across parts afterwards: halos are refreshed and reductions combined.
   std::vector<BufferId> shares;
+  /// Whether `run` may be called for one stretch of a part after another, each from the same
+  /// buffers, so that halos can travel while the interior is computed. Its launches must then write
+  /// only the stretch's slices of partitioned buffers, and read nothing that another stretch
+  /// writes.
+  bool divisible = false;
 };
 
 /// A run is `steps` times the phases in order.
