@@ -21,6 +21,12 @@ add_subdirectory(orchestrator)
 add_subdirectory(cli)
 add_subdirectory(suites)
 
+# These also go into the shared library of runtime/, which exports nothing of theirs.
+foreach(library IN ITEMS portune_core portune_store portune_analysis)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${library} PRIVATE -fno-semantic-interposition)
+endforeach()
+
 file(GLOB pieces CONFIGURE_DEPENDS cmake/wip/*_product.cmake)
 foreach(piece IN LISTS pieces)
   include("${piece}")
