@@ -167,6 +167,22 @@ class Device {
                             std::span<std::byte> destination) = 0;
   /// Copies a whole allocation on the device, and waits.
   virtual void copy(const Memory& source, Memory& destination) = 0;
+  /// Copies that keep their place among the launches, and are done after the next `finish`, until
+  /// when their memory must last. A back end that can queue them spares the host a wait for each.
+  virtual void enqueue_write(Memory& memory, std::size_t offset,
+                             std::span<const std::byte> source) {
+    write(memory, offset, source);
+  }
+  virtual void enqueue_read(const Memory& memory, std::size_t offset,
+                            std::span<std::byte> destination) {
+    read(memory, offset, destination);
+  }
+  virtual void enqueue_copy(const Memory& source, std::size_t from, Memory& destination,
+                            std::size_t to, std::size_t bytes) {
+    std::vector<std::byte> staged(bytes);
+    read(source, from, staged);
+    write(destination, to, staged);
+  }
   /// Compares on the device. True is certain; false may also mean that it could not tell.
   [[nodiscard]] virtual bool agree(std::span<const Agreement> agreements) = 0;
   /// Evicts all buffers from the device's caches.

@@ -69,6 +69,7 @@ void DeviceWorker::accept(const ToWorker& message) {
   std::visit(Overloaded{
                  [](const Heartbeat&) {},
                  [](const Release&) {},
+                 [](const SplitMessage&) {},
                  [this](const Briefing& briefing) { brief(briefing); },
                  [this](const Placement& placement) { place(placement); },
                  [this](const Referral& referral) { refer(referral); },

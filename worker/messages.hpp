@@ -143,6 +143,13 @@ struct Clearance {
   static auto fields(auto& self) { return std::tie(self.slot, self.job); }
 };
 
+/// Either way: one of worker/split/messages.hpp, encoded.
+struct SplitMessage {
+  std::string bytes;
+
+  static auto fields(auto& self) { return std::tie(self.bytes); }
+};
+
 /// Drop all devices and jobs, and answer with Rested. Another Briefing may follow.
 struct Recess {
   static auto fields(auto& /*self*/) { return std::tie(); }
@@ -162,7 +169,7 @@ struct Release {
 };
 
 using ToWorker = std::variant<Heartbeat, Briefing, Placement, Lease, Recall, Clearance, Recess,
-                              Dismissal, Release, Referral>;
+                              Dismissal, Release, Referral, SplitMessage>;
 
 // To the root.
 
@@ -278,6 +285,6 @@ struct Farewell {
 };
 
 using ToRoot = std::variant<Heartbeat, Inventory, Completion, Returned, Announcement, DeviceLost,
-                            Notice, Rested, Farewell, Examined>;
+                            Notice, Rested, Farewell, Examined, SplitMessage>;
 
 }  // namespace portune::worker

@@ -35,13 +35,11 @@ struct Candidate {
   static auto fields(auto& self) { return std::tie(self.configuration, self.binaries); }
 };
 
-/// Slices of one buffer.
-struct Slab {
-  BufferId buffer = 0;
-  Range slices;
+/// Either way: one of worker/split/protocol.hpp, encoded.
+struct SplitFrame {
   std::string bytes;
 
-  static auto fields(auto& self) { return std::tie(self.buffer, self.slices, self.bytes); }
+  static auto fields(auto& self) { return std::tie(self.bytes); }
 };
 
 namespace request {
@@ -77,11 +75,9 @@ struct Open {
   std::string bundle_file;
   DeviceInfo device;
   MeasuringSettings settings;
-  /// For Role::split_part.
-  Range part;
 
   static auto fields(auto& self) {
-    return std::tie(self.role, self.bundle_file, self.device, self.settings, self.part);
+    return std::tie(self.role, self.bundle_file, self.device, self.settings);
   }
 };
 
@@ -119,32 +115,12 @@ struct Race {
   static auto fields(auto& self) { return std::tie(self.candidates, self.meter); }
 };
 
-/// For a split part. Gets reply::Outline.
-struct Outline {
-  Values configuration;
-
-  static auto fields(auto& self) { return std::tie(self.configuration); }
-};
-
-/// For a split part: stores the incoming slabs, runs a phase if one is given, and gets
-/// reply::Slabs with the wanted ones filled in, or reply::Failed.
-struct Advance {
-  Values configuration;
-  std::vector<Slab> incoming;
-  std::optional<Position> position;
-  std::vector<Slab> wanted;
-
-  static auto fields(auto& self) {
-    return std::tie(self.configuration, self.incoming, self.position, self.wanted);
-  }
-};
-
 }  // namespace request
 
 using Request =
     std::variant<request::ListDevices, request::Describe, request::Open, request::Compile,
-                 request::AdoptBaseline, request::Measure, request::Race, request::Outline,
-                 request::Advance, request::Examine, request::Simulate, request::Preview>;
+                 request::AdoptBaseline, request::Measure, request::Race, SplitFrame,
+                 request::Examine, request::Simulate, request::Preview>;
 
 namespace reply {
 
@@ -232,24 +208,6 @@ struct Unverifiable {
   static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
-/// All that it takes to lead a split run without the workload's code. Its parts must agree in it.
-struct Outline {
-  std::int64_t extent = 1;
-  std::vector<Buffer> buffers;
-  Plan plan;
-  Values uniform_values;
-
-  static auto fields(auto& self) {
-    return std::tie(self.extent, self.buffers, self.plan, self.uniform_values);
-  }
-};
-
-struct Slabs {
-  std::vector<Slab> slabs;
-
-  static auto fields(auto& self) { return std::tie(self.slabs); }
-};
-
 /// The child cannot go on, through no fault of a configuration.
 struct Fatal {
   std::string message;
@@ -262,7 +220,7 @@ struct Fatal {
 
 using Reply =
     std::variant<reply::Beat, reply::Devices, reply::Description, reply::Done, reply::Built,
-                 reply::Measured, reply::Failed, reply::Unverifiable, reply::Outline, reply::Slabs,
-                 Examination, reply::Simulated, reply::Geometries, reply::Fatal>;
+                 reply::Measured, reply::Failed, reply::Unverifiable, SplitFrame, Examination,
+                 reply::Simulated, reply::Geometries, reply::Fatal>;
 
 }  // namespace portune::worker

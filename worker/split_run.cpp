@@ -12,6 +12,7 @@
 #include "worker/child.hpp"
 #include "worker/scratch.hpp"
 #include "worker/slices.hpp"
+#include "worker/split_sketch.hpp"
 
 namespace portune::worker {
 namespace {
@@ -47,16 +48,17 @@ class SplitRun {
     write_file(file, wire::encode(bundle));
     for (const Share& share : shares) {
       m_parts.emplace_back(m_scratch.path(), settings)
-          .ask(
-              request::Open{request::Role::split_part, file, share.device, settings, share.slices});
+          .ask(request::Open{request::Role::split_part, file, share.device, settings});
     }
     std::ignore = await_all();
     auto share = shares.begin();
     for (Child& part : m_parts) {
-      part.ask(request::Outline{(share++)->configuration});
+      part.ask(SplitFrame{
+          wire::encode(SketchRequest(request::Outline{share->configuration, share->slices}))});
+      ++share;
     }
     const std::vector<Reply> outlines = await_all();
-    m_outline = get<reply::Outline>(outlines.at(0));
+    m_outline = wire::decode<reply::Outline>(get<SplitFrame>(outlines.at(0)).bytes);
     for (const Reply& other : outlines) {
       if (wire::encode(other) != wire::encode(outlines[0])) {
         throw InputError("the parts' configurations differ in a parameter that must be uniform");
@@ -100,13 +102,13 @@ class SplitRun {
   Slabs advance(Slabs incoming, std::optional<Position> position, Slabs wanted) {
     std::size_t i = 0;
     for (Child& part : m_parts) {
-      part.ask(request::Advance{m_shares[i].configuration, std::move(incoming[i]), position,
-                                std::move(wanted[i])});
+      part.ask(SplitFrame{wire::encode(SketchRequest(request::Advance{
+          m_shares[i].configuration, std::move(incoming[i]), position, std::move(wanted[i])}))});
       ++i;
     }
     Slabs outgoing;
     for (Reply& reply : await_all()) {
-      outgoing.push_back(std::move(get<reply::Slabs>(reply).slabs));
+      outgoing.push_back(wire::decode<reply::Slabs>(get<SplitFrame>(reply).bytes).slabs);
     }
     return outgoing;
   }

@@ -5,6 +5,7 @@
 
 #include "core/time.hpp"
 #include "worker/messages.hpp"
+#include "worker/parcel.hpp"
 
 namespace portune::worker {
 
@@ -20,8 +21,13 @@ class Worker {
   virtual void accept(const ToWorker& message) = 0;
   /// Does whatever can be done now, and returns what the root should hear.
   [[nodiscard]] virtual std::vector<ToRoot> advance() = 0;
-  /// Sleeps until `advance` may have something to do, or a signal arrives.
+  /// Sleeps until `advance` may have something to do, or a signal arrives. While parts of a
+  /// split job are at work, their needs set the pace in place of `at_most`.
   virtual void wait(Seconds at_most) = 0;
+
+  /// What should go to other ranks' workers now.
+  [[nodiscard]] virtual std::vector<Parcel> take_parcels() { return {}; }
+  virtual void deliver(std::string&& /*parcel*/) {}
 };
 
 /// The one that measures on this host's devices.

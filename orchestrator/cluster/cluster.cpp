@@ -82,12 +82,12 @@ void Cluster::brief(std::span<const Rank> ranks, worker::Briefing briefing) {
 
 void Cluster::post(Rank rank, ToWorker message) { m_posted[rank].push_back(std::move(message)); }
 
-std::vector<Cluster::Event> Cluster::exchange() {
+std::vector<Cluster::Event> Cluster::exchange(Seconds longest_wait) {
   send_posted();
   std::vector<Event> events;
   collect(events);
   if (events.empty()) {
-    m_own_worker.wait(size() > 1 ? m_pacer.next_sleep() : Seconds(0.05));
+    m_own_worker.wait(size() > 1 ? std::min(m_pacer.next_sleep(), longest_wait) : longest_wait);
   } else {
     m_pacer.note_activity();
   }

@@ -43,7 +43,7 @@ class Cluster {
   /// Goes out with the next `exchange`.
   void post(Rank rank, worker::ToWorker message);
   /// Sends what was posted, waits a little if all is quiet, and returns what has happened.
-  [[nodiscard]] std::vector<Event> exchange();
+  [[nodiscard]] std::vector<Event> exchange(Seconds longest_wait = Milliseconds(50));
   /// Has all workers drop their work, and wait for the next briefing however long it takes to load.
   /// Whatever they had yet to say of that work is never returned.
   void recess();

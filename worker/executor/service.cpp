@@ -54,8 +54,13 @@ Reply Service::answer(const Request& request) {
           [&](const request::Simulate& simulating) -> Reply { return simulate(simulating, beat); },
           [&](const request::Open& opening) { return open(opening); },
           [&](const request::Compile& compile) { return get<Compiler>(m_role).serve(compile); },
-          [&](const request::Outline& outline) { return get<SplitPart>(m_role).serve(outline); },
-          [&](const request::Advance& advance) { return get<SplitPart>(m_role).serve(advance); },
+          [&](const SplitFrame& frame) {
+            const auto inner = wire::decode<SketchRequest>(frame.bytes);
+            if (const auto* outline = std::get_if<request::Outline>(&inner)) {
+              return m_role.emplace<SplitPart>(*m_site, outline->part).serve(*outline);
+            }
+            return get<SplitPart>(m_role).serve(get<request::Advance>(inner));
+          },
           [&](const auto& measuring) { return get<Bench>(m_role).serve(measuring); },
       },
       request);
@@ -76,9 +81,6 @@ Reply Service::open(const request::Open& request) {
   Declaration declaration = m_problem.workload->declare();
   if (request.role != request::Role::split_part) {
     require_room(declaration, request.device);
-  } else if (request.part.begin < 0 || request.part.size() < 1 ||
-             request.part.end > declaration.extent) {
-    throw InputError("a part lies outside the workload's axis");
   }
   const Pulse beat = [this](Activity activity) { pulse(activity); };
   const Site& site = m_site.emplace(Site{.workload = *m_problem.workload,
@@ -91,8 +93,6 @@ Reply Service::open(const request::Open& request) {
   }
   if (compiles) {
     m_role.emplace<Compiler>(site);
-  } else {
-    m_role.emplace<SplitPart>(site, request.part);
   }
   return reply::Done{};
 }

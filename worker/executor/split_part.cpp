@@ -25,7 +25,7 @@ Reply SplitPart::serve(const request::Outline& request) const {
       outline.uniform_values.push_back(request.configuration.at(i));
     }
   }
-  return outline;
+  return SplitFrame{wire::encode(outline)};
 }
 
 Reply SplitPart::serve(const request::Advance& request) {
@@ -47,7 +47,7 @@ Reply SplitPart::serve(const request::Advance& request) {
                                  m_site.declaration.extent, slab.slices.size()));
       m_buffers.read(slab.buffer, offset_of(slab), std::as_writable_bytes(std::span(slab.bytes)));
     }
-    return outgoing;
+    return SplitFrame{wire::encode(outgoing)};
   } catch (const std::exception& error) {
     return reply::Failed{.status = status_of(error), .reason = error.what(), .spoilt = true};
   }

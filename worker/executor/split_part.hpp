@@ -4,7 +4,7 @@
 #include "worker/executor/builder.hpp"
 #include "worker/executor/device_buffers.hpp"
 #include "worker/executor/site.hpp"
-#include "worker/protocol.hpp"
+#include "worker/split_sketch.hpp"
 
 namespace portune::worker {
 

@@ -1,0 +1,44 @@
+// What a job looks like to those who divide it, found without a device.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "core/api_fields.hpp"
+#include "core/device.hpp"
+#include "core/problem.hpp"
+
+namespace portune::worker {
+
+/// A workload under one configuration.
+struct Outline {
+  std::int64_t extent = 1;
+  /// Without their checks.
+  std::vector<Buffer> buffers;
+  /// Those that are checked.
+  std::vector<BufferId> outputs;
+  Plan plan;
+  /// Those of each Parameter::uniform. The parts of a job must agree in all up to here.
+  Values uniform_values;
+  /// For each phase of a step in the middle of a run, as far as no data read back decides them.
+  std::vector<std::int64_t> launches;
+  /// The slices that one row of work-groups covers in the largest launch. A part of any size is
+  /// right; one that is a multiple of this wastes no work-items.
+  std::int64_t granularity = 1;
+
+  static auto fields(auto& self) {
+    return std::tie(self.extent, self.buffers, self.outputs, self.plan, self.uniform_values,
+                    self.launches, self.granularity);
+  }
+};
+
+/// One for each configuration, from a short-lived child process. Throws InputError or SystemError.
+[[nodiscard]] std::vector<Outline> outline_job(const ProblemBundle& bundle, Language language,
+                                               const std::vector<Values>& configurations);
+
+/// The largest part whose buffers, with their halos, the device has room for. It may be 0.
+[[nodiscard]] std::int64_t most_slices(const Outline& outline, const DeviceLimits& limits);
+
+}  // namespace portune::worker
