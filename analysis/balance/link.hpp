@@ -1,0 +1,39 @@
+// How long bytes take to get from one place to another.
+#pragma once
+
+#include <limits>
+#include <span>
+
+namespace portune::analysis::balance {
+
+/// The default costs nothing.
+struct Link {
+  /// One way.
+  double latency_ms = 0;
+  double bandwidth_gb_s = std::numeric_limits<double>::infinity();
+
+  /// Without the latency.
+  [[nodiscard]] double stream_ms(double bytes) const { return bytes / (bandwidth_gb_s * 1e6); }
+  /// Nothing is sent for no bytes.
+  [[nodiscard]] double time_ms(double bytes) const {
+    return bytes > 0 ? latency_ms + stream_ms(bytes) : 0;
+  }
+};
+
+struct Network {
+  /// Between the hosts' copies of two devices that one rank drives.
+  Link within_node;
+  Link between_nodes;
+};
+
+/// Half of a round trip.
+struct Passage {
+  double bytes = 0;
+  double time_ms = 0;
+};
+
+/// The link with the least relative error at each size's median time, so that small messages count
+/// as much as large ones. There must be a passage; with only one size, all of its time is latency.
+[[nodiscard]] Link fit_link(std::span<const Passage> passages);
+
+}  // namespace portune::analysis::balance

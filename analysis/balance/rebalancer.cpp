@@ -1,0 +1,133 @@
+#include "analysis/balance/rebalancer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "analysis/balance/solver.hpp"
+
+namespace portune::analysis::balance {
+namespace {
+
+/// As a fraction of the job's time.
+constexpr double least_gain_of_a_move = 0.008;
+/// With each timing, so that a bad move is forgotten after a few hundred.
+constexpr double wariness_decay = 0.995;
+/// The change in a part's time, as a fraction, that may change who should take part.
+constexpr double telling_drift = 0.1;
+
+}  // namespace
+
+Rebalancer::Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms)
+    : m_job(std::move(job)),
+      m_machine(std::move(machine)),
+      m_terms(terms),
+      m_wanted(members_of(shares)),
+      m_reviewed(m_machine),
+      m_least_gain(least_gain_of_a_move) {
+  m_job.uploaded = m_job.downloaded = {};
+  for (const Participant& participant : m_machine.participants) {
+    m_paces.emplace_back(participant.costs);
+  }
+  adopt(std::move(shares));
+}
+
+bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_left) {
+  const Members members = members_of(m_shares);
+  const auto steps = static_cast<double>(m_job.steps);
+  for (const std::size_t i : members) {
+    m_paces[i].add(step_ms[i] * steps);
+  }
+  if (!std::ranges::all_of(members, [&](std::size_t i) { return m_paces[i].is_known(); })) {
+    return false;
+  }
+  for (const std::size_t i : members) {
+    m_machine.participants[i].costs = m_paces[i].costs();
+  }
+  const Estimate present = estimate(m_job, m_machine, m_shares);
+  const double doubt = this->doubt(members, present);
+
+  m_least_gain = std::max(least_gain_of_a_move, m_least_gain * wariness_decay);
+  const bool has_suffered = m_before_ms && present.time_ms * (1 - doubt) > *m_before_ms;
+  m_before_ms.reset();
+  const double least_gain_ms = present.time_ms * std::max(doubt, m_least_gain);
+  m_least_gain *= has_suffered ? 2 : 1;
+
+  review_members(members);
+  for (const Members* company : {&std::as_const(m_wanted), &members}) {
+    std::optional<Division> next = divide(m_job, m_machine, *company);
+    const double gain_ms = next ? present.time_ms - next->time_ms : 0;
+    if (gain_ms > least_gain_ms &&
+        gain_ms / steps * static_cast<double>(steps_left) > move_ms(next->shares)) {
+      m_before_ms = present.time_ms;
+      adopt(std::move(next->shares));
+      return true;
+    }
+    if (m_wanted == members) {
+      break;
+    }
+  }
+  return false;
+}
+
+double Rebalancer::doubt(const Members& members, const Estimate& present) const {
+  // The gain is from the slowest part's time down to about the mean of all.
+  const std::size_t slowest =
+      std::ranges::max(members, {}, [&](std::size_t i) { return present.parts[i].busy_ms(); });
+  double mean_error = 0;
+  for (const std::size_t i : members) {
+    mean_error +=
+        m_paces[i].error() * static_cast<double>(m_shares[i]) / static_cast<double>(m_job.extent);
+  }
+  // The largest of n normal errors is about sqrt(2 ln n) deviations.
+  const double deviations =
+      0.5 + std::sqrt(2 * std::log(static_cast<double>(std::max<std::size_t>(2, members.size()))));
+  return deviations * std::max(m_paces[slowest].error(), mean_error);
+}
+
+void Rebalancer::review_members(const Members& members) {
+  const auto has_drifted = [&](std::size_t i) {
+    const double load = load_of(m_job, m_machine.participants[i], m_shares[i]);
+    const auto time_by = [&](const Machine& machine) {
+      const Costs& costs = machine.participants[i].costs;
+      return costs.fixed_ms + costs.launch_ms + costs.slice_ms * load;
+    };
+    return std::abs(time_by(m_reviewed) / time_by(m_machine) - 1) > telling_drift;
+  };
+  if (!m_terms.keeps_parts && std::ranges::any_of(members, has_drifted)) {
+    m_wanted = members_of(best_split(m_job, m_machine).shares);
+    m_reviewed = m_machine;
+  }
+}
+
+double Rebalancer::move_ms(const Shares& next) const {
+  const bool is_local = count_nodes(m_machine, members_of(m_shares)) == 1 &&
+                        count_nodes(m_machine, members_of(next)) == 1;
+  const Link& link = is_local ? m_machine.network.within_node : m_machine.network.between_nodes;
+  double longest_ms = 0;
+  std::int64_t old_end = 0;
+  std::int64_t new_end = 0;
+  for (std::size_t i = 0; i < next.size(); ++i) {
+    const std::int64_t begin = std::max(old_end, new_end);
+    old_end += m_shares[i];
+    new_end += next[i];
+    const std::int64_t kept = std::max<std::int64_t>(std::min(old_end, new_end) - begin, 0);
+    const double leaving = m_job.held.per_slice * static_cast<double>(m_shares[i] - kept);
+    const double arriving = m_job.held.per_slice * static_cast<double>(next[i] - kept) +
+                            (m_shares[i] == 0 && next[i] > 0 ? m_job.held.whole : 0);
+    const Costs& costs = m_machine.participants[i].costs;
+    longest_ms =
+        std::max(longest_ms, costs.download.time_ms(leaving) + link.time_ms(leaving + arriving) +
+                                 costs.upload.time_ms(arriving));
+  }
+  return m_terms.fixed_ms + longest_ms;
+}
+
+void Rebalancer::adopt(Shares shares) {
+  m_shares = std::move(shares);
+  for (std::size_t i = 0; i < m_shares.size(); ++i) {
+    m_paces[i].set_load(load_of(m_job, m_machine.participants[i], m_shares[i]));
+  }
+}
+
+}  // namespace portune::analysis::balance

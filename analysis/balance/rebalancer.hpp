@@ -1,0 +1,60 @@
+// Corrects a split from what its parts really take.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/balance/pace.hpp"
+#include "analysis/balance/part.hpp"
+
+namespace portune::analysis::balance {
+
+struct MoveTerms {
+  /// What any move costs, besides carrying the slices that change hands.
+  double fixed_ms = 0;
+  /// Whether the participants that have a share must remain the same.
+  bool keeps_parts = false;
+};
+
+/// The same timings always lead to the same moves, so every rank may keep one of its own.
+class Rebalancer {
+ public:
+  Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms = {});
+
+  /// `step_ms` has each participant's time for one step under `shares()`, or its mean over several:
+  /// computing and launching, without exchanging or waiting. It must be positive for those with a
+  /// share. Returns whether `shares()` has changed, which takes at least two calls since the last
+  /// change, a gain that noise cannot explain, and enough steps left to pay for the move.
+  [[nodiscard]] bool observe(std::span<const double> step_ms, std::int64_t steps_left);
+
+  [[nodiscard]] const Shares& shares() const { return m_shares; }
+  /// With the costs that the timings so far suggest.
+  [[nodiscard]] const Machine& machine() const { return m_machine; }
+  void set_fixed_move_ms(double fixed_ms) { m_terms.fixed_ms = fixed_ms; }
+
+ private:
+  /// The error of the job's time that noise alone could well cause, as a fraction.
+  [[nodiscard]] double doubt(const Members& members, const Estimate& present) const;
+  /// Asks the solver who should take part, if speeds have changed much since it was last asked.
+  void review_members(const Members& members);
+  [[nodiscard]] double move_ms(const Shares& next) const;
+  void adopt(Shares shares);
+
+  /// Without its transfers, which a move does not change much.
+  Job m_job;
+  Machine m_machine;
+  Shares m_shares;
+  MoveTerms m_terms;
+  std::vector<Pace> m_paces;
+  /// The solver's last answer, and the costs that it went by.
+  Members m_wanted;
+  Machine m_reviewed;
+  /// The job's time before the last move, until that has been judged.
+  std::optional<double> m_before_ms;
+  /// The fraction that a move must gain. Each that made things worse doubles it for a while.
+  double m_least_gain;
+};
+
+}  // namespace portune::analysis::balance
