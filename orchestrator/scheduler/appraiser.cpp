@@ -14,6 +14,15 @@ constexpr std::size_t most_metered_finalists = 3;
 constexpr double least_cost = 1e-12;
 /// Exceeding a limit by 1% costs about as much as being this many percent worse.
 constexpr double penalty_exponent = 4;
+/// A time or an energy from the search may be off by this share.
+constexpr double search_noise = 0.02;
+
+bool has_noisy_limit(const analysis::Goal& goal) {
+  return std::ranges::any_of(goal.limits(), [](const analysis::Limit& limit) {
+    return analysis::is_metered(limit.metric) ||
+           std::ranges::count(analysis::time_metrics(), limit.metric) > 0;
+  });
+}
 
 }  // namespace
 
@@ -45,6 +54,10 @@ std::vector<Trial> Appraiser::record(const Values& configuration, std::uint32_t 
   m_leaderboard.record(
       configuration, round,
       merit && merit->meets_limits() ? std::optional(merit->objective) : std::nullopt);
+  if (merit && !merit->meets_limits() && merit->excess <= search_noise && round == 0 &&
+      has_noisy_limit(m_goal)) {
+    m_leaderboard.appeal(configuration, merit->objective);
+  }
 
   const std::optional<PointIndex> point = m_space.find(configuration);
   if (!point) {

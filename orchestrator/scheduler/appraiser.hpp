@@ -13,7 +13,7 @@ namespace portune::orchestrator {
 
 /// Judges the results of one class by a goal that is more than the least time. A strategy gets one
 /// cost for each point, which may rest on an estimate. The leaderboard gets only what has been
-/// measured, and meets the limits.
+/// measured, and meets the limits or misses them by no more than noise.
 class Appraiser {
  public:
   /// `space` must outlive it.

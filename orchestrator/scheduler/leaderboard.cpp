@@ -15,6 +15,8 @@ constexpr std::size_t fewest_finalists = 3;
 constexpr double far_ratio = 1.5;
 /// Where times drift upwards, each round would leave some search time looking better.
 constexpr std::uint32_t most_rounds = 3;
+/// Leaves one of the fewest finalists' places to a configuration that needs no appeal.
+constexpr std::size_t most_appeals = fewest_finalists - 1;
 
 }  // namespace
 
@@ -27,6 +29,8 @@ void Leaderboard::record(const Values& configuration, std::uint32_t round,
   if (round == 0 || !cost) {
     m_round_at_news = m_round;
   }
+  std::erase_if(m_appeals,
+                [&](const Entry& entry) { return entry.configuration == configuration; });
   const bool is_default = configuration == m_default;
   if (cost && round == 0 && !is_default && m_entries.size() >= most_entries &&
       *cost >= m_entries[most_entries - 1].cost) {
@@ -54,6 +58,14 @@ void Leaderboard::record(const Values& configuration, std::uint32_t round,
   }
 }
 
+void Leaderboard::appeal(const Values& configuration, double cost) {
+  m_appeals.insert(std::ranges::upper_bound(m_appeals, cost, {}, &Entry::cost),
+                   {configuration, cost});
+  if (m_appeals.size() > most_appeals) {
+    m_appeals.pop_back();
+  }
+}
+
 void Leaderboard::skip_round(std::uint32_t round) {
   m_round = m_round_at_news = std::max(m_round, round);
 }
@@ -64,17 +76,18 @@ std::vector<Values> Leaderboard::next_race() const {
     return champion == nullptr || entry.round == 0;
   };
   const auto challenger = std::ranges::find_if(m_entries, may_enter);
-  if (challenger == m_entries.end() ||
-      (champion != nullptr &&
-       (challenger->cost >= champion->cost || m_round >= m_round_at_news + most_rounds))) {
+  const bool is_open = challenger != m_entries.end() &&
+                       (champion == nullptr || (challenger->cost < champion->cost &&
+                                                m_round < m_round_at_news + most_rounds));
+  std::vector<Values> race = appellants_ahead_of(is_open ? &*challenger : champion);
+  if (!is_open && race.empty()) {
     return {};
   }
 
-  std::vector<Values> race;
-  std::size_t challengers = 0;
+  std::size_t challengers = race.size();
   for (const Entry& entry : m_entries) {
     const double ratio = challengers < fewest_finalists ? far_ratio : close_ratio;
-    const bool qualifies = may_enter(entry) && challengers < m_most_finalists &&
+    const bool qualifies = is_open && may_enter(entry) && challengers < m_most_finalists &&
                            entry.cost <= ratio * challenger->cost;
     challengers += qualifies ? 1 : 0;
     if (qualifies || &entry == champion || entry.configuration == m_default) {
@@ -82,6 +95,16 @@ std::vector<Values> Leaderboard::next_race() const {
     }
   }
   return race;
+}
+
+std::vector<Values> Leaderboard::appellants_ahead_of(const Entry* leader) const {
+  std::vector<Values> appellants;
+  for (const Entry& entry : m_appeals) {
+    if (leader == nullptr || entry.cost < leader->cost) {
+      appellants.push_back(entry.configuration);
+    }
+  }
+  return appellants;
 }
 
 const Leaderboard::Entry* Leaderboard::winner() const {

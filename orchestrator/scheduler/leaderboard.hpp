@@ -31,6 +31,9 @@ class Leaderboard {
 
   /// A failure has no cost, and takes the configuration off the board.
   void record(const Values& configuration, std::uint32_t round, std::optional<double> cost);
+  /// For one that has just been taken off the board, but so narrowly that noise may be the cause.
+  /// It gets one race, if it would win at this cost.
+  void appeal(const Values& configuration, double cost);
   /// Notes a round that was held for another goal, and so has crowned nobody.
   void skip_round(std::uint32_t round);
 
@@ -42,10 +45,13 @@ class Leaderboard {
 
  private:
   [[nodiscard]] const Entry* winner() const;
+  [[nodiscard]] std::vector<Values> appellants_ahead_of(const Entry* leader) const;
 
   Values m_default;
   std::size_t m_most_finalists;
   std::vector<Entry> m_entries;
+  /// Best first.
+  std::vector<Entry> m_appeals;
   std::uint32_t m_round = 0;
   /// The last round before the latest search result.
   std::uint32_t m_round_at_news = 0;

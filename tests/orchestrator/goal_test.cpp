@@ -124,6 +124,33 @@ TEST(Metering, ALuckyReadingDoesNotWin) {
   EXPECT_EQ(rig.winner(), 67);
 }
 
+TEST(Metering, AnUnluckyReadingIsTakenAgain) {
+  // Under the second limit, nothing else comes near.
+  for (const auto& [limit, winner] : {std::pair(4.87, 67), std::pair(energy_of(65), 65)}) {
+    MeteredRig rig(plan_for("time", {"energy_j<=" + std::to_string(limit + 1e-5)}, "random"));
+    rig.meter = [limit = limit, winner = winner](std::int64_t x, Kind kind) {
+      const double others = x == winner ? energy_of(x) : 1.03 * energy_of(x);
+      return reading_of(x == winner && kind != Kind::race ? 1.01 * limit : others);
+    };
+    rig.run();
+    EXPECT_EQ(rig.winner(), winner);
+  }
+}
+
+TEST(Metering, ATrueNearMissRacesOnceAndLoses) {
+  const SearchPlan plan = plan_for("time", {"energy_j<=4.87"}, "random");
+  MeteredRig rig(plan);
+  rig.meter = [](std::int64_t x, Kind) { return reading_of(x == 70 ? 4.88 : (x == 67 ? 4.8 : 6)); };
+  rig.run();
+  EXPECT_THAT(rig.tried(1), ElementsAre(67, 70));
+  EXPECT_THAT(rig.tried(2), IsEmpty());
+  EXPECT_EQ(rig.winner(), 67);
+
+  MeteredRig resumed(plan);
+  resumed.resume(rig);
+  EXPECT_THAT(resumed.searches[0]->next_race(), IsEmpty());
+}
+
 TEST(Metering, NothingRacesIfNothingMeetsTheLimits) {
   MeteredRig rig(plan_for("time", {"energy_j<=1"}, "random"));
   rig.run();
