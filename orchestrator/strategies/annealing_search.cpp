@@ -11,7 +11,7 @@
 namespace portune::orchestrator {
 namespace {
 
-/// The walk starts from the best of this many random points.
+/// The walk starts from the best of this many random points, or of a quarter of a small budget.
 constexpr std::uint64_t opening_sample = 8;
 /// A temperature is the relative loss of time that is accepted with a probability of 1/e.
 constexpr double hottest = 0.07;
@@ -26,11 +26,12 @@ class AnnealingSearch final : public Strategy {
         m_lattice(context.space),
         m_dice(context.seed),
         m_order(context.space.size(), m_dice.bits()),
+        m_opening(std::min(opening_sample, context.budget.value_or(context.space.size()) / 4)),
         m_cooling_length(std::min(neighbourhoods_per_cooling * m_lattice.neighbourhood_size(),
                                   context.budget.value_or(context.space.size()))) {}
 
   std::optional<PointIndex> ask() override {
-    if (m_current && m_trials.taken() >= opening_sample) {
+    if (m_current && m_trials.taken() >= m_opening) {
       if (const std::optional<PointIndex> move =
               m_lattice.untaken_near(m_lattice.place_of(m_current->point), m_trials, m_dice)) {
         m_moves.insert(*move);
@@ -65,6 +66,7 @@ class AnnealingSearch final : public Strategy {
   Lattice m_lattice;
   Dice m_dice;
   RandomOrder m_order;
+  std::uint64_t m_opening;
   /// In results.
   std::uint64_t m_cooling_length;
   /// Never a failure.
