@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "core/attributes.hpp"
@@ -67,11 +68,29 @@ void require_few_launches(const Space& space, worker::Previewer& previewer) {
   }
 }
 
+/// Numbers the distinct values of the build-time parameters.
+class BuildNumbers {
+ public:
+  explicit BuildNumbers(std::span<const Binding> bindings) : m_bindings(bindings) {}
+
+  [[nodiscard]] std::size_t of(ValuePositions positions) {
+    for (std::size_t axis = 0; axis < positions.size(); ++axis) {
+      positions[axis] = m_bindings[axis] == Binding::launch ? 0 : positions[axis];
+    }
+    return m_numbers.try_emplace(std::move(positions), m_numbers.size()).first->second;
+  }
+
+ private:
+  std::span<const Binding> m_bindings;
+  std::map<ValuePositions, std::size_t> m_numbers;
+};
+
 /// Shows every configuration to the judges that have this language.
 void show_space(const TuningPlan& plan, Language language, std::span<Judge> judges,
                 const Stopwatch& since_start) {
   worker::Previewer previewer(plan.briefing.bundle, language);
   require_few_launches(plan.space, previewer);
+  BuildNumbers builds(plan.briefing.bindings);
   for (PointIndex next = 0; next < plan.space.size();) {
     if (stop_signal() != 0) {
       throw SystemError("stopped by a signal");
@@ -80,13 +99,14 @@ void show_space(const TuningPlan& plan, Language language, std::span<Judge> judg
       throw SystemError("half of the time limit has passed");
     }
     std::vector<Values> batch;
-    for (; next < plan.space.size() && batch.size() < batch_size; ++next) {
-      batch.push_back(plan.space.at(next));
+    while (next + batch.size() < plan.space.size() && batch.size() < batch_size) {
+      batch.push_back(plan.space.at(next + batch.size()));
     }
     for (const worker::Geometry& geometry : previewer.preview(std::move(batch))) {
+      const std::size_t build = builds.of(plan.space.positions_at(next++));
       for (Judge& judge : judges) {
         if (judge.rule && judge.language == language) {
-          judge.rule->add(geometry);
+          judge.rule->add(geometry, build);
         }
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -17,6 +18,8 @@ using worker::Grid;
 constexpr double good_share = 0.8;
 /// The scores of a CPU's tiles lie closer together.
 constexpr double good_share_of_tiles = 0.95;
+/// On a CPU, starting a work-item's row of cells costs about this many cells.
+constexpr double item_cost = 0.5;
 
 double items_of(const Grid& grid) {
   return real_volume(grid.groups) * real_volume(grid.group_size);
@@ -37,7 +40,7 @@ std::uint32_t main_kernel(const worker::Geometry& geometry) {
 PruningRule::PruningRule(DeviceInfo device, double batch_width, double saturation)
     : m_device(std::move(device)), m_batch_width(batch_width), m_saturation(saturation) {}
 
-void PruningRule::add(const worker::Geometry& geometry) {
+void PruningRule::add(const worker::Geometry& geometry, std::size_t build) {
   Entry& entry = m_entries.emplace_back();
   if (geometry.empty() || is_doomed(geometry)) {
     entry.kind = geometry.empty() ? Entry::Kind::unknown : Entry::Kind::doomed;
@@ -69,6 +72,11 @@ void PruningRule::add(const worker::Geometry& geometry) {
   entry.group_size = static_cast<double>(first.group_size.x);
   // The last group may be nearly empty.
   m_width = std::max(m_width, (entry.groups - 1) * entry.group_size + 1);
+  entry.build = build;
+  if (build >= m_fewest_items.size()) {
+    m_fewest_items.resize(build + 1, std::numeric_limits<double>::infinity());
+  }
+  m_fewest_items[build] = std::min(m_fewest_items[build], entry.groups * entry.group_size);
 }
 
 std::vector<Cull> PruningRule::culls() const {
@@ -140,6 +148,9 @@ PruningRule::Shares PruningRule::final_shares(const Entry& entry) const {
   if (rates_tiles()) {
     const double tile = std::max(entry.group_size, m_width / entry.groups);
     shares.batch_use = tile / (tile + m_batch_width / 2);
+    // Only one build's launches compare, since another's compiler may have removed the loop.
+    shares.parallelism = (m_width + item_cost * m_fewest_items[entry.build]) /
+                         (m_width + item_cost * entry.groups * entry.group_size);
   }
   return shares;
 }

@@ -1,6 +1,7 @@
 // Which configurations would use a device poorly, judged by the shapes of their launches alone.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -18,7 +19,8 @@ class PruningRule {
   /// `saturation` is the probe's, in batches on each unit.
   PruningRule(DeviceInfo device, double batch_width, double saturation);
 
-  void add(const worker::Geometry& geometry);
+  /// Configurations that differ only at launch have the same `build`, numbered from 0.
+  void add(const worker::Geometry& geometry, std::size_t build);
   /// For each that was added, in order. The best always stays, and so does one of unknown shape.
   [[nodiscard]] std::vector<Cull> culls() const;
 
@@ -37,6 +39,7 @@ class PruningRule {
 
     Kind kind = Kind::rated;
     Shares shares;
+    std::size_t build = 0;
     /// Along x.
     double groups = 0;
     double group_size = 0;
@@ -53,6 +56,8 @@ class PruningRule {
   std::vector<Entry> m_entries;
   /// The problem's, going by the configuration with the most work-items along x.
   double m_width = 0;
+  /// For each build, the fewest work-items along x that it is launched with.
+  std::vector<double> m_fewest_items;
   /// Launches of several shapes may each cover something else.
   bool m_knows_width = true;
 };

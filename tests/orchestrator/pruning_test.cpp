@@ -23,10 +23,10 @@ DeviceInfo device_of(DeviceKind kind, std::uint32_t units) {
 }
 
 std::vector<Cull> culls_on(const DeviceInfo& device, double width,
-                           const std::vector<Geometry>& space) {
+                           const std::vector<Geometry>& space, bool one_build = false) {
   PruningRule rule(device, width, 19);
-  for (const Geometry& geometry : space) {
-    rule.add(geometry);
+  for (std::size_t i = 0; i < space.size(); ++i) {
+    rule.add(space[i], one_build ? 0 : i);
   }
   return rule.culls();
 }
@@ -72,6 +72,13 @@ TEST(PruningRule, OnACpuAWorkItemsOwnCellsFillBatchesToo) {
   EXPECT_THAT(culls_on(device_of(DeviceKind::cpu, 8), 8,
                        {launch(256, 256), launch(256, 1), launch(65536, 1), launch(2, 256)}),
               ElementsAre(Cull::none, Cull::none, Cull::batch_use, Cull::unit_load));
+}
+
+TEST(PruningRule, OnACpuOneBuildIsBetterLaunchedWithFewerWorkItems) {
+  const DeviceInfo cpu = device_of(DeviceKind::cpu, 8);
+  const std::vector<Geometry> space{launch(256, 256), launch(256, 8)};
+  EXPECT_THAT(culls_on(cpu, 8, space, true), ElementsAre(Cull::parallelism, Cull::none));
+  EXPECT_THAT(culls_on(cpu, 8, space, false), Each(Cull::none));
 }
 
 TEST(PruningRule, OnACpuLaunchesOfSeveralShapesTellNothingOfBatches) {
