@@ -53,7 +53,8 @@ std::vector<Counter> Cache::load() const {
     if (seal == digest(m_key + attributes)) {
       return wire::decode<std::vector<Counter>>(attributes);
     }
-  } catch (const SystemError&) {  // NOLINT(bugprone-empty-catch): the probe then replaces it
+  } catch (const SystemError&) {
+    // The probe then replaces it.
   }
   return {};
 }

@@ -23,16 +23,22 @@ class Round {
   Round(Cluster& cluster, DevicePlan& plan, Scrutiny scrutiny, Seconds timeout)
       : m_cluster(cluster), m_plan(plan), m_scrutiny(scrutiny), m_timeout(timeout) {
     for (PlannedDevice& device : m_plan.devices) {
-      device.examination = {};
+      // Its offers stand until an answer comes.
+      device.examination = {.offers = std::move(device.examination.offers)};
       m_classes[wire::encode(device.placed.info.device_class)].push_back(device.placed.slot);
     }
   }
 
-  std::vector<std::string> run() && {
+  std::vector<std::string> run(std::optional<Seconds> allowance) && {
     for (const auto& [name, members] : m_classes) {
       refer(members);
     }
-    while (!m_awaited.empty()) {
+    for (const Stopwatch watch; !m_awaited.empty();) {
+      if (allowance && watch.elapsed() > *allowance) {
+        m_notes.emplace_back(
+            "the time limit cuts the probe short; run `portune devices --probe` once to cache it");
+        break;
+      }
       if (stop_signal() != 0) {
         throw SystemError("stopped by a signal while the devices were being examined");
       }
@@ -168,8 +174,8 @@ class Round {
 }  // namespace
 
 std::vector<std::string> examine_devices(Cluster& cluster, DevicePlan& plan, Scrutiny scrutiny,
-                                         Seconds timeout) {
-  return Round(cluster, plan, scrutiny, timeout).run();
+                                         Seconds timeout, std::optional<Seconds> allowance) {
+  return Round(cluster, plan, scrutiny, timeout).run(allowance);
 }
 
 }  // namespace portune::orchestrator

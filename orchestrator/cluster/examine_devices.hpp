@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,9 +15,10 @@ inline constexpr Seconds default_examination_timeout{60};
 ///
 /// One device of each class is probed for all; if none can be, they have no attributes. A rank that
 /// falls silent is struck from the plan, with the devices that no other sees. `timeout` is for one
-/// call into a driver. Throws SystemError on a stop signal, or if it loses every device.
+/// call into a driver, and `allowance` for all: what is unfinished by then is dropped. Throws
+/// SystemError on a stop signal, or if it loses every device.
 [[nodiscard]] std::vector<std::string> examine_devices(
     Cluster& cluster, DevicePlan& plan, worker::Scrutiny scrutiny,
-    Seconds timeout = default_examination_timeout);
+    Seconds timeout = default_examination_timeout, std::optional<Seconds> allowance = {});
 
 }  // namespace portune::orchestrator

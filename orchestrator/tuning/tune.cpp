@@ -58,7 +58,11 @@ TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
   }
   if (plan.search.needs_meter() || options.prune) {
     observer.note("probing the devices, which takes some seconds unless the results are cached");
-    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::probe));
+    const auto allowance = plan.time_limit
+                               ? std::optional(*plan.time_limit / 2 - since_start.elapsed())
+                               : std::nullopt;
+    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::probe,
+                                      default_examination_timeout, allowance));
   }
   observer.note_all(add_prior_files(plan, options.priors));
 

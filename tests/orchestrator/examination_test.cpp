@@ -45,13 +45,16 @@ class Widowed final : public Transport {
 class Clinic final : public worker::Worker {
  public:
   std::set<Slot> sick;
+  std::set<Slot> slow;
   std::vector<Slot> probed;
 
   worker::Inventory inventory() override { return {}; }
 
   void accept(const worker::ToWorker& message) override {
     if (const auto* referral = std::get_if<worker::Referral>(&message)) {
-      m_outbox.emplace_back(worker::Examined{referral->slot, examine(*referral)});
+      if (!slow.contains(referral->slot)) {
+        m_outbox.emplace_back(worker::Examined{referral->slot, examine(*referral)});
+      }
     } else if (std::holds_alternative<worker::Recess>(message)) {
       m_outbox.emplace_back(worker::Rested{});
     } else if (std::holds_alternative<worker::Dismissal>(message)) {
@@ -91,7 +94,10 @@ class Examining : public ::testing::Test {
                               .seen_by = seen_by});
   }
 
-  Words probe() { return examine_devices(m_cluster, m_plan, Scrutiny::probe); }
+  Words probe(std::optional<Seconds> allowance = {}) {
+    return examine_devices(m_cluster, m_plan, Scrutiny::probe, default_examination_timeout,
+                           allowance);
+  }
 
   [[nodiscard]] std::vector<std::optional<double>> widths() const {
     std::vector<std::optional<double>> widths;
@@ -107,6 +113,14 @@ class Examining : public ::testing::Test {
   Cluster m_cluster{m_transport, m_clinic, Milliseconds(10)};
   DevicePlan m_plan{.host_cores = {{"node", {0}}}};
 };
+
+TEST_F(Examining, WhatIsUnfinishedWhenTheTimeIsUpGoesWithoutAttributes) {
+  add("quick");
+  add("slow");
+  m_clinic.slow = {1};
+  EXPECT_THAT(probe(Milliseconds(200)), Contains(HasSubstr("cuts the probe short")));
+  EXPECT_THAT(widths(), ElementsAre(0, std::nullopt));
+}
 
 TEST_F(Examining, ProbesOneDeviceForItsWholeClass) {
   for (const char* model : {"a", "b", "a"}) {
