@@ -14,6 +14,7 @@
 #include "core/text.hpp"
 #include "core/time.hpp"
 #include "devices/topology.hpp"
+#include "tests/devices/mock_card.hpp"
 #include "tests/devices/mock_icd.hpp"
 #include "tests/support/tuning.hpp"
 
@@ -27,11 +28,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 using ::testing::StartsWith;
-
-Words mock_driver(const std::string& platforms) {
-  return {"env", "OCL_ICD_VENDORS=" + build_path("tests/devices/vendors").string(),
-          "MOCK_PLATFORMS=" + platforms};
-}
 
 /// Starts a rank for each mask.
 Words masked_ranks(const std::string& masks, const char* variable = "CUDA_VISIBLE_DEVICES") {

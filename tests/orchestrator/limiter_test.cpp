@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "tests/devices/mock_card.hpp"
 #include "tests/support/tuning.hpp"
 
 namespace portune::testing {
@@ -16,8 +17,7 @@ using ::testing::SizeIs;
 
 /// `scheme` is "nvidia" for a card that tells what its units can hold.
 Words one_card(const std::string& scheme) {
-  return {"env", "OCL_ICD_VENDORS=" + build_path("tests/devices/vendors").string(),
-          "MOCK_PLATFORMS=" + scheme, "CUDA_VISIBLE_DEVICES=0"};
+  return mock_driver(scheme) + Words{"CUDA_VISIBLE_DEVICES=0"};
 }
 
 /// A unit holds four of its groups. Macros put the signature together, and p=1 is much the faster.
