@@ -181,6 +181,13 @@ std::vector<std::string> metrics_of(const Run& run) {
   return names;
 }
 
+std::optional<ClassId> find_class(const Run& run, const DeviceClass& device_class) {
+  const auto found = std::ranges::find(run.classes(), device_class);
+  return found != run.classes().end()
+             ? std::optional(static_cast<ClassId>(found - run.classes().begin()))
+             : std::nullopt;
+}
+
 std::vector<ClassId> classes_of(const Run& run, ProblemId problem) {
   std::set<ClassId> classes;
   const auto note = [&](DeviceId device) { classes.insert(run.class_of(device)); };

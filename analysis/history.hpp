@@ -77,6 +77,9 @@ class CumulativeResults {
 /// The metrics that any result has.
 [[nodiscard]] std::vector<std::string> metrics_of(const Run& run);
 
+/// Nothing if no device of the run is of that class.
+[[nodiscard]] std::optional<ClassId> find_class(const Run& run, const DeviceClass& device_class);
+
 /// The classes that took part in the problem, with or without a result.
 [[nodiscard]] std::vector<ClassId> classes_of(const Run& run, ProblemId problem);
 

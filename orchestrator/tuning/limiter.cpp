@@ -105,8 +105,7 @@ std::vector<Ladder> plan_ladders(const TuningPlan& plan, const SessionOutcome& o
   for (const DeviceClass& device_class : classes_in(devices)) {
     const ClassProgress& progress = outcome.classes[ladders.size()];
     const DeviceInfo& device = first_of(devices, device_class).placed.info;
-    const auto id = static_cast<ClassId>(std::ranges::find(run.classes(), device_class) -
-                                         run.classes().begin());
+    const ClassId id = analysis::find_class(run, device_class).value();
     Ladder& ladder = ladders.emplace_back(Ladder{progress.label, id});
     const std::optional<Row> start = find_start(plan, run, outcome.problem, id);
     std::string obstacle;
@@ -139,7 +138,7 @@ SessionOutcome climb(const TuningPlan& plan, std::span<const Ladder> ladders,
   padded.search.priors.clear();
 
   // Each class starts with its own rungs, and leaves out all else.
-  Agenda agenda;
+  Agenda agenda{.is_sequel = true};
   for (const Ladder& ladder : ladders) {
     agenda.entrants.push_back(ladder.rungs);
     agenda.excluded.emplace_back(padded.space.size(), true);

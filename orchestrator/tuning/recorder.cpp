@@ -51,8 +51,6 @@ Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
   writer.commit();
 }
 
-ClassId Recorder::class_of(Slot slot) const { return m_writer.run().class_of(m_devices[slot]); }
-
 void Recorder::record(Decisions& decisions) {
   const double elapsed_s = m_since_start.elapsed().count();
   for (Decisions::Result& result : decisions.results) {

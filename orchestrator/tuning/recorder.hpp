@@ -17,7 +17,6 @@ class Recorder {
            const std::vector<std::string>& command_line, const std::string& strategy);
 
   [[nodiscard]] ProblemId problem() const { return m_problem; }
-  [[nodiscard]] ClassId class_of(Slot slot) const;
 
   /// Takes the results and the attempts. Attempts are durable on return.
   void record(Decisions& decisions);

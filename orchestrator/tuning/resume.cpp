@@ -8,6 +8,7 @@
 
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
+#include "orchestrator/tuning/sensors.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -47,23 +48,19 @@ bool lacks_counter_of(const analysis::Goal& goal, const Measurement& measurement
   });
 }
 
-/// If the plan wants counters: the valid results that no instrument has watched, or not the one
-/// that the goal needs. The fastest is last.
+/// If the plan wants counters: the valid results that lack those of one of the device's
+/// instruments, or one that the goal needs. The fastest is last.
 std::vector<PointIndex> unwatched_points(const Run& run, ProblemId problem, ClassId device_class,
-                                         const TuningPlan& plan) {
+                                         const PlannedDevice& device, const TuningPlan& plan) {
   if (!plan.briefing.settings.counters || plan.alone) {
     return {};
   }
-  // A result's own counters cannot tell: on a device without instruments it never gets any.
-  const auto was_watched = [&](std::optional<Row> row) {
-    return row && std::ranges::count(run.sessions()[run.session(*row)].command, "--counters") > 0;
-  };
   const analysis::CumulativeResults results(run, problem);
   std::vector<Row> rows;
   for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
-    const bool watched = was_watched(history.last_search) || was_watched(history.last_final);
-    if (run.status(history.current) == Status::ok &&
-        (!watched || lacks_counter_of(plan.search.goal, results.at(history.current)))) {
+    const Measurement stored = results.at(history.current);
+    if (stored.status == Status::ok &&
+        (!is_fully_watched(stored, device) || lacks_counter_of(plan.search.goal, stored))) {
       rows.push_back(history.current);
     }
   }
@@ -77,12 +74,12 @@ std::vector<PointIndex> unwatched_points(const Run& run, ProblemId problem, Clas
   return points;
 }
 
-void note_unwatched(const Run& run, ProblemId problem, std::span<const DeviceClass> classes,
+void note_unwatched(const Run& run, ProblemId problem, std::span<const PlannedDevice> devices,
                     const TuningPlan& plan, std::vector<std::string>& notes) {
   std::size_t count = 0;
-  for (const ClassId id : analysis::classes_of(run, problem)) {
-    if (std::ranges::count(classes, run.classes()[id]) > 0) {
-      count += unwatched_points(run, problem, id, plan).size();
+  for (const DeviceClass& device_class : classes_in(devices)) {
+    if (const std::optional<ClassId> id = analysis::find_class(run, device_class)) {
+      count += unwatched_points(run, problem, *id, first_of(devices, device_class), plan).size();
     }
   }
   if (count > 0) {
@@ -102,13 +99,13 @@ std::optional<ProblemId> find_version(const Run& run, const ProblemRecord& probl
 }
 
 std::vector<std::string> staleness_notes(const Run& run, const TuningPlan& plan,
-                                         std::span<const DeviceClass> classes) {
+                                         std::span<const PlannedDevice> devices) {
   const ProblemRecord& problem = plan.problem;
   std::vector<std::string> notes;
   const std::optional<ProblemId> version = find_version(run, problem);
   if (version) {
-    note_changed_classes(run, *version, classes, notes);
-    note_unwatched(run, *version, classes, plan, notes);
+    note_changed_classes(run, *version, classes_in(devices), notes);
+    note_unwatched(run, *version, devices, plan, notes);
   }
   for (const SessionId session : analysis::latest_sessions(run)) {
     const ProblemId latest = run.sessions()[session].problem;
@@ -140,8 +137,9 @@ void keep_default(TuningPlan& plan, const Run& run) {
   }
 }
 
-void restore(Search& search, const Run& run, ProblemId problem, ClassId device_class,
+void restore(Search& search, const Run& run, ProblemId problem, const PlannedDevice& device,
              const TuningPlan& plan) {
+  const ClassId device_class = analysis::find_class(run, device.placed.info.device_class).value();
   // The results that count, in the order in which they came, which the leaderboard goes by.
   std::vector<Row> rows;
   for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
@@ -173,7 +171,7 @@ void restore(Search& search, const Run& run, ProblemId problem, ClassId device_c
     }
   }
 
-  search.measure_again(unwatched_points(run, problem, device_class, plan));
+  search.measure_again(unwatched_points(run, problem, device_class, device, plan));
 
   for (const AttemptRecord& attempt : run.attempts()) {
     const std::optional<PointIndex> point = run.sessions()[attempt.session].problem == problem

@@ -44,23 +44,33 @@ void require_counter(const DevicePlan& devices, const std::string& counter,
   }
 }
 
+/// When a counter is gathered.
+enum class Occasion : std::uint8_t { timing, watching, metering, simulating };
+
+Occasion occasion_of(const devices::Offer& offer, const PlannedDevice& device) {
+  if (offer.source == "oclgrind") {
+    return Occasion::simulating;
+  }
+  if (&offer == offer_of(device, analysis::metric::energy)) {
+    return Occasion::metering;
+  }
+  return offer.source == "portune" || offer.source == device.placed.info.device_class.backend
+             ? Occasion::timing
+             : Occasion::watching;
+}
+
 /// Throws InputError unless the search gathers that counter, which the device offers.
 void require_in_search(const TuningPlan& plan, const PlannedDevice& device,
                        const std::string& counter) {
-  const std::string& source = offer_of(device, counter)->source;
-  if (source == "oclgrind") {
+  const Occasion occasion = occasion_of(*offer_of(device, counter), device);
+  if (occasion == Occasion::simulating) {
     throw InputError(fmt::format(
         "'{}' is simulated after the search, so only `best` and `replay` can go by it", counter));
   }
-  if (offer_of(device, counter) == offer_of(device, analysis::metric::energy)) {
-    if (!plan.search.meter_all) {
-      throw InputError(fmt::format("'{}' is measured only with --meter-all", counter));
-    }
-    return;
+  if (occasion == Occasion::metering && !plan.search.meter_all) {
+    throw InputError(fmt::format("'{}' is measured only with --meter-all", counter));
   }
-  const bool comes_with_timing =
-      source == "portune" || source == device.placed.info.device_class.backend;
-  if (!comes_with_timing && !plan.briefing.settings.counters) {
+  if (occasion == Occasion::watching && !plan.briefing.settings.counters) {
     throw InputError(fmt::format("'{}' is measured only with --counters", counter));
   }
 }
@@ -87,7 +97,18 @@ Deadlines leave_time_for_readings(const TuningPlan& plan, Deadlines deadlines) {
 }
 
 bool needs_offers(const TuningPlan& plan) {
-  return plan.search.needs_meter() || !counters_in(plan.search.goal).empty();
+  return plan.search.needs_meter() || plan.briefing.settings.counters ||
+         !counters_in(plan.search.goal).empty();
+}
+
+bool is_fully_watched(const Measurement& measurement, const PlannedDevice& device) {
+  // An instrument gives its counters together, less those that a kernel has no value for.
+  return std::ranges::all_of(device.examination.offers, [&](const devices::Offer& offer) {
+    return !offer.obstacle.empty() || occasion_of(offer, device) != Occasion::watching ||
+           std::ranges::any_of(offer.counters, [&](const std::string& name) {
+             return value_of(measurement.counters, name).has_value();
+           });
+  });
 }
 
 void require_metrics(const TuningPlan& plan, const DevicePlan& devices) {

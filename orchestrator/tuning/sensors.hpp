@@ -13,6 +13,9 @@ namespace portune::orchestrator {
 /// Whether the plan needs a metric that not every device has.
 [[nodiscard]] bool needs_offers(const TuningPlan& plan);
 
+/// Whether it has counters from each instrument that `--counters` would use on the examined device.
+[[nodiscard]] bool is_fully_watched(const Measurement& measurement, const PlannedDevice& device);
+
 /// Throws InputError, with the reason, unless the examined devices can measure all that the plan
 /// needs.
 void require_metrics(const TuningPlan& plan, const DevicePlan& devices);

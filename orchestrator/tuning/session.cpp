@@ -68,7 +68,7 @@ class Session {
   [[nodiscard]] SessionOutcome run() {
     const Stopwatch& since_start = m_campaign.since_start;
     m_outcome.starting = since_start.elapsed();
-    if (!is_heat()) {
+    if (!is_heat() && !m_agenda.is_sequel) {
       introduce_search();
     }
     Stopwatch stage;
@@ -102,7 +102,7 @@ class Session {
       const auto team = static_cast<std::size_t>(
           std::ranges::find(classes, device.placed.info.device_class) - classes.begin());
       if (m_outcome.classes[team].devices++ == 0) {
-        prepare(m_scheduler.add_team().search(), team, m_recorder.class_of(slot));
+        prepare(m_scheduler.add_team().search(), team, device);
       }
       m_scheduler.add_device(team, depth_for(device.placed, m_scheduler.teams()[team].search()));
       m_teams.push_back(team);
@@ -122,8 +122,8 @@ class Session {
     }
   }
 
-  void prepare(Search& search, std::size_t team, ClassId device_class) {
-    restore(search, m_campaign.writer.run(), m_recorder.problem(), device_class, m_plan);
+  void prepare(Search& search, std::size_t team, const PlannedDevice& device) {
+    restore(search, m_campaign.writer.run(), m_recorder.problem(), device, m_plan);
     m_outcome.classes[team].reused = search.settled();
     if (is_heat()) {
       search.hold_heat(m_agenda.entrants.at(team));
@@ -324,9 +324,9 @@ void reconcile(TuningPlan& plan, const Campaign& campaign) {
         fmt::join(plan.unreferenced, ", "),
         to_text(plan.problem.parameters, plan.search.default_configuration)));
   }
-  const std::vector<DeviceClass> classes = classes_in(campaign.fleet.devices());
-  campaign.observer.note_all(staleness_notes(run, plan, classes));
-  campaign.observer.note_all(add_stale_results(plan, run, classes));
+  const std::vector<PlannedDevice>& devices = campaign.fleet.devices();
+  campaign.observer.note_all(staleness_notes(run, plan, devices));
+  campaign.observer.note_all(add_stale_results(plan, run, classes_in(devices)));
 }
 
 SessionOutcome run_session(const TuningPlan& plan, const Agenda& agenda, Campaign& campaign) {

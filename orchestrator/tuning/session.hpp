@@ -42,6 +42,8 @@ struct Agenda {
   /// The devices of a class take turns at heats by this number.
   std::size_t turn = 0;
   std::optional<Deadlines> deadlines;
+  /// If so, it goes on from a search that the user has been told of.
+  bool is_sequel = false;
   /// If so, the workers are dismissed. Otherwise they have a recess.
   bool is_last = false;
 };

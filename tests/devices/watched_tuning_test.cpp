@@ -51,11 +51,23 @@ TEST(WatchedTuning, MeasuresResultsThatWereStoredWithoutCountersOnceMore) {
   const Finished second = tuning.tune({"--counters", "--budget", "2"});
   const Finished third = tuning.tune({"--counters"});
 
-  EXPECT_THAT(second.err, HasSubstr("measured again: 4"));
   EXPECT_THAT(third.err, Not(HasSubstr("measured again")));
+  if (second.err.find("perf does not give cpu_time_ms") != std::string::npos) {
+    GTEST_SKIP() << "perf events are not allowed here";
+  }
+  EXPECT_THAT(second.err, HasSubstr("measured again: 4"));
   ASSERT_EQ(tuning.searched().size(), 8);
-  EXPECT_TRUE(counter(tuning.searched().back(), "cpu_time_ms") ||
-              second.err.find("perf does not give cpu_time_ms") != std::string::npos);
+  EXPECT_GT(counter(tuning.searched().back(), "cpu_time_ms"), 0);
+}
+
+TEST(WatchedTuning, CountersThatAnInstrumentOnceFailedToGiveAreGatheredLater) {
+  const Tuning tuning;
+  const Words options{"--counters", "--budget", "1"};
+  tuning.tune(options, on_mock_card("pascal"));
+  EXPECT_THAT(tuning.tune(options, on_mock_card("pascal")).err, Not(HasSubstr("measured again")));
+
+  EXPECT_THAT(tuning.tune(options, on_mock_card("")).err, HasSubstr("measured again: 1"));
+  EXPECT_GT(counter(tuning.searched().back(), "sm_activity_percent"), 0);
 }
 
 TEST(WatchedTuning, InstrumentsThatFailCostOnlyTheirCountersWhichAGoalAsksForAgain) {
