@@ -107,7 +107,7 @@ class Hotspot final : public Workload {
 
   [[nodiscard]] Plan plan(const Configuration& configuration) const override {
     return {.steps = groups_for(m_steps, configuration.integer("fused_steps")),
-            .phases = {{.shares = {temperature}}}};
+            .phases = {{.shares = {temperature}, .divisible = true}}};
   }
 
   void run(const Configuration& configuration, Position position, Queue& queue) const override {

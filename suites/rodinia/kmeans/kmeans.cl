@@ -1,9 +1,9 @@
 // Every configuration on every device finds the same bits, so none can break a near tie another
 // way: a distance is one chain of fma in the order of the features, and sums are integers.
 //
-// `rows` has a row for each of this device's points. `columns` has a column for each point of the
-// whole problem, and this device's start at `first_column`. A cluster's sums are one for each
-// feature, in units of 1 / scale, and then its number of points.
+// `rows` has a row for each point that this device holds, and its own start at `first_row`.
+// `columns` has a column for each point of the whole problem, and they start at `first_column`.
+// A cluster's sums are one for each feature, in units of 1 / scale, and then its number of points.
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
@@ -72,8 +72,10 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
     __global const float* restrict scales, __global const float* restrict centres,
     __global int* restrict membership, __global long* sums, __local float* staged_rows,
     __local float* staged_centres, __local int* group_sums, int points, int features, int clusters,
-    int tiles, int teams, int first_column, int all_points) {
+    int tiles, int teams, int first_row, int first_column, int all_points) {
   __local int tile_membership[TILE];
+  rows += first_row * features;
+  membership += first_row;
   const int item = get_local_id(0);
   // A team adds up one point at a time. Without atomics, each team has sums of its own.
   const int team_size = clamp(features, 1, group_size);

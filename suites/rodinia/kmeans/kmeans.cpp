@@ -236,6 +236,7 @@ class Kmeans final : public Workload {
                                 local_array<std::int32_t>((shared_sums ? 1 : teams) * entries()),
                                 int_argument(points), int_argument(m_features),
                                 int_argument(m_clusters), int_argument(tiles), int_argument(teams),
+                                int_argument(queue.part().begin - queue.held(rows).begin),
                                 int_argument(queue.part().begin), int_argument(m_points)}});
   }
 

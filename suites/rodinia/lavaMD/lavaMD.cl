@@ -35,12 +35,13 @@ void interact(const Bundle* own, const Bundle* scaled, float4 other, float charg
   effect->z.all += potential * (own->z.all - other.s3);
 }
 
-// `particles` and `charges` hold boxes_z layers, and `effects` begins at their `first_layer`.
+// `particles` and `charges` hold boxes_z layers. The launch begins at their `first_layer`, and
+// `effects` at their `effects_layer`.
 __kernel void add_effects(__global const float4* restrict particles,
                           __global const float* restrict charges, __global float4* restrict effects,
                           __local float4* staged_particles, __local float* staged_charges,
                           __local float4* team_effects, int boxes_x, int boxes_y, int boxes_z,
-                          int first_layer, int per_box) {
+                          int first_layer, int effects_layer, int per_box) {
   const int item = get_local_id(0);
   const int team_size = (per_box - 1) / (vectors_per_item * vector_width) + 1;
   const int team = item / team_size;
@@ -91,7 +92,8 @@ __kernel void add_effects(__global const float4* restrict particles,
 #endif
   }
 
-  __global float4* box_effects = effects + (home_first - first_layer * boxes_y * boxes_x * per_box);
+  __global float4* box_effects =
+      effects + (home_first - effects_layer * boxes_y * boxes_x * per_box);
   FOR_EACH_VECTOR {
     FOR_EACH_LANE {
       const float4 sum = (float4)(effect[i].v.lane[lane], 2 * effect[i].x.lane[lane],

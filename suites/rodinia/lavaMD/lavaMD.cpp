@@ -113,6 +113,10 @@ class LavaMd final : public Workload {
     return {{.source = unroll_cl + with_helpers(lavaMD_cl)}};
   }
 
+  [[nodiscard]] Plan plan(const Configuration& /*configuration*/) const override {
+    return {.phases = {{.divisible = true}}};
+  }
+
   void run(const Configuration& configuration, Position /*position*/, Queue& queue) const override {
     const std::int64_t teams = configuration.integer("teams");
     const std::int64_t items =
@@ -128,7 +132,9 @@ class LavaMd final : public Workload {
                        local_array<Particle>(staged), local_array<float>(staged),
                        local_array<Effect<float>>(teams > 1 ? teams * m_per_box : 0),
                        int_argument(m_boxes.x), int_argument(m_boxes.y), int_argument(held.size()),
-                       int_argument(queue.part().begin - held.begin), int_argument(m_per_box)}});
+                       int_argument(queue.part().begin - held.begin),
+                       int_argument(queue.held(effects).begin - held.begin),
+                       int_argument(m_per_box)}});
   }
 
  private:

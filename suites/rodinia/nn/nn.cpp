@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <portune/plugin.hpp>
 
 #include "scan.cl.hpp"
@@ -26,8 +27,10 @@ enum Buffers : BufferId {
   squares,
   keys,
   next_keys,
-  checksum_parts
+  checksum_parts,
+  offers,
 };
+enum Phases : std::size_t { searching, merging };
 enum Programs : std::size_t { scanning, selecting };
 
 struct Location {
@@ -48,10 +51,21 @@ constexpr std::int64_t most_neighbours = block / 2;
 /// skipped shows even if it is far away. It is gathered in parts, to spread the atomic additions.
 constexpr std::int64_t checksum_part_count = 64;
 
+/// Records are split in slices, of which there are few since each has room for a part's offer.
+constexpr std::int64_t most_slices = 1024;
+constexpr std::int64_t most_offered_keys = 65536;
+/// A slice is whole vectors, so that they stay aligned in any part.
+constexpr std::int64_t widest_vector = 8;
+
+Buffer reduced(Buffer buffer, Distribution distribution) {
+  buffer.distribution = distribution;
+  return buffer;
+}
+
 std::vector<Parameter> parameters() {
   return {
       {"group_size", {8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024}, 256},
-      {"vector_width", {1, 2, 4, 8}, 1},
+      {"vector_width", {1, 2, 4, widest_vector}, 1},
       {"loads_per_item", {1, 2, 3, 4, 6, 8, 12, 16, 32, 64}, 1},
       {"adjacent_loads", {false, true}, false},
       {"unroll_loads", {false, true}, false},
@@ -106,28 +120,37 @@ class NearestNeighbours final : public Workload {
                         .presets = {5, 5, 5},
                         .most = most_neighbours}});
     require(m_neighbours <= m_records, "there are more neighbours than records");
+    const std::int64_t slices = std::min(most_slices, most_offered_keys / m_neighbours);
+    m_slice = widest_vector * groups_for(m_records, widest_vector * slices);
   }
 
   [[nodiscard]] Declaration declare() const override {
     const std::int64_t most_keys =
-        std::max(groups_for(m_records, smallest_tile),
-                 std::min(m_neighbours * largest_tile, m_records + largest_tile));
+        std::max({groups_for(m_records, smallest_tile),
+                  std::min(m_neighbours * largest_tile, m_records + largest_tile), offered_keys()});
+    const std::int64_t room = extent() * m_slice;
     const auto records = static_cast<double>(m_records);
     return {.name = "rodinia/nn",
             .parameters = parameters(),
             .conditions = conditions(),
-            .buffers = {input_buffer("locations", ElementType::float32, 2 * m_records),
+            .buffers = {partitioned(input_buffer("locations", ElementType::float32, 2 * room)),
                         output_buffer("nearest", ElementType::int32, m_neighbours),
                         output_buffer("distances", ElementType::float32, m_neighbours),
                         output_buffer("checksum", ElementType::uint32, 1),
-                        scratch_buffer("squares", ElementType::float32, m_records),
+                        partitioned(scratch_buffer("squares", ElementType::float32, room)),
                         scratch_buffer("keys", ElementType::int64, most_keys),
                         scratch_buffer("next_keys", ElementType::int64, most_keys),
-                        working_buffer("checksum_parts", ElementType::uint32, checksum_part_count)},
+                        reduced(working_buffer("checksum_parts", ElementType::uint32,
+                                               checksum_part_count),
+                                Distribution::reduced_by_sum),
+                        reduced(working_buffer("offers", ElementType::int64, offered_keys()),
+                                Distribution::reduced_by_min)},
+            .extent = extent(),
             .work = Work{records, "records", sizeof(Location) * records, 6 * records}};
   }
 
   void fill(std::span<const HostBuffer> buffers) const override {
+    std::ranges::fill(buffers[offers].as<std::int64_t>(), std::numeric_limits<std::int64_t>::max());
     if (m_given.empty()) {
       fill_reals(buffers[locations].as<float>(), locations, 0, 180);
     } else {
@@ -168,28 +191,29 @@ class NearestNeighbours final : public Workload {
             {.source = with_helpers(select_cl), .options = constants, .define_parameters = false}};
   }
 
-  /// The k nearest records lie in the k tiles whose own nearest records are nearest.
-  void run(const Configuration& configuration, Position /*position*/, Queue& queue) const override {
-    const std::int64_t group = configuration.integer("group_size");
-    const std::int64_t tile =
-        group * configuration.integer("loads_per_item") * configuration.integer("vector_width");
-    const std::int64_t tiles = groups_for(m_records, tile);
-    const std::int64_t chosen_tiles = std::min(tiles, m_neighbours);
-    queue.launch({.program = scanning,
-                  .kernel = "rate_tiles",
-                  .groups = {tiles},
-                  .group_size = {group},
-                  .arguments = {buffer(locations), buffer(squares), buffer(keys),
-                                buffer(checksum_parts), scalar(query), int_argument(m_records)}});
-    keep_least_keys(tiles, chosen_tiles, queue);
-    queue.launch({.program = scanning,
-                  .kernel = "rate_records",
-                  .groups = {tile / group, chosen_tiles},
-                  .group_size = {group},
-                  .arguments = {buffer(locations), buffer(squares), buffer(keys), buffer(next_keys),
-                                scalar(query), int_argument(m_records)}});
-    queue.swap(keys, next_keys);
-    keep_least_keys(chosen_tiles * tile, m_neighbours, queue);
+  /// Each part offers its nearest records, and then all choose the nearest of those.
+  [[nodiscard]] Plan plan(const Configuration& /*configuration*/) const override {
+    return {.phases = {{.shares = {offers, checksum_parts}}, {}}};
+  }
+
+  void run(const Configuration& configuration, Position position, Queue& queue) const override {
+    const Range part = queue.part();
+    const bool has_rivals = part.size() < extent();
+    if (position.phase == searching) {
+      search(configuration, queue);
+      if (has_rivals) {
+        queue.launch(
+            {.program = selecting,
+             .kernel = "offer",
+             .groups = {m_neighbours},
+             .arguments = {buffer(keys), buffer(offers), int_argument(part.begin * m_neighbours),
+                           int_argument(part.begin * m_slice)}});
+      }
+      return;
+    }
+    if (has_rivals) {
+      keep_least_keys(offers, offered_keys(), m_neighbours, queue);
+    }
     queue.launch({.program = selecting,
                   .kernel = "unpack",
                   .groups = {m_neighbours},
@@ -198,24 +222,60 @@ class NearestNeighbours final : public Workload {
   }
 
  private:
-  /// Leaves the `wanted` least of `count` keys at the front, in order.
-  static void keep_least_keys(std::int64_t count, std::int64_t wanted, Queue& queue) {
+  [[nodiscard]] std::int64_t extent() const { return groups_for(m_records, m_slice); }
+  [[nodiscard]] std::int64_t offered_keys() const { return extent() * m_neighbours; }
+
+  /// Leaves the keys of the part's k nearest records in `keys`. They lie in the k tiles whose own
+  /// nearest records are nearest.
+  void search(const Configuration& configuration, Queue& queue) const {
+    const std::int64_t first = queue.part().begin * m_slice;
+    const std::int64_t records = std::min(queue.part().end * m_slice, m_records) - first;
+    const std::int64_t skipped = first - queue.held(locations).begin * m_slice;
+    const std::int64_t group = configuration.integer("group_size");
+    const std::int64_t tile =
+        group * configuration.integer("loads_per_item") * configuration.integer("vector_width");
+    const std::int64_t tiles = groups_for(records, tile);
+    const std::int64_t chosen_tiles = std::min(tiles, m_neighbours);
+    queue.launch(
+        {.program = scanning,
+         .kernel = "rate_tiles",
+         .groups = {tiles},
+         .group_size = {group},
+         .arguments = {buffer(locations), buffer(squares), buffer(keys), buffer(checksum_parts),
+                       scalar(query), int_argument(skipped), int_argument(records)}});
+    keep_least_keys(keys, tiles, chosen_tiles, queue);
+    queue.launch({.program = scanning,
+                  .kernel = "rate_records",
+                  .groups = {tile / group, chosen_tiles},
+                  .group_size = {group},
+                  .arguments = {buffer(locations), buffer(squares), buffer(keys), buffer(next_keys),
+                                scalar(query), int_argument(skipped), int_argument(records)}});
+    queue.swap(keys, next_keys);
+    keep_least_keys(keys, chosen_tiles * tile, m_neighbours, queue);
+  }
+
+  /// Leaves the `wanted` least of the `count` keys in `source` at the front of `keys`, in order.
+  static void keep_least_keys(BufferId source, std::int64_t count, std::int64_t wanted,
+                              Queue& queue) {
     do {
       const std::int64_t blocks = groups_for(count, block);
       queue.launch({.program = selecting,
                     .kernel = "keep_least",
                     .groups = {blocks},
                     .group_size = {selecting_items},
-                    .arguments = {buffer(keys), buffer(next_keys),
+                    .arguments = {buffer(source), buffer(next_keys),
                                   local(selecting_items * sizeof(std::int64_t)),
                                   int_argument(count), int_argument(block), int_argument(wanted)}});
       queue.swap(keys, next_keys);
+      source = keys;
       count = blocks * wanted;
     } while (count > wanted);
   }
 
   std::int64_t m_records = 0;
   std::int64_t m_neighbours = 0;
+  /// The records of a slice. The last may have fewer.
+  std::int64_t m_slice = 0;
   /// The input file's records, if there is one.
   std::vector<Location> m_given;
 };

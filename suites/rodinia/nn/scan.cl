@@ -1,5 +1,8 @@
 // The kernels that read the locations. A tile is the consecutive records of one work-group.
 //
+// The `records` to scan come after the first `skipped` of those that the device holds, and are
+// numbered from 0.
+//
 // A key holds the bits of a squared distance above an index. Keys therefore sort by distance, and
 // among equals by index.
 
@@ -82,7 +85,10 @@ Summary scan_last_tile(__global const float2* restrict locations, __global float
 // tile to one of the checksum's parts.
 __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void rate_tiles(
     __global const float2* restrict locations, __global float* restrict squares,
-    __global long* restrict keys, __global uint* checksum_parts, float2 query, int records) {
+    __global long* restrict keys, __global uint* checksum_parts, float2 query, int skipped,
+    int records) {
+  locations += skipped;
+  squares += skipped;
   const int tile = get_group_id(0);
   const int first = tile * TILE;
   Summary summary =
@@ -115,7 +121,9 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void rate_tiles
 __kernel void rate_records(__global const float2* restrict locations,
                            __global const float* restrict squares,
                            __global const long* restrict chosen_tiles, __global long* restrict keys,
-                           float2 query, int records) {
+                           float2 query, int skipped, int records) {
+  locations += skipped;
+  squares += skipped;
   const int record = (int)chosen_tiles[get_global_id(1)] * TILE + get_global_id(0);
   long key = LONG_MAX;
   if (record < records) {

@@ -21,6 +21,13 @@ __kernel void keep_least(__global const long* restrict keys, __global long* rest
   }
 }
 
+// Puts a part's keys at `place` among those of all parts, and numbers its records from `first`.
+__kernel void offer(__global const long* restrict keys, __global long* restrict offers, int place,
+                    int first) {
+  const int rank = get_global_id(0);
+  offers[place + rank] = keys[rank] == LONG_MAX ? LONG_MAX : keys[rank] + first;
+}
+
 __kernel void unpack(__global const long* restrict keys,
                      __global const uint* restrict checksum_parts, __global int* restrict nearest,
                      __global float* restrict distances, __global uint* restrict checksum) {

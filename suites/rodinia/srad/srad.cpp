@@ -200,7 +200,8 @@ class Srad final : public Workload {
             {.source = with_helpers(total_cl), .define_parameters = false}};
   }
 
-  /// Step 0 takes the exponentials. Each step leaves the sums that the next one needs.
+  /// Step 0 takes the exponentials. Each step leaves the sums that the next one needs, so none
+  /// is divisible.
   [[nodiscard]] Plan plan(const Configuration& /*configuration*/) const override {
     return {.steps = 1 + m_steps, .phases = {{.shares = {image, totals}}}};
   }
