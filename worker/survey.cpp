@@ -23,23 +23,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Library {
+  fs::path file;
+  /// For a generator: which of its workloads is meant.
+  std::optional<std::string> member;
+};
+
 /// The library that PROBLEM names; nothing if it is to be read as a T1 file.
-std::optional<fs::path> find_library(const std::string& name) {
+std::optional<Library> find_library(const std::string& name) {
   fs::path path = name;
   std::error_code unreachable;
   if (path.extension() == ".so") {
     if (!fs::is_regular_file(path, unreachable)) {
       throw InputError(name + ": there is no such file");
     }
-    return path;
+    return Library{path};
   }
   if (path.has_extension() || fs::is_regular_file(path, unreachable)) {
     return std::nullopt;
   }
+  for (const auto& [suite, generator] : built_in_generators()) {
+    if (name.starts_with(suite + '/')) {
+      return Library{generator, name.substr(suite.size() + 1)};
+    }
+  }
   std::vector<std::string> known;
   for (const auto& [workload, library] : built_in_workloads()) {
     if (workload == name) {
-      return library;
+      return Library{library};
     }
     if (fs::path(workload).filename() == path) {
       throw InputError(
@@ -112,7 +123,7 @@ Inventory take_inventory() {
 
 ProblemBundle gather_problem(const std::string& name, const std::vector<std::string>& size_requests,
                              const std::vector<std::string>& input_requests) {
-  const std::optional<fs::path> library = find_library(name);
+  const std::optional<Library> library = find_library(name);
   if (!library) {
     if (!input_requests.empty()) {
       throw InputError(name + ": --input is for workloads; a T1 file names its own data");
@@ -122,7 +133,14 @@ ProblemBundle gather_problem(const std::string& name, const std::vector<std::str
   ProblemBundle bundle{.format = ProblemFormat::plugin,
                        .path = name,
                        .size_requests = size_requests,
-                       .binary_files = {{name, read_file(*library)}}};
+                       .binary_files = {{name, read_file(library->file)}}};
+  if (library->member) {
+    if (!input_requests.empty()) {
+      throw InputError(name + ": takes no --input");
+    }
+    bundle.inputs["name"] = *library->member;
+    bundle.binary_files[*library->member] = *library->member;
+  }
   for (const std::string& request : input_requests) {
     add_input(request, bundle);
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "orchestrator/nightly/lineup.hpp"
+#include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/priors.hpp"
 #include "worker/survey.hpp"
 
@@ -30,13 +31,15 @@ std::size_t heats_for(std::optional<std::uint64_t> budget) {
 
 TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                       const std::string& job) {
-  const SuiteSettings settings = options.settings.over(entry.settings);
+  const SuiteSettings& settings = entry.settings;
   ProblemBundle bundle = worker::gather_problem(entry.problem, settings.sizes, entry.inputs);
   ProblemDescription description = worker::describe_problem(bundle);
   description.name = entry.name.value_or(description.name);
   // A session stores the bundle's text files, so the verdicts follow from the run alone.
-  bundle.files[analysis::threshold_file] =
-      fmt::format("{}", settings.threshold.value_or(analysis::default_threshold));
+  if (options.heats != 0U) {
+    bundle.files[analysis::threshold_file] =
+        fmt::format("{}", settings.threshold.value_or(analysis::default_threshold));
+  }
   TuningPlan plan = plan_tuning({.problem = entry.problem,
                                  .budget = settings.budget,
                                  .seed = options.seed,
@@ -53,9 +56,6 @@ Contest::Contest(TuningPlan plan, DevicePlan devices, std::span<const Baseline> 
       m_heats(heats.value_or(heats_for(m_plan.search.budget))),
       m_campaign(campaign),
       m_own_time_limit(m_plan.time_limit) {
-  campaign.observer.note_all(m_plan.notes);
-  campaign.fleet.deploy(m_devices);
-  reconcile(m_plan, campaign);
   for (const Baseline& baseline : baselines) {
     add_results_by_name(m_plan, baseline.run);
   }
@@ -95,7 +95,7 @@ void Contest::hold_heat(std::optional<Seconds> end) {
   Agenda agenda{.kind = Agenda::Kind::heat};
   for (const ClassId id : class_ids()) {
     const HeatTally so_far = tally(m_campaign.writer.run(), m_problem, id, all);
-    const bool is_due = so_far.heats < m_heats || !so_far.is_current;
+    const bool is_due = m_heats > 0 && (so_far.heats < m_heats || !so_far.is_current);
     agenda.entrants.push_back(is_due ? so_far.runners : std::vector<Values>());
   }
   race(std::move(agenda), end);
@@ -115,6 +115,10 @@ void Contest::hold_recheck(std::span<const analysis::Comparison> comparisons,
                                                                    : std::vector<Values>());
   }
   race(std::move(agenda), end);
+}
+
+void Contest::count(std::optional<Seconds> end) {
+  count_operations(m_plan, m_problem, end, m_campaign);
 }
 
 std::vector<std::string> Contest::troubles() const {

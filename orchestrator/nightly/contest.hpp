@@ -17,7 +17,8 @@ struct Baseline {
   Run run;
 };
 
-/// Loads the problem. `job` names the night's scratch folders. Throws if the workload is broken.
+/// Loads the problem, whose settings must take in those of the flags. `job` names the night's
+/// scratch folders. Throws if the workload is broken.
 [[nodiscard]] TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                                     const std::string& job);
 
@@ -32,6 +33,8 @@ class Contest {
   void hold_heat(std::optional<Seconds> end);
   /// Likewise a recheck, on each class that one of `comparisons` finds slow.
   void hold_recheck(std::span<const analysis::Comparison> comparisons, std::optional<Seconds> end);
+  /// Counts the operations of its configurations under Oclgrind. It follows the search.
+  void count(std::optional<Seconds> end);
 
   [[nodiscard]] const std::string& name() const { return m_plan.problem.name; }
   /// Whether its share of the time ended its search.

@@ -4,15 +4,19 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "orchestrator/cluster/examine_devices.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/nightly/contest.hpp"
 #include "orchestrator/nightly/lineup.hpp"
 #include "orchestrator/nightly/timetable.hpp"
+#include "orchestrator/tuning/device_records.hpp"
 #include "store/data.hpp"
+#include "worker/simulation/simulation.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -41,6 +45,38 @@ std::vector<Baseline> read_baselines(const Suite& suite, const NightOptions& opt
 
 using Inventories = std::vector<std::optional<worker::Inventory>>;
 
+/// A rank that falls silent meanwhile loses its inventory, so that no workload counts on it.
+void probe(Cluster& cluster, DevicePlan& plan, Inventories& inventories, Observer& observer) {
+  const auto drivers = [&] {
+    std::set<Rank> ranks;
+    for (const PlannedDevice& device : plan.devices) {
+      ranks.insert(device.seen_by.begin(), device.seen_by.end());
+    }
+    return ranks;
+  };
+  const std::set<Rank> before = drivers();
+  observer.note("probing the devices, which takes some seconds unless the results are cached");
+  observer.note_all(examine_devices(cluster, plan, worker::Scrutiny::probe));
+  const std::set<Rank> after = drivers();
+  for (const Rank rank : before) {
+    if (!after.contains(rank)) {
+      inventories[static_cast<std::size_t>(rank)].reset();
+    }
+  }
+}
+
+/// With the flags over their settings.
+std::vector<SuiteEntry> entries_for(const Suite& suite, const SuiteSettings& flags) {
+  std::vector<SuiteEntry> entries = suite.entries;
+  for (SuiteEntry& entry : entries) {
+    entry.settings = flags.over(entry.settings);
+    if (!flags.sizes.empty()) {
+      entry.settings.also_at.clear();
+    }
+  }
+  return entries;
+}
+
 class Night {
  public:
   Night(const NightOptions& options, std::vector<Baseline> baselines,
@@ -51,16 +87,23 @@ class Night {
         m_campaign(campaign) {}
 
   /// A workload's first heat follows its search, to learn how long its heats take.
-  void search(const Suite& suite) {
-    std::size_t left = suite.entries.size();
-    for (const SuiteEntry& entry : suite.entries) {
+  void search(std::span<const SuiteEntry> entries) {
+    std::size_t left = 0;
+    for (const SuiteEntry& entry : entries) {
+      left += 1 + entry.settings.also_at.size();
+    }
+    for (const SuiteEntry& entry : entries) {
       if (Contest* contest = open(entry)) {
-        contest->search(deadlines_for(left));
+        // These come first, since a problem's latest size is the one that counts.
+        for (std::size_t aside = 0; const std::string& size : entry.settings.also_at) {
+          search_aside(entry, size, left - aside++);
+        }
+        contest->search(deadlines_for(left - entry.settings.also_at.size()));
         if (goes_on()) {
           contest->hold_heat(m_options.time_limit);
         }
       }
-      --left;
+      left -= 1 + entry.settings.also_at.size();
     }
   }
 
@@ -102,6 +145,19 @@ class Night {
     }
   }
 
+  /// With the time that is left, once the workers are dismissed.
+  void count_operations() {
+    if (const std::string obstacle = worker::obstacle_to_simulation(); !obstacle.empty()) {
+      m_campaign.observer.note("device-independent counters are absent: " + obstacle);
+      return;
+    }
+    for (Contest& contest : m_contests) {
+      if (goes_on()) {
+        contest.count(m_options.time_limit);
+      }
+    }
+  }
+
   [[nodiscard]] bool goes_on() const {
     return stop_signal() == 0 &&
            m_campaign.since_start.elapsed() < m_options.time_limit.value_or(Seconds::max());
@@ -121,7 +177,7 @@ class Night {
   }
 
   [[nodiscard]] std::vector<Trouble> troubles() const {
-    std::vector<Trouble> all = m_unopened;
+    std::vector<Trouble> all = m_troubles;
     for (const Contest& contest : m_contests) {
       for (std::string& reason : contest.troubles()) {
         all.push_back({contest.name(), std::move(reason)});
@@ -135,7 +191,7 @@ class Night {
   Contest* open(const SuiteEntry& entry) {
     const std::string label = entry.name.value_or(entry.problem);
     if (!goes_on()) {
-      m_unopened.push_back({label, "the night ended before its turn"});
+      m_troubles.push_back({label, "the night ended before its turn"});
       return nullptr;
     }
     try {
@@ -147,13 +203,43 @@ class Night {
                         plan.problem.name));
       }
       DevicePlan devices = devices_for(plan);
+      m_campaign.observer.note_all(plan.notes);
+      m_campaign.fleet.deploy(devices);
+      reconcile(plan, m_campaign);
       return &m_contests.emplace_back(std::move(plan), std::move(devices), m_baselines,
                                       m_options.heats, m_campaign);
     } catch (const std::exception& error) {
-      m_campaign.observer.note(fmt::format("{} is left out: {}", label, error.what()));
-      m_unopened.push_back({label, error.what()});
+      leave_out(label, error);
       return nullptr;
     }
+  }
+
+  /// At one of the entry's further sizes, which has no heats and no verdict.
+  void search_aside(SuiteEntry entry, const std::string& size, std::size_t searches) {
+    if (!goes_on()) {
+      return;
+    }
+    const std::string label = fmt::format("{} at {}", entry.name.value_or(entry.problem), size);
+    entry.settings.sizes.push_back(size);
+    std::optional<Contest> contest;
+    try {
+      TuningPlan plan = plan_entry(entry, m_options, m_job);
+      DevicePlan devices = devices_for(plan);
+      contest.emplace(std::move(plan), std::move(devices), std::span<const Baseline>(), 0,
+                      m_campaign);
+    } catch (const std::exception& error) {
+      leave_out(label, error);
+      return;
+    }
+    contest->search(deadlines_for(searches));
+    for (std::string& reason : contest->troubles()) {
+      m_troubles.push_back({label, std::move(reason)});
+    }
+  }
+
+  void leave_out(const std::string& label, const std::exception& error) {
+    m_campaign.observer.note(fmt::format("{} is left out: {}", label, error.what()));
+    m_troubles.push_back({label, error.what()});
   }
 
   [[nodiscard]] DevicePlan devices_for(const TuningPlan& plan) {
@@ -195,22 +281,30 @@ class Night {
   Campaign& m_campaign;
   std::string m_job = unique_name();
   std::deque<Contest> m_contests;
-  std::vector<Trouble> m_unopened;
+  /// Those that none of the contests knows of.
+  std::vector<Trouble> m_troubles;
 };
 
 }  // namespace
 
-NightOutcome run_night(const Suite& suite, const NightOptions& options, Cluster& cluster,
+NightOutcome run_night(const Suite& suite, NightOptions options, Cluster& cluster,
                        Observer& observer, const Stopwatch& since_start) {
   std::vector<Baseline> baselines = read_baselines(suite, options);
-  const Inventories inventories = cluster.take_inventories();
-  const DevicePlan devices = plan_devices(inventories, options.devices);
+  if (suite.is_training && baselines.empty()) {
+    options.heats = options.heats.value_or(0);
+  }
+  Inventories inventories = cluster.take_inventories();
+  DevicePlan devices = plan_devices(inventories, options.devices);
   observer.note_all(devices.notes);
   require_devices(devices);
 
   auto writer = std::make_unique<store::RunWriter>(options.output);
   observer.note_all(writer->notes());
   const std::size_t stored = writer->run().result_count();
+  if (suite.is_training) {
+    probe(cluster, devices, inventories, observer);
+    record_devices(*writer, devices.devices);
+  }
   Fleet fleet(cluster, devices);
   Campaign campaign{cluster, fleet, *writer, observer, since_start, options.command_line};
   for (const std::string& note : devices.notes) {
@@ -218,7 +312,7 @@ NightOutcome run_night(const Suite& suite, const NightOptions& options, Cluster&
   }
 
   Night night(options, std::move(baselines), inventories, campaign);
-  night.search(suite);
+  night.search(entries_for(suite, options.settings));
   night.search_further();
   night.hold_heats();
   night.hold_rechecks();
@@ -234,6 +328,9 @@ NightOutcome run_night(const Suite& suite, const NightOptions& options, Cluster&
   NightOutcome outcome{.troubles = night.troubles(), .reviews = night.reviews()};
   const bool is_done = night.goes_on() && outcome.troubles.empty();
   cluster.dismiss();
+  if (suite.is_training) {
+    night.count_operations();
+  }
   conclude(campaign, is_done);
   outcome.writer = std::move(writer);
   return outcome;

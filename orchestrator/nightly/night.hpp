@@ -57,8 +57,7 @@ struct NightOutcome {
 
 /// Searches each workload, holds the heats, and measures again what looks slow. Returns early if
 /// the time is up or a stop signal has come. `since_start` is as for `tune`.
-[[nodiscard]] NightOutcome run_night(const Suite& suite, const NightOptions& options,
-                                     Cluster& cluster, Observer& observer,
-                                     const Stopwatch& since_start);
+[[nodiscard]] NightOutcome run_night(const Suite& suite, NightOptions options, Cluster& cluster,
+                                     Observer& observer, const Stopwatch& since_start);
 
 }  // namespace portune::orchestrator

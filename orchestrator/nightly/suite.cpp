@@ -23,7 +23,7 @@ using t1::Node;
 constexpr const char* manifest_name = "suite.json";
 
 void reject_unknown_keys(const Node& object, std::vector<std::string> known) {
-  known.insert(known.end(), {"size", "budget", "threshold"});
+  known.insert(known.end(), {"size", "also_at", "budget", "threshold"});
   for (const auto& [key, node] : object.members()) {
     if (std::ranges::count(known, key) == 0) {
       const std::string advice = suggestion(key, known);
@@ -38,12 +38,16 @@ std::string text_or_number(const Node& node) {
   return node.is_number() ? node.json_text() : node.text();
 }
 
-SuiteSettings read_settings(const Node& object) {
-  SuiteSettings settings;
-  if (const std::optional<Node> size = object.find("size")) {
-    std::ranges::transform(size->items_or_self(), std::back_inserter(settings.sizes),
-                           text_or_number);
+std::vector<std::string> sizes_at(const std::optional<Node>& node) {
+  std::vector<std::string> sizes;
+  if (node) {
+    std::ranges::transform(node->items_or_self(), std::back_inserter(sizes), text_or_number);
   }
+  return sizes;
+}
+
+SuiteSettings read_settings(const Node& object) {
+  SuiteSettings settings{sizes_at(object.find("size")), sizes_at(object.find("also_at"))};
   if (const std::optional<Node> budget = object.find("budget")) {
     settings.budget = parse_number<std::uint64_t>(budget->json_text());
     if (settings.budget.value_or(0) == 0) {
@@ -97,7 +101,7 @@ SuiteEntry read_entry(const Node& node) {
 Suite read_manifest(const fs::path& file) {
   const Node root = Node::parse(read_file(file), file);
   const Node problems = root.at("problems");
-  reject_unknown_keys(root, {"problems", "baseline"});
+  reject_unknown_keys(root, {"problems", "baseline", "training"});
   const SuiteSettings common = read_settings(root);
   Suite suite;
   std::set<std::string> names;
@@ -113,6 +117,12 @@ Suite read_manifest(const fs::path& file) {
   }
   if (const std::optional<Node> baseline = root.find("baseline")) {
     suite.pinned_baseline = path_at(*baseline);
+  }
+  if (const std::optional<Node> training = root.find("training")) {
+    if (!training->is_flag()) {
+      training->fail(fmt::format("{} is neither true nor false", training->json_text()));
+    }
+    suite.is_training = training->json_text() == "true";
   }
   return suite;
 }
@@ -142,8 +152,8 @@ Suite read_folder(const fs::path& folder) {
 }  // namespace
 
 SuiteSettings SuiteSettings::over(const SuiteSettings& fallback) const {
-  return {sizes.empty() ? fallback.sizes : sizes, budget ? budget : fallback.budget,
-          threshold ? threshold : fallback.threshold};
+  return {sizes.empty() ? fallback.sizes : sizes, also_at.empty() ? fallback.also_at : also_at,
+          budget ? budget : fallback.budget, threshold ? threshold : fallback.threshold};
 }
 
 Suite read_suite(const std::string& name) {
@@ -158,6 +168,12 @@ Suite read_suite(const std::string& name) {
   }
   if (!built_in.entries.empty()) {
     return built_in;
+  }
+  for (auto [suite, generator] : worker::built_in_generators()) {
+    suites.insert(suite);
+    if (suite == name) {
+      return read_manifest(generator.replace_extension(".json"));
+    }
   }
   std::error_code unreachable;
   if (fs::is_directory(name, unreachable)) {

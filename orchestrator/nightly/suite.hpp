@@ -13,6 +13,8 @@ namespace portune::orchestrator {
 struct SuiteSettings {
   /// As `--size` arguments.
   std::vector<std::string> sizes;
+  /// Further sizes, each one `--size` argument after `sizes`. Only training uses their results.
+  std::vector<std::string> also_at;
   std::optional<std::uint64_t> budget;
   /// As a fraction.
   std::optional<double> threshold;
@@ -36,6 +38,9 @@ struct Suite {
   std::vector<SuiteEntry> entries;
   /// The run that every night is compared with, whatever other baselines it has.
   std::optional<std::string> pinned_baseline;
+  /// Whether its purpose is to feed `train`. The devices are then probed and operations counted,
+  /// and heats are held only if they are asked for or there is a baseline.
+  bool is_training = false;
 };
 
 /// Loads no problem. Throws InputError, naming the file, the key and the cause.

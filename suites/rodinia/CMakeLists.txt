@@ -24,9 +24,6 @@ set_property(GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS ${workloads})
 set(destination ${PORTUNE_PRIVATE_DIR}/workloads/rodinia)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
 
-# A device waits while a reference runs, so its loops are vectorised. It rounds as it is written.
-add_compile_options($<$<CONFIG:Release>:-O3> -ffp-contract=off)
-
 portune_library(suites
   common/chip.cpp common/elimination.cpp common/fill.cpp common/number_reader.cpp common/sizes.cpp)
 target_link_libraries(portune_suites PUBLIC portune::workload)
