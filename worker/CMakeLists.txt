@@ -22,7 +22,6 @@ portune_library(worker
   executor/run_queue.cpp
   executor/run_tally.cpp
   executor/service.cpp
-  executor/split_part.cpp
   executor/verifier.cpp
   executor_post.cpp
   installation.cpp
@@ -37,7 +36,6 @@ portune_library(worker
   simulation/sample.cpp
   simulation/simulation.cpp
   simulation/simulator_pool.cpp
-  split_run.cpp
   survey.cpp
   tenant.cpp
   turns.cpp

@@ -3,9 +3,11 @@
 #include <map>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "worker/examiner.hpp"
 #include "worker/lane.hpp"
+#include "worker/split/host.hpp"
 #include "worker/survey.hpp"
 #include "worker/worker.hpp"
 
@@ -31,11 +33,21 @@ class DeviceWorker final : public Worker {
   void accept(const ToWorker& message) override;
   std::vector<ToRoot> advance() override;
   void wait(Seconds at_most) override;
+  std::vector<Parcel> take_parcels() override {
+    return m_split ? m_split->take_parcels() : std::vector<Parcel>();
+  }
+  void deliver(std::string&& parcel) override {
+    if (m_split) {
+      m_split->deliver(std::move(parcel));
+    }
+  }
 
  private:
   void refer(const Referral& referral);
   void brief(const Briefing& briefing);
   void place(const Placement& placement);
+  void take(split::ToRank message);
+  void report(const split::FromRank& news);
   void seat_background_work();
   /// Runs `work` on a device's lane, if it still has one, and gives the device up if that throws.
   template <class Work>
@@ -47,6 +59,7 @@ class DeviceWorker final : public Worker {
   /// Why there is no node.
   std::string m_trouble;
   std::map<Slot, std::unique_ptr<Lane>> m_lanes;
+  std::optional<split::Host> m_split;
   std::optional<Claim> m_starved;
   bool m_kept_waiting = false;
 };
@@ -66,36 +79,42 @@ void DeviceWorker::on_lane(Slot slot, Work work) {
 }
 
 void DeviceWorker::accept(const ToWorker& message) {
-  std::visit(Overloaded{
-                 [](const Heartbeat&) {},
-                 [](const Release&) {},
-                 [](const SplitMessage&) {},
-                 [this](const Briefing& briefing) { brief(briefing); },
-                 [this](const Placement& placement) { place(placement); },
-                 [this](const Referral& referral) { refer(referral); },
-                 [this](const Recess&) {
-                   m_examiner.reset();
-                   m_lanes.clear();
-                   m_starved.reset();
-                   m_outbox.emplace_back(Rested{});
-                 },
-                 [this](const Dismissal&) {
-                   m_examiner.reset();
-                   m_lanes.clear();
-                   m_starved.reset();
-                   m_node.reset();
-                   m_outbox.emplace_back(Farewell{});
-                 },
-                 [this](const auto& for_lane) {
-                   on_lane(for_lane.slot, [&](Lane& lane) { lane.accept(for_lane); });
-                 },
-             },
-             message);
+  std::visit(
+      Overloaded{
+          [](const Heartbeat&) {},
+          [](const Release&) {},
+          [this](const SplitMessage& wrapped) { take(wire::decode<split::ToRank>(wrapped.bytes)); },
+          [this](const Briefing& briefing) { brief(briefing); },
+          [this](const Placement& placement) { place(placement); },
+          [this](const Referral& referral) { refer(referral); },
+          [this](const Recess&) {
+            m_examiner.reset();
+            m_split.reset();
+            m_lanes.clear();
+            m_starved.reset();
+            m_outbox.emplace_back(Rested{});
+          },
+          [this](const Dismissal&) {
+            m_examiner.reset();
+            m_split.reset();
+            m_lanes.clear();
+            m_starved.reset();
+            m_node.reset();
+            m_outbox.emplace_back(Farewell{});
+          },
+          [this](const auto& for_lane) {
+            on_lane(for_lane.slot, [&](Lane& lane) { lane.accept(for_lane); });
+          },
+      },
+      message);
 }
 
 std::vector<ToRoot> DeviceWorker::advance() {
   if (m_examiner) {
     std::ranges::move(m_examiner->advance(), std::back_inserter(m_outbox));
+  }
+  if (m_split) {
+    std::ranges::for_each(m_split->advance(), [this](const auto& news) { report(news); });
   }
   for (auto next = m_lanes.begin(); next != m_lanes.end();) {
     on_lane((next++)->first, [](Lane& lane) { lane.advance(); });
@@ -105,6 +124,10 @@ std::vector<ToRoot> DeviceWorker::advance() {
 }
 
 void DeviceWorker::wait(Seconds at_most) {
+  if (m_split) {
+    m_split->wait(std::min(at_most, watch_interval));
+    return;
+  }
   std::vector<pollfd> interests = m_examiner ? m_examiner->interests() : std::vector<pollfd>();
   bool hurried = m_kept_waiting;
   for (const auto& [slot, lane] : m_lanes) {
@@ -126,6 +149,7 @@ void DeviceWorker::refer(const Referral& referral) {
 }
 
 void DeviceWorker::brief(const Briefing& briefing) {
+  m_split.reset();
   m_lanes.clear();
   try {
     // The last node holds the scratch folder until this one does.
@@ -150,6 +174,28 @@ void DeviceWorker::place(const Placement& placement) {
     } else if (!m_lanes.contains(device.slot)) {
       m_lanes[device.slot] = std::make_unique<Lane>(*m_node, device, m_outbox);
     }
+  }
+}
+
+void DeviceWorker::take(split::ToRank message) {
+  if (const auto* muster = std::get_if<split::Muster>(&message)) {
+    try {
+      if (!m_node) {
+        throw SystemError(m_trouble);
+      }
+      m_split.emplace(*m_node, *muster);
+    } catch (const std::exception& error) {
+      report(split::Mishap{muster->berths.at(0).part, error.what()});
+    }
+  } else if (m_split) {
+    m_split->pass_on(std::get<split::Letter>(std::move(message)));
+  }
+}
+
+void DeviceWorker::report(const split::FromRank& news) {
+  m_outbox.emplace_back(SplitMessage{wire::encode(news)});
+  if (std::holds_alternative<split::Mishap>(news)) {
+    m_split.reset();
   }
 }
 

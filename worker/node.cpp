@@ -15,7 +15,7 @@ Turns turns_in(const Scratch& scratch, std::uint32_t generation) {
 
 Node::Node(const Briefing& briefing)
     : m_scratch(briefing.job),
-      m_bundle_file(m_scratch.path() / fmt::format("problem-{}", getpid())),
+      m_bundle_file(m_scratch.path() / fmt::format("problem-{}", gettid())),
       m_turns(turns_in(m_scratch, m_generation)),
       m_settings(briefing.settings),
       m_parameters(briefing.parameters),

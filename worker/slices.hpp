@@ -34,4 +34,29 @@ namespace portune::worker {
                                 static_cast<std::size_t>(slices);
 }
 
+/// What a part of that many slices holds at most, wherever it lies.
+[[nodiscard]] inline std::size_t most_held_bytes(const Buffer& buffer, std::int64_t extent,
+                                                 std::int64_t slices) {
+  return buffer.distribution == Distribution::partitioned
+             ? bytes_of(buffer, extent, std::min(extent, slices + 2 * buffer.halo))
+             : bytes_of(buffer);
+}
+
+/// Its size is not positive if they have nothing in common.
+[[nodiscard]] inline Range overlap(Range first, Range second) {
+  return {std::max(first.begin, second.begin), std::min(first.end, second.end)};
+}
+
+/// The first number from which on `holds` does, or the range's end.
+[[nodiscard]] std::int64_t first_where(Range range, const auto& holds) {
+  while (range.size() > 0) {
+    if (const std::int64_t middle = range.begin + range.size() / 2; holds(middle)) {
+      range.end = middle;
+    } else {
+      range.begin = middle + 1;
+    }
+  }
+  return range.end;
+}
+
 }  // namespace portune::worker

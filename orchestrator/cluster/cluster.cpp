@@ -171,9 +171,12 @@ void Cluster::collect(std::vector<Event>& events) {
   for (ToRoot& message : m_own_worker.advance()) {
     take(root_rank, std::move(message), events);
   }
+  for (worker::Parcel& parcel : m_own_worker.take_parcels()) {
+    m_transport.send(parcel.rank, std::move(parcel.bytes));
+  }
   const Seconds now = m_clock.now();
   for (int count = 0; count < most_envelopes; ++count) {
-    const std::optional<Transport::Envelope> envelope = m_transport.receive();
+    std::optional<Transport::Envelope> envelope = m_transport.receive();
     if (!envelope) {
       // Only now is a rank's silence not just the root being behind.
       for (const Rank rank : m_roster.expire(now)) {
@@ -184,6 +187,10 @@ void Cluster::collect(std::vector<Event>& events) {
     const Rank rank = envelope->source;
     if (m_roster.hear(rank, now)) {
       events.push_back({rank, Back{}});
+    }
+    if (envelope->bytes.starts_with(worker::parcel_mark)) {
+      m_own_worker.deliver(std::move(envelope->bytes));
+      continue;
     }
     for (ToRoot& message : wire::decode<std::vector<ToRoot>>(envelope->bytes)) {
       take(rank, std::move(message), events);

@@ -52,6 +52,8 @@ class Cluster {
 
   /// After `dismiss`: whether any rank fell silent without a farewell, as when its node goes down.
   [[nodiscard]] bool has_casualties() const { return m_farewells.size() < size(); }
+  /// False from when it is lost until it is back.
+  [[nodiscard]] bool is_present(Rank rank) const { return m_roster.is_present(rank); }
   [[nodiscard]] Rank size() const { return m_transport.size(); }
 
  private:

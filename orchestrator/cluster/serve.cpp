@@ -45,6 +45,9 @@ class Relay {
         m_parting_ends = m_now + parting_time;
         dismiss();
       }
+      for (worker::Parcel& parcel : m_worker.take_parcels()) {
+        m_transport.send(parcel.rank, std::move(parcel.bytes));
+      }
       if (std::vector<ToRoot> messages = m_worker.advance(); !messages.empty()) {
         m_pacer.note_activity();
         send(messages);
@@ -78,7 +81,11 @@ class Relay {
   /// False once released.
   bool receive() {
     m_now = m_clock.now();
-    while (const std::optional<Transport::Envelope> envelope = m_transport.receive()) {
+    while (std::optional<Transport::Envelope> envelope = m_transport.receive()) {
+      if (envelope->bytes.starts_with(worker::parcel_mark)) {
+        m_worker.deliver(std::move(envelope->bytes));
+        continue;
+      }
       m_last_heard = m_now;
       for (const ToWorker& message : wire::decode<std::vector<ToWorker>>(envelope->bytes)) {
         if (const auto* release = std::get_if<worker::Release>(&message)) {

@@ -24,5 +24,5 @@ portune_test(suites
     tuning_test.cpp
     workload_tests.cpp
     ${workload_tests}
-  LIBRARIES portune_store portune_suites portune_worker)
+  LIBRARIES portune_store portune_suites portune_test_split)
 add_dependencies(suites_test equalize portune run_once)

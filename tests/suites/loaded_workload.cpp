@@ -1,7 +1,7 @@
 #include "tests/suites/loaded_workload.hpp"
 
+#include "tests/support/split_rig.hpp"
 #include "worker/executor/load_problem.hpp"
-#include "worker/split_run.hpp"
 #include "worker/survey.hpp"
 
 namespace portune::testing {
@@ -16,14 +16,17 @@ worker::HostData LoadedWorkload::expected() const {
 }
 
 worker::HostData LoadedWorkload::run_split(const std::vector<Part>& parts) const {
-  const DeviceInfo device = worker::take_inventory().devices.at(0);
-  std::vector<worker::Share> shares;
-  shares.reserve(parts.size());
+  std::vector<Values> configurations;
+  orchestrator::Split split;
   for (const Part& part : parts) {
-    shares.push_back({device, part.configuration, part.slices});
+    configurations.push_back(part.configuration);
+    split.push_back(part.slices.size());
   }
+  SplitRig rig;
+  orchestrator::SplitJob job = rig.open(m_bundle, configurations);
+  job.run(split, {.overlap = true});
   worker::HostData contents;
-  for (const std::string& buffer : worker::run_split(m_bundle, shares, {})) {
+  for (const std::string& buffer : job.outputs()) {
     const auto bytes = std::as_bytes(std::span(buffer));
     contents.emplace_back(bytes.begin(), bytes.end());
   }

@@ -8,3 +8,8 @@ target_compile_definitions(portune_test_support PRIVATE
 add_library(portune_test_tuning STATIC tuning.cpp)
 target_link_libraries(portune_test_tuning PUBLIC portune_test_support PRIVATE portune_store)
 add_dependencies(portune_test_tuning portune)
+
+# For tests that split a job without MPI.
+add_library(portune_test_split STATIC split_rig.cpp)
+target_link_libraries(portune_test_split PUBLIC portune_orchestrator)
+add_dependencies(portune_test_split portune-executor)

@@ -14,6 +14,11 @@ namespace portune::worker {
   return buffer.access != Access::read_only && buffer.check.comparison != Comparison::ignore;
 }
 
+/// Whether a checked output starts a run marked as unwritten.
+[[nodiscard]] inline bool is_poisoned(const Buffer& buffer) {
+  return buffer.access == Access::write_only && buffer.check.comparison != Comparison::sum;
+}
+
 /// The tolerance that applies to an output: its own, or one that suits its type and values.
 [[nodiscard]] Agreement::Slack slack_for(const Check& check, const Elements& expected);
 

@@ -1,5 +1,6 @@
 #include "worker/executor/host_data.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -32,6 +33,18 @@ HostData initial_data(const Workload& workload, const Declaration& declaration) 
     data.emplace_back(bytes_of(buffer));
   }
   return written_by(workload, &Workload::fill, std::move(data));
+}
+
+HostData starting_data(const Workload& workload, const Declaration& declaration) {
+  HostData data = initial_data(workload, declaration);
+  for (BufferId id = 0; id < data.size(); ++id) {
+    const Buffer& buffer = declaration.buffers[id];
+    if (buffer.access == Access::write_only && buffer.check.comparison == Comparison::sum) {
+      // Configurations leave different numbers of partial sums, so the rest must count for nothing.
+      std::ranges::fill(data[id], std::byte{0});
+    }
+  }
+  return data;
 }
 
 HostData reference_data(const Workload& workload, HostData initial) {

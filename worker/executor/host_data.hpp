@@ -11,6 +11,8 @@ namespace portune::worker {
 using HostData = std::vector<Bytes>;
 
 [[nodiscard]] HostData initial_data(const Workload& workload, const Declaration& declaration);
+/// As `initial_data`, but with zeros in write-only outputs that are checked by their sum.
+[[nodiscard]] HostData starting_data(const Workload& workload, const Declaration& declaration);
 /// Applies Workload::reference.
 [[nodiscard]] HostData reference_data(const Workload& workload, HostData initial);
 

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "worker/executor/resources.hpp"
+#include "worker/slices.hpp"
 
 namespace portune::worker {
 namespace {
@@ -18,10 +19,13 @@ struct EndOfPreview {};
 
 class RecordingQueue final : public Queue {
  public:
-  explicit RecordingQueue(Range whole) : m_whole(whole) {}
+  RecordingQueue(const Declaration& declaration, Range part, Range stretch)
+      : m_declaration(declaration), m_part(part), m_stretch(stretch) {}
 
-  [[nodiscard]] Range part() const override { return m_whole; }
-  [[nodiscard]] Range held(BufferId /*id*/) const override { return m_whole; }
+  [[nodiscard]] Range part() const override { return m_stretch; }
+  [[nodiscard]] Range held(BufferId id) const override {
+    return held_slices(m_declaration.buffers.at(id), m_declaration.extent, m_part);
+  }
 
   void launch(const Launch& launch) override {
     constexpr std::size_t most_launches = 1000;
@@ -40,13 +44,17 @@ class RecordingQueue final : public Queue {
   [[nodiscard]] std::vector<Launch> take() { return std::move(m_launches); }
 
  private:
-  Range m_whole;
+  const Declaration& m_declaration;
+  Range m_part;
+  Range m_stretch;
   std::vector<Launch> m_launches;
 };
 
-std::vector<Launch> record(const Workload& workload, const Configuration& configuration,
-                           Range whole) {
-  RecordingQueue queue(whole);
+std::vector<Launch> record(const Workload& workload, const Declaration& declaration,
+                           const Values& values) {
+  const Configuration configuration(declaration.parameters, values);
+  const Range whole{0, declaration.extent};
+  RecordingQueue queue(declaration, whole, whole);
   try {
     const Plan plan = workload.plan(configuration);
     // From the first step straight to the last, which may deal with a remainder.
@@ -96,11 +104,23 @@ void require_launchable(const Launch& launch, const Site& site) {
 
 std::vector<Launch> preview(const Site& site, const Values& configuration) {
   site.pulse(Activity::compiling);
-  std::vector<Launch> launches = record(site.workload, site.view(configuration), site.whole());
+  std::vector<Launch> launches = record(site.workload, site.declaration, configuration);
   for (const Launch& launch : launches) {
     require_launchable(launch, site);
   }
   return launches;
+}
+
+std::vector<Launch> launches_in(const Workload& workload, const Declaration& declaration,
+                                const Values& configuration, Position position, Range part,
+                                Range stretch) {
+  RecordingQueue queue(declaration, part, stretch);
+  try {
+    workload.run({declaration.parameters, configuration}, position, queue);
+  } catch (const EndOfPreview&) {
+    return queue.take();
+  }
+  return queue.take();
 }
 
 std::vector<Geometry> geometries_of(const Workload& workload,
@@ -109,8 +129,7 @@ std::vector<Geometry> geometries_of(const Workload& workload,
   std::vector<Geometry> geometries;
   for (const Values& values : configurations) {
     try {
-      geometries.push_back(
-          geometry_of(record(workload, {declaration.parameters, values}, {0, declaration.extent})));
+      geometries.push_back(geometry_of(record(workload, declaration, values)));
     } catch (const std::exception&) {
       // Its turn will show why.
       geometries.emplace_back();

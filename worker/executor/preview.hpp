@@ -16,7 +16,13 @@ void require_launchable(const Launch& launch, const Site& site);
 /// Throws as require_launchable does, and likewise if their sizes cannot be worked out.
 std::vector<Launch> preview(const Site& site, const Values& configuration);
 
-/// The shapes of those launches, for any device.
+/// Those of one phase over one stretch of a part, likewise, for any device.
+[[nodiscard]] std::vector<Launch> launches_in(const Workload& workload,
+                                              const Declaration& declaration,
+                                              const Values& configuration, Position position,
+                                              Range part, Range stretch);
+
+/// The shapes of what `preview` finds, for any device.
 [[nodiscard]] std::vector<Geometry> geometries_of(const Workload& workload,
                                                   std::span<const Values> configurations);
 

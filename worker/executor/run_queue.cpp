@@ -6,14 +6,16 @@
 
 namespace portune::worker {
 
-RunQueue::RunQueue(const Site& site, DeviceBuffers& buffers, const BuiltPrograms& programs,
+RunQueue::RunQueue(const Site& site, HeldBuffers& buffers, const BuiltPrograms& programs,
                    const Values& configuration)
     : m_site(site),
       m_buffers(buffers),
       m_programs(programs),
-      m_configuration(site.view(configuration)) {}
+      m_configuration(site.view(configuration)),
+      m_stretch(buffers.part()) {}
 
-void RunQueue::run_phase(Position position) {
+void RunQueue::run_phase(Position position, Range stretch) {
+  m_stretch = stretch;
   m_site.pulse(Activity::running);
   m_phase_clock = {};
   m_site.workload.run(m_configuration, position, *this);

@@ -21,19 +21,21 @@ struct RunTimes {
 /// The queue on which one run of one configuration really takes place.
 class RunQueue final : public Queue {
  public:
-  RunQueue(const Site& site, DeviceBuffers& buffers, const BuiltPrograms& programs,
+  RunQueue(const Site& site, HeldBuffers& buffers, const BuiltPrograms& programs,
            const Values& configuration);
 
   /// Has the kernel of each launch from now on appended to `kernels`.
   void log_kernels(std::vector<std::string>& kernels) { m_kernel_log = &kernels; }
 
-  void run_phase(Position position);
+  /// Over these slices of the part.
+  void run_phase(Position position, Range stretch);
+  void run_phase(Position position) { run_phase(position, m_buffers.part()); }
   /// Waits for the device.
   RunTimes finish();
   /// Every phase of every step, then `finish`.
   RunTimes run_all();
 
-  [[nodiscard]] Range part() const override { return m_buffers.part(); }
+  [[nodiscard]] Range part() const override { return m_stretch; }
   [[nodiscard]] Range held(BufferId id) const override { return m_buffers.held(id); }
   void launch(const Launch& launch) override;
   // NOLINTNEXTLINE(bugprone-exception-escape): it is no swap of two objects
@@ -46,9 +48,10 @@ class RunQueue final : public Queue {
   void require_phase_in_time();
 
   const Site& m_site;
-  DeviceBuffers& m_buffers;
+  HeldBuffers& m_buffers;
   const BuiltPrograms& m_programs;
   Configuration m_configuration;
+  Range m_stretch;
   RunTimes m_times;
   std::vector<std::string>* m_kernel_log = nullptr;
   Stopwatch m_run_watch;

@@ -1,7 +1,9 @@
 #include "worker/executor/service.hpp"
 
+#include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <tuple>
 #include <utility>
 
 #include "core/file_io.hpp"
@@ -9,6 +11,7 @@
 #include "devices/backends.hpp"
 #include "worker/executor/load_problem.hpp"
 #include "worker/executor/preview.hpp"
+#include "worker/split/part/outliner.hpp"
 
 namespace portune::worker {
 
@@ -54,16 +57,41 @@ Reply Service::answer(const Request& request) {
           [&](const request::Simulate& simulating) -> Reply { return simulate(simulating, beat); },
           [&](const request::Open& opening) { return open(opening); },
           [&](const request::Compile& compile) { return get<Compiler>(m_role).serve(compile); },
-          [&](const SplitFrame& frame) {
-            const auto inner = wire::decode<SketchRequest>(frame.bytes);
-            if (const auto* outline = std::get_if<request::Outline>(&inner)) {
-              return m_role.emplace<SplitPart>(*m_site, outline->part).serve(*outline);
-            }
-            return get<SplitPart>(m_role).serve(get<request::Advance>(inner));
+          [&](const SplitFrame& frame) -> Reply {
+            return SplitFrame{wire::encode(answer(wire::decode<split::Order>(frame.bytes)))};
           },
           [&](const auto& measuring) { return get<Bench>(m_role).serve(measuring); },
       },
       request);
+}
+
+split::Answer Service::answer(const split::Order& order) {
+  const Overloaded serve{
+      [&](const split::order::Sketch& sketch) -> split::Answer {
+        pulse(Activity::host);
+        load(sketch.bundle_file, sketch.language);
+        pulse(Activity::compiling);
+        const Declaration declaration = m_problem.workload->declare();
+        split::answer::Outlines all;
+        for (const Values& configuration : sketch.configurations) {
+          all.outlines.push_back(
+              split::outline_of(*m_problem.workload, declaration, configuration));
+        }
+        return all;
+      },
+      [&](const split::order::Join& join) -> split::Answer {
+        std::ignore = open(join.opening);
+        const auto wake_rank = [this] { send(m_beat); };
+        return split::answer::Outlines{
+            {m_role.emplace<split::Part>(m_site.value(), join, wake_rank).outline()}};
+      },
+      [&](const auto& for_part) { return get<split::Part>(m_role).serve(for_part); },
+  };
+  try {
+    return std::visit(serve, order);
+  } catch (const ConfigurationFailure& failure) {
+    throw SystemError(fmt::format("{}: {}", to_text(failure.status()), failure.what()));
+  }
 }
 
 Reply Service::open(const request::Open& request) {
@@ -110,7 +138,8 @@ void Service::send(const Reply& reply) {
 }
 
 void Service::pulse(Activity activity) {
-  m_beat.activity = activity;
+  auto* part = std::get_if<split::Part>(&m_role);
+  m_beat.activity = part != nullptr ? part->observe(activity) : activity;
   if (m_beat != m_last_sent || m_since_sent.elapsed() >= beat_interval) {
     send(m_beat);
     m_last_sent = m_beat;

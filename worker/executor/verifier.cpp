@@ -20,10 +20,6 @@ bool is_positional(const Buffer& buffer) {
          buffer.check.comparison == Comparison::total_difference;
 }
 
-bool is_poisoned(const Buffer& buffer) {
-  return buffer.access == Access::write_only && buffer.check.comparison != Comparison::sum;
-}
-
 std::size_t count_nans(const Elements& values) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -37,16 +33,6 @@ bool is_uniform(const Elements& values) {
   const std::size_t width = size_of(values.type());
   return values.size() > 1 &&
          std::ranges::equal(bytes.subspan(width), bytes.first(bytes.size() - width));
-}
-
-/// A NaN agrees with any other, so too many of them would let every configuration pass.
-void require_numbers(const Buffer& buffer, const Elements& baseline) {
-  const std::size_t nans = count_nans(baseline);
-  if (nans > 0 && (nans == baseline.size() || buffer.check.comparison == Comparison::sum)) {
-    const char* what = nans == baseline.size() ? "all" : "the sum";
-    throw ConfigurationFailure(Status::wrong_result,
-                               fmt::format("{} of {} is NaN", what, buffer.name));
-  }
 }
 
 /// The elements whose final value depends on the initial one, given a run from poison and a run
@@ -68,15 +54,34 @@ std::vector<bool> find_dependent(const Buffer& buffer, const Elements& from_pois
 
 }  // namespace
 
+void require_numbers(const Buffer& buffer, const Elements& baseline) {
+  const std::size_t nans = count_nans(baseline);
+  if (nans > 0 && (nans == baseline.size() || buffer.check.comparison == Comparison::sum)) {
+    const char* what = nans == baseline.size() ? "all" : "the sum";
+    throw ConfigurationFailure(Status::wrong_result,
+                               fmt::format("{} of {} is NaN", what, buffer.name));
+  }
+}
+
+Range checked_range(const Site& site, const Values& configuration, BufferId id) {
+  const Buffer& buffer = site.declaration.buffers[id];
+  const Range all = all_of(buffer);
+  const Range range = site.workload.checked_range(site.view(configuration), id).value_or(all);
+  // An empty range would pass anything.
+  if (range.begin < 0 || range.end > all.end || range.size() <= 0) {
+    throw ConfigurationFailure(
+        Status::invalid,
+        fmt::format("the checked range [{}, {}) of {} is empty or outside its {} elements",
+                    range.begin, range.end, buffer.name, all.end));
+  }
+  return range;
+}
+
 Verifier::Verifier(const Site& site, DeviceBuffers& buffers) : m_site(site), m_buffers(buffers) {
   site.pulse(Activity::host);
-  HostData data = initial_data(site.workload, site.declaration);
+  HostData data = starting_data(site.workload, site.declaration);
   for (BufferId id = 0; id < data.size(); ++id) {
     const Buffer& buffer = site.declaration.buffers[id];
-    if (buffer.access == Access::write_only && buffer.check.comparison == Comparison::sum) {
-      // Configurations leave different numbers of partial sums, so the rest must count for nothing.
-      std::ranges::fill(data[id], std::byte{0});
-    }
     buffers.set_initial(id, data[id], false);
     if (is_checked_output(buffer)) {
       Output& output = m_outputs.emplace_back(Output{.id = id, .buffer = buffer});
@@ -114,7 +119,7 @@ void Verifier::adopt(const Values& baseline, const std::function<void()>& run) {
   }
   run();
   for (Output* output : adopted) {
-    expect(*output, m_buffers.read_all(output->id), range_of(*output, baseline));
+    expect(*output, m_buffers.read_all(output->id), checked_range(m_site, baseline, output->id));
     require_numbers(output->buffer, output->counted());
   }
   std::erase_if(adopted, [](const Output* out) { return !is_poisoned(out->buffer); });
@@ -212,25 +217,11 @@ std::optional<std::string> Verifier::find_mismatch(const Values& configuration) 
     if (output.expected.empty()) {
       continue;
     }
-    if (auto mismatch = mismatch_in(output, range_of(output, configuration))) {
+    if (auto mismatch = mismatch_in(output, checked_range(m_site, configuration, output.id))) {
       return mismatch;
     }
   }
   return std::nullopt;
-}
-
-Range Verifier::range_of(const Output& output, const Values& configuration) const {
-  const Range all = all_of(output.buffer);
-  const Range range =
-      m_site.workload.checked_range(m_site.view(configuration), output.id).value_or(all);
-  // An empty range would pass anything.
-  if (range.begin < 0 || range.end > all.end || range.size() <= 0) {
-    throw ConfigurationFailure(
-        Status::invalid,
-        fmt::format("the checked range [{}, {}) of {} is empty or outside its {} elements",
-                    range.begin, range.end, output.buffer.name, all.end));
-  }
-  return range;
 }
 
 void Verifier::expect(Output& output, Bytes expected, Range summed) {

@@ -12,6 +12,13 @@
 
 namespace portune::worker {
 
+/// The elements of an output that count. Throws a ConfigurationFailure if they make no sense.
+[[nodiscard]] Range checked_range(const Site& site, const Values& configuration, BufferId id);
+
+/// A NaN agrees with any other, so a baseline with too many of them would let everything pass.
+/// Throws a ConfigurationFailure for such a one.
+void require_numbers(const Buffer& buffer, const Elements& baseline);
+
 class Verifier {
  public:
   /// Fills the buffers, and computes the reference for the outputs that have one.
@@ -55,7 +62,6 @@ class Verifier {
                                   const std::function<void()>& run);
   /// Whether the outputs would pass as they are before a run.
   [[nodiscard]] bool accepts_idle_kernel() const;
-  [[nodiscard]] Range range_of(const Output& output, const Values& configuration) const;
   void expect(Output& output, Bytes expected, Range summed);
   void poison(const Output& output, const std::vector<bool>& spared = {});
   [[nodiscard]] std::optional<std::string> mismatch_in(const Output& output, Range range);

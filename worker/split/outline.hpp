@@ -19,8 +19,10 @@ struct Outline {
   std::vector<Buffer> buffers;
   /// Those that are checked.
   std::vector<BufferId> outputs;
+  /// How many of those have no reference.
+  std::size_t unreferenced = 0;
   Plan plan;
-  /// Those of each Parameter::uniform. The parts of a job must agree in all up to here.
+  /// Those of each Parameter::uniform. The parts of a job must agree in all so far.
   Values uniform_values;
   /// For each phase of a step in the middle of a run, as far as no data read back decides them.
   std::vector<std::int64_t> launches;
@@ -29,8 +31,8 @@ struct Outline {
   std::int64_t granularity = 1;
 
   static auto fields(auto& self) {
-    return std::tie(self.extent, self.buffers, self.outputs, self.plan, self.uniform_values,
-                    self.launches, self.granularity);
+    return std::tie(self.extent, self.buffers, self.outputs, self.unreferenced, self.plan,
+                    self.uniform_values, self.launches, self.granularity);
   }
 };
 

@@ -23,6 +23,17 @@ struct PartTimes {
   /// The share of `computing` in which kernels ran, by the device's clock.
   Milliseconds kernels{};
 
+  PartTimes& operator+=(const PartTimes& more) {
+    computing += more.computing;
+    waiting += more.waiting;
+    exchanging += more.exchanging;
+    transferring += more.transferring;
+    moving += more.moving;
+    compiling += more.compiling;
+    kernels += more.kernels;
+    return *this;
+  }
+
   static auto fields(auto& self) {
     return std::tie(self.computing, self.waiting, self.exchanging, self.transferring, self.moving,
                     self.compiling, self.kernels);

@@ -129,13 +129,14 @@ class SplitJob {
   [[nodiscard]] LinkSpeed measure_link(std::size_t first, std::size_t second);
 
  private:
-  void require_valid(const Split& split) const;
-  void warm_up(const Split& split);
+  void require_valid(const Split& split, bool may_fall_short) const;
   RunReport run_legs(const Split& split, const RunOptions& options);
   /// Brings the last run's outputs to the first part, and returns any stray write.
   std::optional<std::string> collect(bool as_baseline);
-  /// False if no device has room for the whole job.
-  bool adopt_baseline();
+  /// Does so unless it has been done.
+  void collect_outputs();
+  /// Does nothing if no device has room for the whole job.
+  void adopt_baseline();
 
   std::unique_ptr<Crew> m_crew;
   std::vector<worker::Outline> m_outlines;

@@ -1,0 +1,142 @@
+#include "orchestrator/split/engine/crew.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/digest.hpp"
+#include "orchestrator/cluster/stop_signal.hpp"
+#include "worker/split/messages.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+std::string name_of_part(const PlannedDevice& device) {
+  const worker::PlacedDevice& placed = device.placed;
+  return fmt::format("{} ({}) on {}", placed.info.device_class.model,
+                     placed.info.is_cpu()
+                         ? "cores " + devices::to_text(placed.cores)
+                         : placed.info.device_class.backend + ", " + placed.info.address,
+                     device.host);
+}
+
+/// A card's driver spins while it waits, so its executor keeps off the CPU parts' cores if it can.
+worker::split::Berth berth_for(std::size_t part, const std::vector<JobPart>& parts,
+                               const DevicePlan& plan) {
+  const PlannedDevice& own = plan.devices[parts[part].device];
+  const devices::Cores& allowed =
+      own.placed.info.is_cpu() ? own.placed.cores : plan.host_cores.at(own.host);
+  devices::Cores free = allowed;
+  for (std::size_t other = 0; other < parts.size(); ++other) {
+    const PlannedDevice& device = plan.devices[parts[other].device];
+    if (other != part && device.host == own.host && device.placed.info.is_cpu()) {
+      std::erase_if(free, [&](unsigned core) {
+        return std::ranges::binary_search(device.placed.cores, core);
+      });
+    }
+  }
+  const bool keeps_all = own.placed.info.is_cpu() || free.empty();
+  return {.part = part,
+          .device = own.placed.info,
+          .configuration = parts[part].configuration,
+          .cores = keeps_all ? allowed : free,
+          .has_own_cores = !keeps_all || free == allowed};
+}
+
+worker::SplitMessage wrapped(const worker::split::ToRank& message) {
+  return {wire::encode(message)};
+}
+
+}  // namespace
+
+Crew::Crew(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle,
+           std::vector<JobPart> parts, const worker::MeasuringSettings& settings)
+    : m_cluster(cluster), m_parts(std::move(parts)) {
+  // The jobs of one start of the program share the compilers' caches.
+  static const std::string scratch_name = unique_name();
+  const std::uint64_t serial = std::hash<std::string>()(unique_name());
+
+  for (const JobPart& part : m_parts) {
+    m_ranks.push_back(plan.devices.at(part.device).rank);
+    m_names.push_back(name_of_part(plan.devices[part.device]));
+  }
+  require_everyone();
+  std::map<Rank, std::vector<worker::split::Berth>> berths;
+  for (const std::size_t part : everyone()) {
+    berths[m_ranks[part]].push_back(berth_for(part, m_parts, plan));
+  }
+  std::vector<Rank> ranks;
+  for (auto& [rank, own] : berths) {
+    ranks.push_back(rank);
+    cluster.post(rank, wrapped(worker::split::Muster{serial, m_ranks, std::move(own)}));
+  }
+  // It overtakes what is posted.
+  cluster.brief(ranks, {.job = scratch_name, .bundle = bundle, .settings = settings});
+}
+
+Crew::~Crew() {
+  try {
+    m_cluster.recess();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // The executors end with their ranks.
+  }
+}
+
+std::vector<std::size_t> Crew::everyone() const {
+  std::vector<std::size_t> parts(m_parts.size());
+  std::iota(parts.begin(), parts.end(), 0);
+  return parts;
+}
+
+Crew::Answers Crew::ask(const std::vector<std::size_t>& parts, const worker::split::Order& order,
+                        bool urgent) {
+  const std::string bytes = wire::encode(order);
+  for (const std::size_t part : parts) {
+    m_cluster.post(m_ranks.at(part), wrapped(worker::split::Letter{part, bytes}));
+  }
+  return await(parts.size(), urgent);
+}
+
+Crew::Answers Crew::await(std::size_t count, bool urgent) {
+  Answers answers;
+  while (answers.size() < count) {
+    for (Cluster::Event& event : m_cluster.exchange(Milliseconds(urgent ? 0.25 : 50))) {
+      take(event, answers);
+    }
+    if (stop_signal() != 0) {
+      throw SystemError("stopped by a signal before the job had finished");
+    }
+    require_everyone();
+  }
+  return answers;
+}
+
+void Crew::take(Cluster::Event& event, Answers& answers) const {
+  const auto* message = std::get_if<worker::SplitMessage>(std::get_if<worker::ToRoot>(&event.what));
+  if (message == nullptr) {
+    return;
+  }
+  const auto news = wire::decode<worker::split::FromRank>(message->bytes);
+  if (const auto* mishap = std::get_if<worker::split::Mishap>(&news)) {
+    const std::string text = fmt::format("{}: {}", name(mishap->part), mishap->reason);
+    if (mishap->bad_input) {
+      throw InputError(text);
+    }
+    throw PartFailure(mishap->part, text);
+  }
+  const auto& letter = std::get<worker::split::Letter>(news);
+  answers[letter.part] = wire::decode<worker::split::Answer>(letter.bytes);
+}
+
+void Crew::require_everyone() const {
+  for (std::size_t part = 0; part < m_ranks.size(); ++part) {
+    if (!m_cluster.is_present(m_ranks[part])) {
+      throw PartFailure(
+          part, fmt::format("{}: rank {} has left or does not answer", name(part), m_ranks[part]));
+    }
+  }
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,259 @@
+#include "orchestrator/split/engine/split_job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include "core/statistics.hpp"
+#include "orchestrator/split/engine/crew.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+namespace order = worker::split::order;
+namespace answer = worker::split::answer;
+using worker::split::judging_part;
+
+worker::split::Layout layout_of(const Split& split) {
+  worker::split::Layout layout;
+  std::int64_t next = 0;
+  for (const std::int64_t slices : split) {
+    layout.push_back({next, next + slices});
+    next += slices;
+  }
+  return layout;
+}
+
+/// Those that have slices in either.
+std::vector<std::size_t> parts_at_work(const Split& first, const Split& second) {
+  std::vector<std::size_t> parts;
+  for (std::size_t part = 0; part < first.size(); ++part) {
+    if (first[part] > 0 || second[part] > 0) {
+      parts.push_back(part);
+    }
+  }
+  return parts;
+}
+
+/// All that the parts of one job must have in common.
+std::string shape_of(const worker::Outline& outline) {
+  return wire::encode(outline.extent) + wire::encode(outline.buffers) + wire::encode(outline.plan);
+}
+
+}  // namespace
+
+SplitJob::SplitJob(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle,
+                   const std::vector<JobPart>& parts, const worker::MeasuringSettings& settings)
+    : m_crew(std::make_unique<Crew>(cluster, plan, bundle, parts, settings)), m_warm(parts.size()) {
+  for (auto& [part, joined] : m_crew->await(parts.size())) {
+    const worker::Outline& outline =
+        m_outlines.emplace_back(std::move(get<answer::Outlines>(joined).outlines.at(0)));
+    m_most_slices.push_back(
+        most_slices(outline, plan.devices[parts[part].device].placed.info.limits));
+    if (outline.uniform_values != m_outlines[0].uniform_values) {
+      throw InputError(
+          fmt::format("the configurations of {} and {} differ in a parameter that must be uniform",
+                      m_crew->name(0), m_crew->name(part)));
+    }
+    if (shape_of(outline) != shape_of(m_outlines[0])) {
+      throw InputError(fmt::format(
+          "{} and {} differ in their buffers, steps or phases; a parameter that changes the plan "
+          "must be declared uniform",
+          m_crew->name(0), m_crew->name(part)));
+    }
+  }
+}
+
+SplitJob::~SplitJob() = default;
+
+RunReport SplitJob::run(const Split& split, const RunOptions& options) {
+  require_valid(split, options.steps && !options.steer);
+  // A driver's first launch is slow, and some compile in it what no preview shows.
+  if (std::ranges::any_of(parts_at_work(split, split),
+                          [this](std::size_t part) { return !m_warm[part]; })) {
+    run_legs(split, {.steps = 1, .overlap = options.overlap});
+  }
+  return run_legs(split, options);
+}
+
+bool SplitJob::overlap_pays(const Split& split) {
+  const worker::Outline& outline = m_outlines[0];
+  const auto has_halo = [&](BufferId id) { return outline.buffers.at(id).halo > 0; };
+  if (parts_at_work(split, split).size() < 2 ||
+      std::ranges::none_of(outline.plan.phases, [&](const Phase& phase) {
+        return phase.divisible && std::ranges::any_of(phase.shares, has_halo);
+      })) {
+    return false;
+  }
+  constexpr std::int64_t trial_steps = 8;
+  constexpr int trials = 3;
+  std::vector<double> ratios;
+  for (int trial = 0; trial < trials; ++trial) {
+    const Milliseconds without = run(split, {.steps = trial_steps}).wall;
+    ratios.push_back(run(split, {.steps = trial_steps, .overlap = true}).wall / without);
+  }
+  // Overlap adds launches for certain, so a gain that noise could explain does not count.
+  return median(ratios) < 0.98;
+}
+
+Verdict SplitJob::verify() {
+  collect_outputs();
+  Verdict verdict{.fault = m_trespass};
+  const worker::Outline& outline = m_outlines[0];
+  if (outline.outputs.empty()) {
+    verdict.notes.emplace_back("the problem has no output to check");
+  }
+  if (outline.unreferenced < outline.outputs.size()) {
+    verdict.against = "the reference";
+  }
+  if (outline.unreferenced > 0 && !verdict.fault) {
+    adopt_baseline();
+    if (m_baseline) {
+      verdict.against +=
+          fmt::format("{}the result of {} alone", verdict.against.empty() ? "" : " and ",
+                      m_crew->name(*m_baseline));
+    } else {
+      verdict.notes.emplace_back(
+          "outputs without a reference are not checked, since no device has room for the whole "
+          "job");
+    }
+  }
+  if (!verdict.fault) {
+    verdict.fault =
+        get<answer::Finding>(m_crew->ask({judging_part}, order::Judge{}).at(judging_part)).fault;
+  }
+  return verdict;
+}
+
+std::vector<std::string> SplitJob::outputs() {
+  collect_outputs();
+  return get<answer::Contents>(
+             std::move(m_crew->ask({judging_part}, order::Fetch{}).at(judging_part)))
+      .buffers;
+}
+
+LinkSpeed SplitJob::measure_link(std::size_t first, std::size_t second) {
+  if (first == second) {
+    throw std::invalid_argument("a link joins two parts");
+  }
+  const auto one_way = [&](std::size_t bytes) {
+    return get<answer::Echoed>(
+               m_crew->ask({first, second}, order::Echo{first, second, bytes}).at(first))
+        .one_way;
+  };
+  // About as large as halos come.
+  constexpr std::size_t large = std::size_t{256} << 10U;
+  const Seconds latency = one_way(1);
+  const Seconds with_large = one_way(large);
+  // Under a long latency, noise can be all that tells the two apart.
+  return {latency, large / std::max(with_large - latency, with_large / 100).count()};
+}
+
+void SplitJob::require_valid(const Split& split, bool may_fall_short) const {
+  const std::int64_t extent = m_outlines.at(0).extent;
+  const std::int64_t total = std::accumulate(split.begin(), split.end(), std::int64_t{0});
+  if (split.size() != m_outlines.size() || std::ranges::min(split) < 0 || total > extent ||
+      total < (may_fall_short ? 1 : extent)) {
+    throw InputError(fmt::format("{} is no split of {} slices among {} parts",
+                                 fmt::join(split, ","), extent, m_outlines.size()));
+  }
+  for (std::size_t part = 0; part < split.size(); ++part) {
+    if (split[part] > m_most_slices[part]) {
+      throw InputError(fmt::format("{} has room for {} slices, and not for {}", m_crew->name(part),
+                                   m_most_slices[part], split[part]));
+    }
+  }
+}
+
+RunReport SplitJob::run_legs(const Split& split, const RunOptions& options) {
+  m_finished.reset();
+  m_collected = false;
+  const std::int64_t planned = m_outlines[0].plan.steps;
+  RunReport report{.steps = std::min(options.steps.value_or(planned), planned),
+                   .split = split,
+                   .parts = std::vector<worker::PartTimes>(split.size())};
+  order::Leg leg{.host_transfers = options.host_transfers, .overlap = options.overlap};
+  std::vector<std::size_t> parts = m_crew->everyone();
+  for (std::int64_t length = options.steer ? options.first_checkpoint : report.steps;;) {
+    const std::int64_t first = leg.steps.end;
+    leg.steps = {first, first + std::min(std::max<std::int64_t>(length, 1), report.steps - first)};
+    leg.is_last = leg.steps.end == report.steps;
+    leg.previous = std::exchange(leg.layout, layout_of(report.split));
+
+    Checkpoint checkpoint{first, leg.steps.end, report.split,
+                          std::vector<worker::PartTimes>(split.size())};
+    for (const auto& [part, answered] : m_crew->ask(parts, leg, !leg.is_last)) {
+      const auto& progress = get<answer::Progress>(answered);
+      checkpoint.parts[part] = progress.times;
+      report.parts[part] += progress.times;
+      report.wall = std::max(report.wall, progress.clock);
+      m_warm[part] = m_warm[part] || report.split[part] > 0;
+    }
+    if (leg.is_last) {
+      break;
+    }
+    Course course = options.steer(checkpoint);
+    require_valid(course.split, false);
+    parts = parts_at_work(report.split, course.split);
+    report.moves += course.split == report.split ? 0U : 1U;
+    report.split = std::move(course.split);
+    length = course.steps;
+  }
+  if (!options.steps) {
+    m_finished = report.split;
+  }
+  return report;
+}
+
+std::optional<std::string> SplitJob::collect(bool as_baseline) {
+  if (!m_finished) {
+    throw std::logic_error("only a whole run has outputs");
+  }
+  const order::Collect collect{layout_of(*m_finished),
+                               m_crew->configuration(parts_at_work(*m_finished, *m_finished).at(0)),
+                               as_baseline};
+  for (const auto& [part, answered] : m_crew->ask(m_crew->everyone(), collect)) {
+    if (const std::optional<std::string>& fault = get<answer::Finding>(answered).fault) {
+      return fmt::format("{} {}", m_crew->name(part), *fault);
+    }
+  }
+  return std::nullopt;
+}
+
+void SplitJob::collect_outputs() {
+  if (!m_collected) {
+    m_trespass = collect(false);
+    m_collected = true;
+  }
+}
+
+void SplitJob::adopt_baseline() {
+  if (m_baseline) {
+    return;
+  }
+  // The part with the most slices is likely to be the fastest.
+  const Split finished = m_finished.value();
+  const std::int64_t extent = m_outlines[0].extent;
+  for (const std::size_t part : m_crew->everyone()) {
+    if (m_most_slices[part] == extent && (!m_baseline || finished[part] > finished[*m_baseline])) {
+      m_baseline = part;
+    }
+  }
+  if (m_baseline) {
+    Split alone(finished.size());
+    alone[*m_baseline] = extent;
+    run_legs(alone, {});
+    if (const std::optional<std::string> trespass = collect(true)) {
+      throw PartFailure(*m_baseline, *trespass + ", when it ran the whole job for comparison");
+    }
+    // The judging part still holds the outputs of the run before.
+    m_finished = finished;
+    m_collected = true;
+  }
+}
+
+}  // namespace portune::orchestrator

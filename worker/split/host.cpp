@@ -1,0 +1,139 @@
+#include "worker/split/host.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <tuple>
+#include <utility>
+
+#include "core/error.hpp"
+#include "worker/split/protocol.hpp"
+
+namespace portune::worker::split {
+namespace {
+
+/// On the cores of a part that waits. One that waits longer has time to spare for a late start.
+constexpr Seconds long_spin = Milliseconds(2);
+/// Where kernels may be running: long enough for a neighbour that is waiting to take a parcel.
+constexpr Seconds short_spin = Milliseconds(0.05);
+/// For a part that waits, and for one that does not. An executor cuts either short.
+constexpr Seconds longest_doze = Milliseconds(1);
+constexpr Seconds longest_sleep = Milliseconds(20);
+
+FromRank news_from(std::size_t part, Outcome outcome) {
+  try {
+    return Letter{part, get<SplitFrame>(reply_or_throw(std::move(outcome))).bytes};
+  } catch (const InputError& error) {
+    return Mishap{part, error.what(), true};
+  } catch (const SystemError& error) {
+    return Mishap{part, error.what()};
+  }
+}
+
+}  // namespace
+
+Host::Host(const Node& node, const Muster& muster)
+    : m_node(node),
+      m_former_cores(node.topology().cores_of(getpid())),
+      m_board(muster.ranks, muster.ranks.at(muster.berths.at(0).part)),
+      m_courier(m_board, muster) {
+  devices::Cores cores;
+  for (const Berth& berth : muster.berths) {
+    Child& executor =
+        m_executors.try_emplace(berth.part, node.scratch(), node.settings()).first->second;
+    // A runtime sizes its thread pool by the mask that it starts under.
+    std::ignore = node.topology().bind(executor.pid(), berth.cores);
+    const order::Join join{.opening = node.opening(request::Role::split_part, berth.device),
+                           .configuration = berth.configuration,
+                           .part = berth.part,
+                           .ranks = muster.ranks,
+                           .segment = m_board.segment(),
+                           .has_own_cores = berth.has_own_cores};
+    executor.ask(SplitFrame{wire::encode(Order(join))});
+    cores = devices::set_union(cores, berth.cores);
+    m_has_own_cores = m_has_own_cores && berth.has_own_cores;
+  }
+  std::ignore = node.topology().bind(getpid(), cores);
+}
+
+Host::~Host() {
+  for (const auto& [part, executor] : m_executors) {
+    executor.kill();
+  }
+  std::ignore = m_node.topology().bind(getpid(), m_former_cores);
+}
+
+void Host::pass_on(Letter letter) {
+  m_executors.at(letter.part).ask(SplitFrame{std::move(letter.bytes)});
+  m_quiet.lap();
+}
+
+std::vector<FromRank> Host::advance() {
+  std::vector<FromRank> news;
+  for (auto& [part, executor] : m_executors) {
+    if (std::optional<Outcome> outcome = executor.poll()) {
+      news.push_back(news_from(part, std::move(*outcome)));
+      m_quiet.lap();
+    }
+  }
+  return news;
+}
+
+void Host::wait(Seconds at_most) {
+  const Seconds sleep = next_sleep(at_most);
+  if (sleep == Seconds::zero()) {
+    std::this_thread::yield();
+    return;
+  }
+  std::vector<pollfd> interests;
+  interests.reserve(m_executors.size());
+  for (const auto& [part, executor] : m_executors) {
+    interests.push_back(executor.interest());
+  }
+  m_board.rank_is_asleep() = true;
+  if (urgency() <= m_urgency && !m_courier.has_work()) {
+    wait_for(interests, sleep);
+  }
+  m_board.rank_is_asleep() = false;
+}
+
+std::vector<Parcel> Host::take_parcels() {
+  std::vector<Parcel> parcels = m_courier.take_parcels();
+  if (!parcels.empty()) {
+    m_quiet.lap();
+  }
+  return parcels;
+}
+
+void Host::deliver(std::string&& parcel) {
+  m_courier.deliver(std::move(parcel));
+  m_quiet.lap();
+}
+
+Urgency Host::urgency() const {
+  Urgency most = Urgency::none;
+  for (const auto& [part, executor] : m_executors) {
+    most = std::max(most, m_board.seat(part).urgency());
+  }
+  return most;
+}
+
+Seconds Host::next_sleep(Seconds at_most) {
+  if (const Urgency before = std::exchange(m_urgency, urgency()); m_urgency > before) {
+    m_quiet.lap();
+  }
+  const bool is_sending = m_courier.is_sending();
+  const Seconds quiet = m_quiet.elapsed();
+  if (m_urgency == Urgency::now) {
+    return quiet < (m_has_own_cores ? long_spin : short_spin) ? Seconds::zero()
+                                                              : std::min(quiet / 8, longest_doze);
+  }
+  // Each look costs a kernel some microseconds of one core, so the gaps double.
+  if (m_urgency == Urgency::soon || is_sending) {
+    return quiet < short_spin ? Seconds::zero() : std::min(quiet, longest_doze);
+  }
+  const bool at_work =
+      std::ranges::any_of(m_executors, [](const auto& entry) { return entry.second.is_busy(); });
+  return at_work ? longest_sleep : at_most;
+}
+
+}  // namespace portune::worker::split

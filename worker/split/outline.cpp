@@ -1,0 +1,43 @@
+#include "worker/split/outline.hpp"
+
+#include "core/digest.hpp"
+#include "core/file_io.hpp"
+#include "worker/child.hpp"
+#include "worker/executor/held_buffers.hpp"
+#include "worker/scratch.hpp"
+#include "worker/slices.hpp"
+#include "worker/split/protocol.hpp"
+
+namespace portune::worker {
+
+std::vector<Outline> outline_job(const ProblemBundle& bundle, Language language,
+                                 const std::vector<Values>& configurations) {
+  const Scratch scratch(unique_name());
+  const std::filesystem::path file = scratch.path() / "problem";
+  write_file(file, wire::encode(bundle));
+  Child child(scratch.path(), {});
+  const split::Order sketch = split::order::Sketch{file, language, configurations};
+  child.ask(SplitFrame{wire::encode(sketch)});
+  const Reply reply = reply_or_throw(child.await());
+  return get<split::answer::Outlines>(wire::decode<split::Answer>(get<SplitFrame>(reply).bytes))
+      .outlines;
+}
+
+std::int64_t most_slices(const Outline& outline, const DeviceLimits& limits) {
+  // The rest is for the driver's context, the kernels and a buffer to move slices through.
+  const std::uint64_t room = limits.memory_bytes / 10 * 9;
+  const auto is_too_large = [&](std::int64_t slices) {
+    std::uint64_t total = 0;
+    for (const Buffer& buffer : outline.buffers) {
+      const std::size_t bytes = most_held_bytes(buffer, outline.extent, slices) + 2 * guard_bytes;
+      total += bytes;
+      if (bytes > limits.allocation_bytes || total > room) {
+        return true;
+      }
+    }
+    return false;
+  };
+  return first_where({1, outline.extent + 1}, is_too_large) - 1;
+}
+
+}  // namespace portune::worker

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "worker/split/outline.hpp"
+
+namespace portune::worker::split {
+
+/// Runs the workload's code, so only child processes call it.
+[[nodiscard]] Outline outline_of(const Workload& workload, const Declaration& declaration,
+                                 const Values& configuration);
+
+}  // namespace portune::worker::split

@@ -1,0 +1,183 @@
+#include "worker/split/part/part_buffers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "worker/executor/comparison.hpp"
+#include "worker/slices.hpp"
+
+namespace portune::worker::split {
+namespace {
+
+/// It stays in a CPU's cache, and takes a GPU longer to fill than to be told to.
+constexpr std::size_t bounce_bytes = std::size_t{4} << 20U;
+
+}  // namespace
+
+PartBuffers::PartBuffers(const Site& site, std::int64_t most_slices)
+    : HeldBuffers(*site.device, site.declaration, {}), m_most_slices(most_slices) {
+  site.pulse(Activity::host);
+  m_initial = starting_data(site.workload, site.declaration);
+  for (BufferId id = 0; id < m_initial.size(); ++id) {
+    const Buffer& buffer = site.declaration.buffers[id];
+    // Without a reference, nothing says that all of it is meant to be written.
+    if (is_checked_output(buffer) && is_poisoned(buffer) &&
+        buffer.check.expected == Expected::reference) {
+      fill_bits(buffer.type, m_initial[id], poison_of(buffer.type));
+    }
+    m_slots.push_back({.guard = guard_zone(id, buffer.type)});
+  }
+}
+
+std::size_t PartBuffers::bytes_in(BufferId id, Range slices) const {
+  return bytes_of(declaration().buffers.at(id), declaration().extent, slices.size());
+}
+
+void PartBuffers::reset(Range part) {
+  const Range former = this->part();
+  change_part(part);
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    const Buffer& buffer = declaration().buffers[id];
+    const bool is_intact = former.size() > 0 && buffer.access == Access::read_only &&
+                           held(id) == held_slices(buffer, declaration().extent, former);
+    if (!is_intact) {
+      // The old and the new might not fit side by side.
+      if (Slot& slot = m_slots[id]; slot.capacity < held_bytes(id)) {
+        slot.memory.reset();
+        make_room(id);
+      }
+      guard(id);
+      store_initial(id, held(id));
+    }
+  }
+  device().finish();
+}
+
+void PartBuffers::load_inputs() {
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    if (declaration().buffers[id].access != Access::write_only) {
+      store_initial(id, held(id));
+    }
+  }
+}
+
+void PartBuffers::relocate(Range part) {
+  const Range former = this->part();
+  change_part(part);
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    const Buffer& buffer = declaration().buffers[id];
+    if (buffer.distribution != Distribution::partitioned) {
+      continue;
+    }
+    const Range kept = overlap(former, held(id));
+    const std::unique_ptr<Memory> outgrown = make_room(id);
+    if (kept.size() > 0) {
+      const std::int64_t origin = held_slices(buffer, declaration().extent, former).begin;
+      const std::size_t from = guard_bytes + bytes_in(id, {origin, kept.begin});
+      Memory& memory = *m_slots[id].memory;
+      if (outgrown) {
+        device().enqueue_copy(*outgrown, from, memory, offset_of(id, kept.begin),
+                              bytes_in(id, kept));
+        device().finish();
+      } else {
+        shift(memory, from, offset_of(id, kept.begin), bytes_in(id, kept));
+      }
+    }
+    guard(id);
+    if (buffer.access == Access::read_only) {
+      store_initial(id, overlap(held(id), {0, former.begin}));
+      store_initial(id, overlap(held(id), {former.end, declaration().extent}));
+    }
+  }
+}
+
+void PartBuffers::fetch(BufferId id, Range slices, std::span<std::byte> destination) {
+  device().enqueue_read(*live()[id], offset_of(id, slices.begin), destination);
+}
+
+void PartBuffers::store(BufferId id, Range slices, std::span<const std::byte> source) {
+  device().enqueue_write(*live()[id], offset_of(id, slices.begin), source);
+}
+
+std::optional<std::string> PartBuffers::find_trespass() {
+  change_part(part());
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    const Buffer& buffer = declaration().buffers[id];
+    const Slot& slot = m_slots[id];
+    Bytes now(held_bytes(id) + 2 * guard_bytes);
+    device().read(*slot.memory, 0, now);
+    Bytes image = now;
+    std::ranges::copy(slot.guard, image.begin());
+    std::ranges::copy_backward(slot.guard, image.end());
+    if (buffer.access == Access::read_only) {
+      std::ranges::copy(initial_in(id, held(id)), image.begin() + guard_bytes);
+    }
+    if (std::optional<std::string> trespass = describe_trespass(buffer, now, image)) {
+      return trespass;
+    }
+  }
+  return std::nullopt;
+}
+
+void PartBuffers::change_part(Range part) {
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    const auto own = m_slots.begin() + static_cast<std::ptrdiff_t>(id);
+    std::iter_swap(own, std::find_if(own, m_slots.end(), [&](const Slot& slot) {
+                     return slot.memory.get() == live()[id];
+                   }));
+  }
+  set_part(part);
+}
+
+std::unique_ptr<Memory> PartBuffers::make_room(BufferId id) {
+  Slot& slot = m_slots[id];
+  if (slot.capacity >= held_bytes(id)) {
+    return nullptr;
+  }
+  // A part that grows a little then needs no fresh pages but those that it gains.
+  const std::int64_t slices = std::min(part().size() + part().size() / 4, m_most_slices);
+  slot.capacity = std::max(
+      held_bytes(id), most_held_bytes(declaration().buffers[id], declaration().extent, slices));
+  std::unique_ptr<Memory> former =
+      std::exchange(slot.memory, device().allocate(slot.capacity + 2 * guard_bytes, guard_bytes));
+  set_live(id, *slot.memory);
+  return former;
+}
+
+// No runtime copies between stretches that overlap.
+void PartBuffers::shift(Memory& memory, std::size_t from, std::size_t to, std::size_t bytes) {
+  if (from == to) {
+    return;
+  }
+  if (!m_bounce) {
+    m_bounce = device().allocate(bounce_bytes, 0);
+  }
+  for (std::size_t done = 0; done < bytes; done += bounce_bytes) {
+    const std::size_t count = std::min(bounce_bytes, bytes - done);
+    const std::size_t offset = to < from ? done : bytes - done - count;
+    device().enqueue_copy(memory, from + offset, *m_bounce, 0, count);
+    device().enqueue_copy(*m_bounce, 0, memory, to + offset, count);
+  }
+}
+
+void PartBuffers::guard(BufferId id) {
+  const Slot& slot = m_slots[id];
+  device().enqueue_write(*slot.memory, 0, slot.guard);
+  device().enqueue_write(*slot.memory, guard_bytes + held_bytes(id), slot.guard);
+}
+
+void PartBuffers::store_initial(BufferId id, Range slices) {
+  if (slices.size() > 0) {
+    store(id, slices, initial_in(id, slices));
+  }
+}
+
+std::span<const std::byte> PartBuffers::initial_in(BufferId id, Range slices) const {
+  return std::span(m_initial[id]).subspan(bytes_in(id, {0, slices.begin}), bytes_in(id, slices));
+}
+
+std::size_t PartBuffers::offset_of(BufferId id, std::int64_t slice) const {
+  return guard_bytes + bytes_in(id, {held(id).begin, slice});
+}
+
+}  // namespace portune::worker::split

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "worker/executor/held_buffers.hpp"
+#include "worker/executor/host_data.hpp"
+#include "worker/executor/site.hpp"
+
+namespace portune::worker::split {
+
+/// One part's slices of the buffers on its device, between guard zones. The initial contents stay
+/// on the host, whole, so that any part can start from them. Copies are queued among the launches.
+class PartBuffers : public HeldBuffers {
+ public:
+  /// The device has room for a part of `most_slices`.
+  PartBuffers(const Site& site, std::int64_t most_slices);
+
+  [[nodiscard]] const HostData& initial() const { return m_initial; }
+  [[nodiscard]] std::size_t bytes_in(BufferId id, Range slices) const;
+
+  /// Holds what `part` needs, as a run starts with it.
+  void reset(Range part);
+  /// Copies the inputs in once more, as an application would.
+  void load_inputs();
+  /// Changes to another part in mid-run. It keeps the last one's own slices and what is read-only,
+  /// and leaves the rest for the caller to store.
+  void relocate(Range part);
+
+  void fetch(BufferId id, Range slices, std::span<std::byte> destination);
+  void store(BufferId id, Range slices, std::span<const std::byte> source);
+
+  /// Describes the first change to a guard zone or a read-only buffer; nothing if there is none.
+  [[nodiscard]] std::optional<std::string> find_trespass();
+
+ private:
+  struct Slot {
+    Bytes guard;
+    std::unique_ptr<Memory> memory;
+    /// Between the margins.
+    std::size_t capacity = 0;
+  };
+
+  /// Puts each slot where swaps have put its memory, and changes the part.
+  void change_part(Range part);
+  /// Makes room for what is now held. Returns the former memory, if that had to go.
+  std::unique_ptr<Memory> make_room(BufferId id);
+  void shift(Memory& memory, std::size_t from, std::size_t to, std::size_t bytes);
+  void guard(BufferId id);
+  void store_initial(BufferId id, Range slices);
+  [[nodiscard]] std::span<const std::byte> initial_in(BufferId id, Range slices) const;
+  [[nodiscard]] std::size_t offset_of(BufferId id, std::int64_t slice) const;
+
+  std::int64_t m_most_slices;
+  HostData m_initial;
+  std::vector<Slot> m_slots;
+  /// What `shift` goes through.
+  std::unique_ptr<Memory> m_bounce;
+};
+
+}  // namespace portune::worker::split

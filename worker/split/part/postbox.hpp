@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <span>
+
+#include "core/device.hpp"
+#include "worker/split/protocol.hpp"
+#include "worker/split/switchboard.hpp"
+
+namespace portune::worker::split {
+
+/// A part's streams to and from the others. They carry no lengths or tags, since both ends work out
+/// from the same order what comes next.
+class Postbox {
+ public:
+  Postbox(const order::Join& join, Pulse pulse, std::function<void()> wake_rank);
+
+  [[nodiscard]] std::size_t own_part() const { return m_own_part; }
+
+  /// Never waits, so the bytes must last until `settle`.
+  void send(std::size_t to, std::span<const std::byte> bytes);
+  void receive(std::size_t from, std::span<std::byte> bytes);
+  /// Ends an exchange: waits until all that was sent has left, and lets the rank rest.
+  void settle();
+  /// Returns once all parts have called it.
+  void meet_all();
+
+  /// Has the rank fetch what `from` sends while this part computes.
+  void expect(std::size_t from);
+  /// Has the rank look out for messages until `settle`.
+  void alert_rank(Urgency urgency = Urgency::now);
+
+  /// How long it has waited since the last call.
+  Seconds take_waiting_time();
+
+ private:
+  struct Peer {
+    Ring outgoing;
+    Ring incoming;
+    std::deque<std::span<const std::byte>> unsent;
+  };
+
+  void push(std::size_t to, Peer& peer);
+  void push_all();
+  [[nodiscard]] bool can_push() const;
+  void await(const std::function<bool()>& is_ready);
+  /// Wakes whoever is at the other end of that part's rings.
+  void notify(std::size_t part);
+  void notify_rank();
+
+  Switchboard m_board;
+  std::size_t m_own_part;
+  Seconds m_spin;
+  Pulse m_pulse;
+  std::function<void()> m_wake_rank;
+  std::map<std::size_t, Peer> m_peers;
+  std::size_t m_unsent = 0;
+  Seconds m_waited{};
+};
+
+}  // namespace portune::worker::split

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "worker/executor/builder.hpp"
+#include "worker/executor/run_queue.hpp"
+#include "worker/split/part/exchange.hpp"
+
+namespace portune::worker::split {
+
+/// Takes one part through the legs of its runs, in step with the others.
+class Runner {
+ public:
+  /// Compiles, and fills the buffers.
+  Runner(const Site& site, const Values& configuration, const Outline& outline, Postbox& postbox);
+
+  [[nodiscard]] PartBuffers& buffers() { return m_buffers; }
+
+  [[nodiscard]] answer::Progress run(const order::Leg& leg);
+  /// Hears of each change of activity, and returns what the rank should be told.
+  [[nodiscard]] Activity observe(Activity activity);
+
+ private:
+  /// One phase of every step.
+  struct Stage {
+    Exchange exchange;
+    /// With more than one, the exchange begins before the last.
+    std::vector<Range> stretches;
+  };
+
+  void start(const order::Leg& leg);
+  void change_layout(const order::Leg& leg);
+  void lay_out_stages(const order::Leg& leg);
+  /// Makes a runtime that compiles at launch do so now. True if that has spoilt the buffers.
+  [[nodiscard]] bool rehearse();
+  void run_stage(RunQueue& queue, Position position);
+  /// Returns the slices that this part brings home.
+  std::vector<Route> make_home_for_outputs(const Layout& layout);
+  void finish_computing();
+  /// Charges the time since the last charge, less what went to waiting and compiling.
+  void charge(Milliseconds& account);
+
+  const Site& m_site;
+  const Values& m_configuration;
+  const Outline& m_outline;
+  Postbox& m_postbox;
+  BuiltPrograms m_programs;
+  PartBuffers m_buffers;
+  std::vector<Stage> m_stages;
+  std::vector<Launch> m_rehearsed;
+  /// Where outputs are brought in a run with host transfers.
+  HostData m_home;
+
+  Stopwatch m_clock;
+  Stopwatch m_since_charge;
+  PartTimes m_times;
+  bool m_stepping = false;
+  std::optional<Stopwatch> m_specialising;
+  Seconds m_specialised{};
+};
+
+}  // namespace portune::worker::split
