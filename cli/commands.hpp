@@ -14,9 +14,11 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> export_command();
 [[nodiscard]] std::unique_ptr<Command> import_command();
 [[nodiscard]] std::unique_ptr<Command> list_command();
+[[nodiscard]] std::unique_ptr<Command> predict_command();
 [[nodiscard]] std::unique_ptr<Command> replay_command();
 [[nodiscard]] std::unique_ptr<Command> report_command();
 [[nodiscard]] std::unique_ptr<Command> space_command();
+[[nodiscard]] std::unique_ptr<Command> train_command();
 [[nodiscard]] std::unique_ptr<Command> tune_command();
 
 // Arguments that several commands have.

@@ -11,8 +11,9 @@ void declare_selection(Arguments& arguments, analysis::Selection& selection) {
                    "Only this class of device; a part of its name will do");
 }
 
-store::DataFile load_data(const std::string& path, const store::FallbackNames& names) {
-  store::DataFile file = store::read_data_file(path, names);
+store::DataFile load_data(const std::string& path, const store::FallbackNames& names,
+                          store::LeadingColumns leading) {
+  store::DataFile file = store::read_data_file(path, names, leading);
   for (const std::string& note : file.notes) {
     fmt::print(stderr, "note: {}: {}\n", path, note);
   }

@@ -16,7 +16,8 @@ inline constexpr const char* data_help =
 void declare_selection(Arguments& arguments, analysis::Selection& selection);
 
 /// Reads DATA, and prints any notes about it on standard error.
-[[nodiscard]] store::DataFile load_data(const std::string& path,
-                                        const store::FallbackNames& names = {});
+[[nodiscard]] store::DataFile load_data(
+    const std::string& path, const store::FallbackNames& names = {},
+    store::LeadingColumns leading = store::LeadingColumns::parameters_if_telling);
 
 }  // namespace portune::cli

@@ -91,10 +91,10 @@ void note_namesakes(const Run& merged, std::size_t old_problem_count) {
       fmt::print(stderr, "note: '{}' has another version; only the one tuned last is shown\n",
                  problem.name);
     }
-    if (is_new && store::is_imported(problem) &&
-        problem.name != problem.identity.at(store::imported)) {
+    if (is_new && is_imported(problem) &&
+        problem.name != problem.identity.at(imported)) {
       fmt::print(stderr, "note: another problem is called '{}', so the imported one is '{}'\n",
-                 problem.identity.at(store::imported), problem.name);
+                 problem.identity.at(imported), problem.name);
     }
   }
 }

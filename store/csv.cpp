@@ -31,19 +31,6 @@ std::string defuse(std::string_view text) {
   return (needs_apostrophe(text) ? "'" : "") + std::string(text);
 }
 
-std::string text_cell(std::string_view text) {
-  std::string plain = defuse(text);
-  const bool is_padded = plain.starts_with(' ') || plain.ends_with(' ');
-  if (plain.find_first_of(",\"\t\r\n") == std::string::npos && !is_padded) {
-    return plain;
-  }
-  std::string quoted = "\"";
-  for (const char letter : plain) {
-    quoted.append(letter == '"' ? 2 : 1, letter);
-  }
-  return quoted + '"';
-}
-
 void append_number(std::string& line, double number) {
   line += ',';
   if (!std::isnan(number)) {
@@ -180,6 +167,19 @@ void Sheet::append_line(std::string& text, Row row) const {
 }
 
 }  // namespace
+
+std::string text_cell(std::string_view text) {
+  std::string plain = defuse(text);
+  const bool is_padded = plain.starts_with(' ') || plain.ends_with(' ');
+  if (plain.find_first_of(",\"\t\r\n") == std::string::npos && !is_padded) {
+    return plain;
+  }
+  std::string quoted = "\"";
+  for (const char letter : plain) {
+    quoted.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted + '"';
+}
 
 bool needs_apostrophe(std::string_view text) {
   // Apostrophes of the text's own are looked past, so that a reader can tell them from ours.

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "core/run.hpp"
@@ -13,6 +14,9 @@ inline constexpr const char* advice_column = "how_to_apply";
 
 /// Whether `write_csv` puts an apostrophe before the text, lest a spreadsheet run it as a formula.
 [[nodiscard]] bool needs_apostrophe(std::string_view text);
+
+/// The text as a cell of ours: with that apostrophe, and quoted if need be.
+[[nodiscard]] std::string text_cell(std::string_view text);
 
 /// Hands `write` a header and a line for each of `rows`, in large pieces. docs/results.md lists
 /// the columns.

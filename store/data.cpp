@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "store/import/contents.hpp"
 #include "store/import/readers.hpp"
+#include "store/model_file.hpp"
 #include "store/run_file.hpp"
 
 namespace portune::store {
@@ -59,7 +60,7 @@ std::string_view read_json(const JsonFile& file, Recording& recording) {
       "'cache'");
 }
 
-std::string_view read_text(std::string_view text, Recording& recording) {
+std::string_view read_text(std::string_view text, LeadingColumns leading, Recording& recording) {
   if (text.empty()) {
     throw InputError("the file is empty");
   }
@@ -69,7 +70,7 @@ std::string_view read_text(std::string_view text, Recording& recording) {
   if (text.find('\0') != std::string_view::npos) {
     throw InputError("this is not a portune results file, nor CSV or JSON in UTF-8");
   }
-  return is_json(text) ? read_json(JsonFile(text), recording) : read_csv(text, recording);
+  return is_json(text) ? read_json(JsonFile(text), recording) : read_csv(text, leading, recording);
 }
 
 }  // namespace
@@ -84,7 +85,10 @@ bool is_hdf5(const fs::path& path) {
 
 Run read_data(const fs::path& path) { return read_data_file(path).run; }
 
-DataFile read_data_file(const fs::path& path, const FallbackNames& names) {
+DataFile read_data_file(const fs::path& path, const FallbackNames& names, LeadingColumns leading) {
+  if (is_model_file(path)) {
+    throw InputError(fmt::format("{} holds a model, not results", path.string()));
+  }
   if (is_hdf5(path)) {
     return {.run = read_run(path), .format = "portune run"};
   }
@@ -92,7 +96,7 @@ DataFile read_data_file(const fs::path& path, const FallbackNames& names) {
   Recording recording(path, names.problem.value_or(problem_named_by(path)),
                       names.device.value_or(device_named_by(path)));
   try {
-    const std::string_view format = read_text(text, recording);
+    const std::string_view format = read_text(text, leading, recording);
     return std::move(recording).finish(format);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));

@@ -1,11 +1,13 @@
 // Recorded results, whoever recorded them. docs/importing.md describes the formats.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/imported.hpp"
 #include "core/run.hpp"
 
 namespace portune::store {
@@ -19,20 +21,19 @@ namespace portune::store {
 /// failure. Throws InputError, naming the file, the place and the cause.
 [[nodiscard]] Run read_data(const std::filesystem::path& path);
 
-/// Stands where our own results have a back end, a strategy or a counter's source. It is also the
-/// key of a foreign problem's identity, which holds its first name. No problem that `tune` makes
-/// has that key, so none takes foreign results for its own.
-inline constexpr const char* imported = "imported";
-
-[[nodiscard]] inline bool is_imported(const ProblemRecord& problem) {
-  return problem.identity.contains(imported);
-}
-
 /// What to call the problem and the device of a file that does not say. Otherwise they are named
 /// after its folder and after the file.
 struct FallbackNames {
   std::optional<std::string> problem;
   std::optional<std::string> device;
+};
+
+/// What the columns before the time are, in a table with a column `workload`.
+enum class LeadingColumns : std::uint8_t {
+  /// Texts are parameters, as are numbers that differ among the rows of one workload and device.
+  parameters_if_telling,
+  /// Like those after it, so that such rows are repeats.
+  counters,
 };
 
 struct DataFile {
@@ -44,7 +45,8 @@ struct DataFile {
 };
 
 /// As `read_data`, and tells what the file was.
-[[nodiscard]] DataFile read_data_file(const std::filesystem::path& path,
-                                      const FallbackNames& names = {});
+[[nodiscard]] DataFile read_data_file(
+    const std::filesystem::path& path, const FallbackNames& names = {},
+    LeadingColumns leading = LeadingColumns::parameters_if_telling);
 
 }  // namespace portune::store

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/selection.hpp"
 #include "core/run.hpp"
 
 namespace portune::analysis {
@@ -40,10 +41,19 @@ struct DeviceProfile {
 /// That of a valid result, with all that the run knows of its configuration.
 [[nodiscard]] Observation observation_at(const Run& run, Row row);
 
-/// The winner of each problem, at each size, on each class that has one.
-[[nodiscard]] std::vector<Observation> observations_in(const Run& run);
+/// The fastest configuration of each problem, at each size, on each class that has one. In foreign
+/// data, repeats are reduced to medians, and sizes are the column `size` and `size_columns`.
+[[nodiscard]] std::vector<Observation> observations_in(const Run& run,
+                                                       const Selection& selection = {},
+                                                       std::vector<std::string> size_columns = {});
+
+/// One for each workload, size and class, with the median of each number. They keep their order.
+[[nodiscard]] std::vector<Observation> without_repeats(std::vector<Observation> observations);
 
 /// One for each of the run's classes, in their order.
 [[nodiscard]] std::vector<DeviceProfile> profiles_in(const Run& run);
+
+/// As `class_labels`.
+[[nodiscard]] std::vector<std::string> labels_of(std::span<const DeviceProfile> profiles);
 
 }  // namespace portune::analysis

@@ -1,7 +1,7 @@
 // From a workload's time on one device to its time on others. docs/prediction.md has the method.
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/prediction/forecast.hpp"
 #include "analysis/prediction/observation.hpp"
 #include "core/stored_model.hpp"
 
@@ -23,42 +24,23 @@ struct Query {
   std::optional<Extent> extent;
 };
 
-/// A time as `time_ms` of results counts it: kernels by the device's clock, without transfers.
-struct Forecast {
-  enum class Basis : std::uint8_t {
-    /// The query has this class at this size.
-    measured,
-    /// It has this class at other sizes.
-    scaled,
-    /// The model was trained on this class.
-    trained,
-    /// The class is known only by its probed attributes.
-    attributes,
-  };
-
-  double time_ms = 0;
-  /// The 80% interval.
-  double low_ms = 0;
-  double high_ms = 0;
-  /// The part of `time_ms` that the launches would take with no work in them. A share s of the work
-  /// takes about `overhead_ms + s * (time_ms - overhead_ms)`.
-  double overhead_ms = 0;
-  Basis basis = Basis::trained;
-};
-
 struct Forecasts {
   /// One for each target. Nothing for a class that is neither known nor probed.
   std::vector<std::optional<Forecast>> times;
-  /// Sentences for the user, on how the query is far from the training data.
+  /// Phrases for the user, on how the query is far from what the model has seen. The intervals may
+  /// then be too narrow.
   std::vector<std::string> warnings;
 };
+
+class TrainingSet;
 
 /// Copies are cheap, and `predict` may be called from several threads.
 class PortabilityModel {
  public:
   static constexpr std::string_view kind = "portability";
 
-  /// Trains. Throws InputError unless some workload was measured on two classes.
+  /// Throws InputError if there is nothing to learn: no workload that was measured on two classes
+  /// or declares its work, and no probe.
   PortabilityModel(std::vector<Observation> observations, std::span<const DeviceProfile> devices);
   /// Restores one from `store::read_models`. Throws InputError, naming the file.
   explicit PortabilityModel(const ModelFile& file);
@@ -76,10 +58,14 @@ class PortabilityModel {
   /// `targets` need attributes only if `find` does not know them. Throws InputError if it knows
   /// none of the measured classes, and `targets` gives attributes for none of them either.
   [[nodiscard]] Forecasts predict(const Query& query, std::span<const DeviceProfile> targets) const;
+  /// Far cheaper than one by one. A counter is used if at least half of the queries have it.
+  [[nodiscard]] std::vector<Forecasts> predict(std::span<const Query> queries,
+                                               std::span<const DeviceProfile> targets) const;
+
+  [[nodiscard]] const TrainingSet& training() const { return *m_training; }
 
  private:
-  struct State;
-  std::shared_ptr<const State> m_state;
+  std::shared_ptr<const TrainingSet> m_training;
 };
 
 }  // namespace portune::analysis

@@ -56,9 +56,15 @@ CsvColumn* assign(std::span<CsvColumn> columns, Names names, std::string_view wo
   return &columns[found];
 }
 
-void assign_our_roles(std::span<CsvColumn> columns, Names names) {
-  if (assign(columns, names, "problem", Role::problem) == nullptr) {
-    assign(columns, names, "workload", Role::workload);
+void assign_our_roles(std::span<CsvColumn> columns, Names names, LeadingColumns leading) {
+  if (assign(columns, names, "problem", Role::problem) == nullptr &&
+      assign(columns, names, "workload", Role::workload) != nullptr) {
+    assign(columns, names, application_column, Role::application);
+    for (CsvColumn& column : columns) {
+      if (column.role == Role::parameter && leading == LeadingColumns::counters) {
+        column.role = Role::counter;
+      }
+    }
   }
   assign(columns, names, "device", Role::device);
   assign(columns, names, "status", Role::status);
@@ -128,7 +134,7 @@ bool is_ktt_header(Names names) {
          find_column(names, "local_size") < names.size();
 }
 
-std::vector<CsvColumn> columns_of(Names header) {
+std::vector<CsvColumn> columns_of(Names header, LeadingColumns leading) {
   const std::size_t time = find_time_column(header);
   std::vector<CsvColumn> columns;
   std::set<std::string> taken;
@@ -148,7 +154,7 @@ std::vector<CsvColumn> columns_of(Names header) {
   if (is_ktt_header(header)) {
     assign_ktt_roles(columns, header);
   } else {
-    assign_our_roles(columns, header);
+    assign_our_roles(columns, header, leading);
   }
   restore_names(columns);
   return columns;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "store/data.hpp"
 #include "store/import/vocabulary.hpp"
 
 namespace portune::store {
@@ -17,6 +18,8 @@ enum class Role : std::uint8_t {
   problem,
   /// Names the problem in a table that compares devices, where numbers are counters.
   workload,
+  /// In such a table, a parameter that is a text wherever it stands.
+  application,
   device,
   parameter,
   time,
@@ -41,6 +44,7 @@ struct CsvColumn {
 [[nodiscard]] bool is_ktt_header(std::span<const std::string> names);
 
 /// Throws InputError if a name comes twice.
-[[nodiscard]] std::vector<CsvColumn> columns_of(std::span<const std::string> header);
+[[nodiscard]] std::vector<CsvColumn> columns_of(std::span<const std::string> header,
+                                                LeadingColumns leading);
 
 }  // namespace portune::store

@@ -96,9 +96,9 @@ void Table::fit(CsvLine& line) const {
   line.cells.resize(width);
 }
 
-std::vector<CsvColumn> columns_of(const Table& table) {
+std::vector<CsvColumn> columns_of(const Table& table, LeadingColumns leading) {
   try {
-    return store::columns_of(table.header().cells);
+    return store::columns_of(table.header().cells, leading);
   } catch (const InputError& error) {
     throw InputError(fmt::format("line {}: {}", table.header().number, error.what()));
   }
@@ -129,9 +129,9 @@ Notation notation_of(const Table& table, std::span<const CsvColumn> columns) {
 
 class CsvReader {
  public:
-  explicit CsvReader(Table table)
+  CsvReader(Table table, LeadingColumns leading)
       : m_table(std::move(table)),
-        m_columns(columns_of(m_table)),
+        m_columns(columns_of(m_table, leading)),
         m_notation(notation_of(m_table, m_columns)),
         m_contents(m_columns.size()) {
     m_table.for_each_row([this](Cells cells) { survey(cells); });
@@ -190,7 +190,7 @@ void CsvReader::survey(Cells cells) {
       throw InputError(fmt::format("'{:.60}' stands in column {}, which has no name; give it one",
                                    cells[i], i + 1));
     }
-    if (column.role == Role::parameter) {
+    if (column.role == Role::parameter || column.role == Role::application) {
       m_parameters.insert({problem, i});
       const bool is_text = std::holds_alternative<std::string>(m_notation.value(cells[i], false));
       m_contents[i].numbers |= !is_text;
@@ -210,9 +210,9 @@ void CsvReader::note_oddities(Recording& recording) const {
     }
   }
   if (!remarks.empty()) {
-    recording.note(
-        fmt::format("these columns follow the time and hold no numbers, so are left out: {}",
-                    fmt::join(remarks, ", ")));
+    recording.note(fmt::format("these columns {}hold no numbers, so are left out: {}",
+                               compares_workloads() ? "" : "follow the time and ",
+                               fmt::join(remarks, ", ")));
   }
   if (std::ranges::count(m_columns, Role::parameter, &CsvColumn::role) == 0 &&
       !compares_workloads()) {
@@ -247,6 +247,10 @@ void CsvReader::read_row(Cells cells, Recording& recording) const {
     if (m_columns[i].role == Role::parameter && m_parameters.contains({subject.problem, i})) {
       subject.parameters.push_back(m_columns[i].name);
       configuration.push_back(read_parameter(cells[i], i));
+    } else if (m_columns[i].role == Role::application &&
+               m_parameters.contains({subject.problem, i})) {
+      subject.parameters.emplace_back(application_column);
+      configuration.emplace_back(cell_text(cells[i]));
     } else if (is_measured(m_columns[i])) {
       read_measured(cells[i], i, measurement);
     }
@@ -309,9 +313,9 @@ std::string CsvReader::text_of(Role role, Cells cells) const {
 
 }  // namespace
 
-std::string_view read_csv(std::string_view text, Recording& recording) {
+std::string_view read_csv(std::string_view text, LeadingColumns leading, Recording& recording) {
   const Table table = Table::find(text);
-  CsvReader(table).read(recording);
+  CsvReader(table, leading).read(recording);
   return is_ktt_header(table.header().cells) ? "KTT CSV" : "CSV";
 }
 

@@ -10,7 +10,8 @@
 namespace portune::store {
 
 /// Returns the name of the format that it found.
-[[nodiscard]] std::string_view read_csv(std::string_view text, Recording& recording);
+[[nodiscard]] std::string_view read_csv(std::string_view text, LeadingColumns leading,
+                                        Recording& recording);
 
 void read_kernel_tuner_cache(const JsonFile& file, Recording& recording);
 void read_ktt_json(const JsonFile& file, Recording& recording);

@@ -1,0 +1,238 @@
+#include "analysis/prediction/transfer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "analysis/prediction/knob.hpp"
+#include "analysis/prediction/summaries.hpp"
+#include "core/dice.hpp"
+#include "core/imported.hpp"
+
+namespace portune::analysis {
+namespace {
+
+/// Likeness falls by a factor of e over this distance in features, or in predicted log ratios.
+#define feature_reach KNOB(BW, 1)
+#define ratio_reach KNOB(PB, 0.3)
+#define most_outcomes static_cast<std::size_t>(KNOB(TOP, 100))
+/// The share of the way to an end of its interval by which a time may lean.
+#define most_lean KNOB(LEAN, 1)
+/// The deviation of a log ratio of which one group is all that is known.
+constexpr double blind_deviation = 0.5;
+/// A query is novel if the process is this many times less sure of it than of any left-out case.
+constexpr double novelty_factor = 1.5;
+
+std::vector<const Case*> cases_to_learn_from(const TrainingSet& training, std::size_t source) {
+  std::vector<const Case*> cases;
+  for (const Case& entry : training.cases()) {
+    if (entry.on[source] != nullptr && entry.is_shared()) {
+      cases.push_back(&entry);
+    }
+  }
+  if (cases.size() > Transfer::most_cases) {
+    Dice(0).shuffle(cases);
+    std::multimap<std::size_t, const Case*> by_turn;
+    std::vector<std::size_t> turns(training.group_count());
+    for (const Case* entry : cases) {
+      by_turn.emplace(turns[entry->group]++, entry);
+    }
+    cases.resize(Transfer::most_cases);
+    std::ranges::generate(cases, [next = by_turn.begin()]() mutable { return (next++)->second; });
+  }
+  return cases;
+}
+
+/// A table may give the counters that hold for all devices in the rows of only one.
+Traits traits_on(const Case& entry, std::size_t source) {
+  Traits traits = traits_of(*entry.on[source]);
+  for (const Observation* other : entry.on) {
+    if (other != nullptr && is_imported(other->device) &&
+        other->counters.size() > traits.counters.size()) {
+      traits.counters.merge(traits_of(*other).counters);
+    }
+  }
+  return traits;
+}
+
+}  // namespace
+
+std::optional<Transfer> Transfer::fit(const TrainingSet& training, std::size_t source,
+                                      std::span<const std::string> counters) {
+  std::vector<Traits> examples;
+  std::vector<std::size_t> groups;
+  FeatureRows log_ratios(training.devices().size());
+  for (const Case* entry : cases_to_learn_from(training, source)) {
+    examples.push_back(traits_on(*entry, source));
+    groups.push_back(entry->group);
+    std::vector<double> row(log_ratios.width(), unmeasured);
+    for (std::size_t target = 0; target < row.size(); ++target) {
+      if (target != source && entry->on[target] != nullptr) {
+        row[target] = std::log(entry->on[target]->time_ms) - std::log(entry->on[source]->time_ms);
+      }
+    }
+    log_ratios.push_back(row);
+  }
+  if (examples.empty()) {
+    return std::nullopt;
+  }
+  FeatureMap map(examples, counters);
+  FeatureRows rows(map.features(examples.front()).size());
+  for (const Traits& example : examples) {
+    rows.push_back(map.features(example));
+  }
+  RatioProcess process(map.terms(), rows, groups, log_ratios);
+  return Transfer(source, groups, std::move(log_ratios), std::move(map), std::move(process));
+}
+
+Transfer::Transfer(std::size_t source, std::span<const std::size_t> groups, FeatureRows log_ratios,
+                   FeatureMap map, RatioProcess process)
+    : m_source(source),
+      m_log_ratios(std::move(log_ratios)),
+      m_map(std::move(map)),
+      m_process(std::move(process)),
+      m_records(m_log_ratios.width()) {
+  for (std::size_t target = 0; target < m_records.size(); ++target) {
+    Record& record = m_records[target];
+    std::vector<double> ratios;
+    std::vector<double> errors;
+    std::set<std::size_t> seen;
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+      if (const double ratio = m_log_ratios[row][target]; !std::isnan(ratio)) {
+        ratios.push_back(ratio);
+        seen.insert(groups[row]);
+      }
+      if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
+        errors.push_back(ratios.back() - left_out->mean);
+        record.largest_deviation = std::max(record.largest_deviation, left_out->deviation);
+      }
+    }
+    record.group_count = seen.size();
+    record.median_error = errors.empty() ? 0 : median(errors);
+    if (!ratios.empty()) {
+      record.range = {std::ranges::min(ratios), std::ranges::max(ratios)};
+    }
+  }
+}
+
+Transfer::Result Transfer::predict(const Observation& on_source) const {
+  const Traits traits = traits_of(on_source);
+  const std::vector<double> features = m_map.features(traits);
+  std::vector<std::optional<Prediction>> predicted = m_process.predict(features);
+  std::vector<double> medians(predicted.size());
+  for (std::size_t target = 0; target < predicted.size(); ++target) {
+    if (predicted[target]) {
+      // Trends go on for ever, and ratios between devices do not.
+      const auto [least, most] = m_records[target].range;
+      const double margin = (most - least) / 2;
+      medians[target] = predicted[target]->mean =
+          std::clamp(predicted[target]->mean, least - margin, most + margin);
+    }
+  }
+  const std::vector<double> alike = likenesses(features, predicted);
+  std::vector<Interval> intervals(predicted.size());
+  std::vector<Interval> bounds(predicted.size());
+  for (std::size_t target = 0; target < predicted.size(); ++target) {
+    if (predicted[target]) {
+      intervals[target] = interval(target, *predicted[target], alike);
+      bounds[target] = {std::lerp(medians[target], intervals[target].low, most_lean),
+                        std::lerp(medians[target], intervals[target].high, most_lean)};
+    }
+  }
+  const std::vector<double> chosen = hedged(medians, bounds, outcomes(medians, alike));
+
+  Result result{.times = std::vector<std::optional<Forecast>>(predicted.size()),
+                .oddities = m_map.excesses(traits)};
+  for (std::size_t target = 0; target < predicted.size(); ++target) {
+    if (predicted[target]) {
+      result.times[target] = {.time_ms = on_source.time_ms * std::exp(chosen[target]),
+                              .low_ms = on_source.time_ms * std::exp(intervals[target].low),
+                              .high_ms = on_source.time_ms * std::exp(intervals[target].high),
+                              .median_ms = on_source.time_ms * std::exp(medians[target])};
+    }
+  }
+  if (result.oddities.empty() && is_novel(predicted)) {
+    result.oddities.emplace_back("no workload had such a mix of time and counters");
+  }
+  return result;
+}
+
+std::vector<double> Transfer::likenesses(
+    std::span<const double> features, std::span<const std::optional<Prediction>> predicted) const {
+  std::vector<double> distances = m_process.distances(features);
+  for (std::size_t row = 0; row < distances.size(); ++row) {
+    // The source's own ratio never differs.
+    std::vector<double> differences = {0};
+    for (std::size_t target = 0; target < predicted.size(); ++target) {
+      if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
+        differences.push_back(predicted[target]->mean - left_out->mean);
+      }
+    }
+    distances[row] =
+        distances[row] / feature_reach + moments_of(differences).deviation / ratio_reach;
+  }
+  const double nearest = std::ranges::min(distances);
+  std::ranges::transform(distances, distances.begin(), [&](double distance) {
+    return std::exp(std::max(nearest - distance, -50.0));
+  });
+  return distances;
+}
+
+Interval Transfer::interval(std::size_t target, const Prediction& predicted,
+                            std::span<const double> likenesses) const {
+  std::vector<Weighted> errors;
+  for (std::size_t row = 0; row < likenesses.size(); ++row) {
+    if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
+      errors.push_back(
+          {(m_log_ratios[row][target] - left_out->mean) * predicted.deviation / left_out->deviation,
+           std::pow(likenesses[row], KNOB(IW, 0.5))});
+    }
+  }
+  // Few groups show less than the whole spread, and one shows none.
+  const auto groups = static_cast<double>(m_records[target].group_count);
+  const double tail = 0.1 * groups / (groups + KNOB(TL, 2));
+  const auto reach = [&](double share, double sign) {
+    const double seen = errors.empty() ? 0 : std::max(0.0, sign * weighted_quantile(errors, share));
+    return std::hypot(seen * KNOB(IF, 1),
+                      interval_deviations * blind_deviation / (groups * groups));
+  };
+  return {predicted.mean - reach(tail, -1), predicted.mean + reach(1 - tail, 1)};
+}
+
+std::vector<Outcome> Transfer::outcomes(std::span<const double> log_ratios,
+                                        std::span<const double> likenesses) const {
+  std::vector<std::size_t> rows(likenesses.size());
+  std::iota(rows.begin(), rows.end(), 0U);
+  std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return likenesses[row]; });
+  rows.resize(std::min(rows.size(), most_outcomes));
+  std::vector<Outcome> all;
+  for (const std::size_t row : rows) {
+    Outcome& outcome =
+        all.emplace_back(Outcome{likenesses[row], std::vector(log_ratios.size(), unmeasured)});
+    outcome.log_times[m_source] = 0;
+    for (std::size_t target = 0; target < log_ratios.size(); ++target) {
+      if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
+        outcome.log_times[target] = log_ratios[target] + m_log_ratios[row][target] -
+                                    left_out->mean - m_records[target].median_error;
+      }
+    }
+  }
+  return all;
+}
+
+bool Transfer::is_novel(std::span<const std::optional<Prediction>> predicted) const {
+  std::size_t judged = 0;
+  std::size_t novel = 0;
+  for (std::size_t target = 0; target < predicted.size(); ++target) {
+    if (const double known = m_records[target].largest_deviation; known > 0) {
+      ++judged;
+      novel += predicted[target]->deviation > novelty_factor * known ? 1U : 0U;
+    }
+  }
+  return 2 * novel > judged;
+}
+
+}  // namespace portune::analysis

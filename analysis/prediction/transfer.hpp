@@ -1,0 +1,67 @@
+// From a time on one class of device to the times on all that were measured beside it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/prediction/feature_map.hpp"
+#include "analysis/prediction/forecast.hpp"
+#include "analysis/prediction/hedging.hpp"
+#include "analysis/prediction/ratio_process.hpp"
+#include "analysis/prediction/training_set.hpp"
+
+namespace portune::analysis {
+
+class Transfer {
+ public:
+  /// A fit takes time cubic in them, so it learns from no more, taken from all groups in turn.
+  static constexpr std::size_t most_cases = 400;
+
+  struct Result {
+    /// For each of the training set's devices; nothing for one that shares no case with the source.
+    std::vector<std::optional<Forecast>> times;
+    /// Phrases on how the observation is far from the training data.
+    std::vector<std::string> oddities;
+  };
+
+  /// Learns from those counters alone. Nothing if `source` shares no case with another device.
+  [[nodiscard]] static std::optional<Transfer> fit(const TrainingSet& training, std::size_t source,
+                                                   std::span<const std::string> counters);
+
+  [[nodiscard]] Result predict(const Observation& on_source) const;
+
+ private:
+  Transfer(std::size_t source, std::span<const std::size_t> groups, FeatureRows log_ratios,
+           FeatureMap map, RatioProcess process);
+
+  /// For each case, how much its errors say about a query with those features and predictions.
+  [[nodiscard]] std::vector<double> likenesses(
+      std::span<const double> features, std::span<const std::optional<Prediction>> predicted) const;
+  /// Around the predicted log ratio, from the errors on cases that were left out.
+  [[nodiscard]] Interval interval(std::size_t target, const Prediction& predicted,
+                                  std::span<const double> likenesses) const;
+  /// The predicted log ratios, with the errors of each of the most alike cases.
+  [[nodiscard]] std::vector<Outcome> outcomes(std::span<const double> log_ratios,
+                                              std::span<const double> likenesses) const;
+  [[nodiscard]] bool is_novel(std::span<const std::optional<Prediction>> predicted) const;
+
+  /// What is known of each target from the cases that have it.
+  struct Record {
+    Interval range;
+    std::size_t group_count = 0;
+    double median_error = 0;
+    double largest_deviation = 0;
+  };
+
+  std::size_t m_source;
+  /// A row for each case, with a column for each device. The source's is all NaN.
+  FeatureRows m_log_ratios;
+  FeatureMap m_map;
+  RatioProcess m_process;
+  std::vector<Record> m_records;
+};
+
+}  // namespace portune::analysis

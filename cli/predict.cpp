@@ -1,0 +1,189 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/prediction/by_attributes.hpp"
+#include "analysis/prediction/portability_model.hpp"
+#include "cli/commands.hpp"
+#include "cli/data_arguments.hpp"
+#include "cli/output_file.hpp"
+#include "cli/predict_output.hpp"
+#include "cli/predict_sizes.hpp"
+#include "core/error.hpp"
+#include "store/model_file.hpp"
+
+namespace portune::cli {
+namespace {
+
+using analysis::DeviceProfile;
+using analysis::Observation;
+
+/// The observations of each workload, in the order in which the workloads first appear.
+std::vector<std::vector<Observation>> by_workload(std::vector<Observation> observations) {
+  std::map<std::string, std::size_t> places;
+  std::vector<std::vector<Observation>> workloads;
+  for (Observation& observation : observations) {
+    const std::size_t place = places.try_emplace(observation.workload, places.size()).first->second;
+    workloads.resize(places.size());
+    workloads[place].push_back(std::move(observation));
+  }
+  return workloads;
+}
+
+std::vector<analysis::Extent> measured_extents(std::span<const Observation> measured) {
+  std::vector<analysis::Extent> extents;
+  for (const Observation& observation : measured) {
+    if (std::ranges::count(extents, observation.extent) == 0) {
+      extents.push_back(observation.extent);
+    }
+  }
+  return extents;
+}
+
+/// Adds the probed classes of `run` that the model does not know, and gives their attributes to
+/// those that it knows without any. Returns whether there is a probed class.
+bool add_probed(const Run& run, const analysis::PortabilityModel& model,
+                std::vector<DeviceProfile>& targets) {
+  bool has_probe = false;
+  for (const DeviceProfile& profile : analysis::profiles_in(run)) {
+    if (!analysis::tells_speed(profile.attributes)) {
+      continue;
+    }
+    has_probe = true;
+    const std::size_t place =
+        model.find(profile.device_class)
+            .value_or(static_cast<std::size_t>(
+                std::ranges::find(targets, profile.device_class, &DeviceProfile::device_class) -
+                targets.begin()));
+    if (place == targets.size()) {
+      targets.push_back(profile);
+    } else if (targets[place].attributes.empty()) {
+      targets[place].attributes = profile.attributes;
+    }
+  }
+  return has_probe;
+}
+
+void note_unreachable(const Predictions& predictions) {
+  for (std::size_t device = 0; device < predictions.devices.size(); ++device) {
+    if (std::ranges::any_of(predictions.answers,
+                            [&](const auto& answer) { return !answer.times[device]; })) {
+      fmt::print(stderr,
+                 "warning: {} lacks predictions, which take a probe of a device that has times\n",
+                 predictions.devices[device]);
+    }
+  }
+}
+
+class Predict final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {.name = "predict",
+            .summary = "From times on one device, predict those on every device that a model knows",
+            .example = "portune predict model.h5 small.h5 --size 4096x4096"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.positional("MODEL.h5", m_model, "What `portune train` wrote");
+    arguments.positional("DATA", m_data, data_help);
+    arguments.option("--size", "SIZE", m_size_requests,
+                     std::string(size_help) + " (default: each size that was measured)");
+    arguments.option("--workload", "PROBLEM", m_workload,
+                     "The .so or .json file that was measured, to ask for its sizes and its work");
+    arguments.option("--probed", "PROBE.h5", m_probe_paths,
+                     "Predict the devices that `portune devices --probe -o` wrote here too");
+    declare_selection(arguments, m_selection);
+    arguments.option("-o,--output", "FILE", m_output, "Write here instead of to standard output");
+    arguments.flag("--json", m_json, "Print JSON in place of CSV");
+  }
+
+  [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
+    const ModelFile file = store::read_models(m_model);
+    const analysis::PortabilityModel model(file);
+    const Run run = load_data(m_data, {}, store::LeadingColumns::counters).run;
+    const std::vector<analysis::Query> queries = queries_in(run);
+    if (queries.empty()) {
+      fmt::print(stderr, "portune: {} holds no valid time to predict from\n", m_data);
+      return Exit::no_valid_result;
+    }
+    const std::vector<DeviceProfile> targets = targets_of(model, run);
+    const std::vector<analysis::Forecasts> answers = answered(model, queries, targets);
+    const std::vector<std::string> labels = analysis::labels_of(targets);
+    const Predictions predictions{queries, answers, labels};
+    print_prediction_warnings(predictions);
+    note_unreachable(predictions);
+    write((m_json ? predictions_json : predictions_csv)(predictions));
+    return Exit::done;
+  }
+
+ private:
+  [[nodiscard]] std::vector<analysis::Query> queries_in(const Run& run) const {
+    const WantedSize size(m_size_requests, m_workload);
+    const std::vector<Observation> observations =
+        analysis::observations_in(run, m_selection, size.names());
+    if (size.problem_name() &&
+        std::ranges::count(observations, *size.problem_name(), &Observation::workload) == 0) {
+      throw InputError(fmt::format("--workload {}: {} holds no time of '{}'", *m_workload, m_data,
+                                   *size.problem_name()));
+    }
+    std::vector<analysis::Query> queries;
+    for (const std::vector<Observation>& measured : by_workload(observations)) {
+      const bool is_resized =
+          !m_size_requests.empty() || measured.front().workload == size.problem_name();
+      for (analysis::Extent& extent : is_resized ? std::vector{size.extent_of(measured.back(), run)}
+                                                 : measured_extents(measured)) {
+        queries.push_back({measured, std::move(extent)});
+      }
+    }
+    return queries;
+  }
+
+  [[nodiscard]] std::vector<DeviceProfile> targets_of(const analysis::PortabilityModel& model,
+                                                      const Run& run) const {
+    std::vector<DeviceProfile> targets = model.devices();
+    add_probed(run, model, targets);
+    for (const std::string& path : m_probe_paths) {
+      if (!add_probed(load_data(path).run, model, targets)) {
+        throw InputError(fmt::format(
+            "--probed {} holds no probe; `portune devices --probe -o FILE` makes one", path));
+      }
+    }
+    return targets;
+  }
+
+  [[nodiscard]] std::vector<analysis::Forecasts> answered(
+      const analysis::PortabilityModel& model, std::span<const analysis::Query> queries,
+      std::span<const DeviceProfile> targets) const {
+    try {
+      return model.predict(queries, targets);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", m_data, error.what()));
+    }
+  }
+
+  void write(const std::string& text) const {
+    if (!m_output) {
+      fmt::print("{}", text);
+      return;
+    }
+    std::vector<std::string> inputs = m_probe_paths;
+    inputs.insert(inputs.end(), {m_model, m_data, m_workload.value_or(m_data)});
+    write_output(*m_output, inputs, [&](const Write& put) { put(text); });
+  }
+
+  std::string m_model;
+  std::string m_data;
+  std::vector<std::string> m_size_requests;
+  std::optional<std::string> m_workload;
+  std::vector<std::string> m_probe_paths;
+  analysis::Selection m_selection;
+  std::optional<std::string> m_output;
+  bool m_json = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> predict_command() { return std::make_unique<Predict>(); }
+
+}  // namespace portune::cli

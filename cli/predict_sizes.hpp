@@ -1,0 +1,34 @@
+// What `predict --size` means for a workload that is known from its results.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/prediction/observation.hpp"
+
+namespace portune::cli {
+
+class WantedSize {
+ public:
+  /// From `--size` and `--workload`. Throws InputError if that problem does not load.
+  WantedSize(std::vector<std::string> requests, const std::optional<std::string>& problem);
+
+  /// The names that the requests assign to, which in a table may be any columns.
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  /// Asks the problem itself if it is the given one, is built in, or is a T1 file that `run` holds.
+  /// Otherwise only the measured sizes are known, and no work. Throws InputError.
+  [[nodiscard]] analysis::Extent extent_of(const analysis::Observation& measured,
+                                           const Run& run) const;
+
+  /// That of the given problem.
+  [[nodiscard]] const std::optional<std::string>& problem_name() const { return m_problem_name; }
+
+ private:
+  std::vector<std::string> m_requests;
+  std::optional<std::string> m_problem_name;
+  analysis::Extent m_problem_extent;
+};
+
+}  // namespace portune::cli
