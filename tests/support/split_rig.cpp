@@ -5,6 +5,8 @@
 #include <mutex>
 #include <set>
 #include <thread>
+#include <tuple>
+#include <utility>
 
 #include "orchestrator/cluster/serve.hpp"
 #include "tests/support/delayed_transport.hpp"
@@ -90,8 +92,15 @@ SplitRig::SplitRig(const Options& options) : m_world(std::make_unique<World>()) 
 }
 
 SplitRig::~SplitRig() {
-  const std::scoped_lock lock(m_world->room.mutex);
-  m_world->room.cut_off.clear();
+  // Where a rank is missing at the end, the others linger for seconds.
+  std::unique_lock lock(m_world->room.mutex);
+  const std::set<Rank> missing = std::exchange(m_world->room.cut_off, {});
+  lock.unlock();
+  for (const Rank rank : missing) {
+    while (!m_world->cluster->is_present(rank)) {
+      std::ignore = m_world->cluster->exchange();
+    }
+  }
 }
 
 orchestrator::SplitJob SplitRig::open(const ProblemBundle& bundle,

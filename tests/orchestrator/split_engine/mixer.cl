@@ -1,12 +1,26 @@
-uint mix_in(uint hash, uint value) { return (hash ^ value) * 0x9E3779B1u + (hash >> 15); }
+#ifdef __CUDACC__
+typedef unsigned int uint;
+typedef unsigned long long ulong;
+#define KERNEL extern "C" __global__
+#define HELPER __device__
+#define GLOBAL
+#define ITEM (blockIdx.x * blockDim.x + threadIdx.x)
+#else
+#define KERNEL __kernel
+#define HELPER
+#define GLOBAL __global
+#define ITEM get_global_id(0)
+#endif
+
+HELPER uint mix_in(uint hash, uint value) { return (hash ^ value) * 0x9E3779B1u + (hash >> 15); }
 
 // Rows count from the start of the axis. `origin` is the first that is held of the buffers with a
 // halo, and `own` of those without.
-__kernel void spread(__global const uint* weights, __global const uint* cells, __global uint* next,
-                     __global uint* trail, __global uint* first, __global const uint* seed,
+KERNEL void spread(GLOBAL const uint* weights, GLOBAL const uint* cells, GLOBAL uint* next,
+                     GLOBAL uint* trail, GLOBAL uint* first, GLOBAL const uint* seed,
                      int rows, int width, int halo, int origin, int own, int begin, int end,
                      int step, int stray, ulong dawdle) {
-  const int row = begin + (int)get_global_id(0);
+  const int row = begin + (int)ITEM;
   if (row >= end) {
     return;
   }
@@ -30,10 +44,10 @@ __kernel void spread(__global const uint* weights, __global const uint* cells, _
   }
 }
 
-__kernel void summarise(__global const uint* trail, __global uint* total, __global uint* least,
-                        __global uint* most, int count) {
+KERNEL void summarise(GLOBAL const uint* trail, GLOBAL uint* total, GLOBAL uint* least,
+                        GLOBAL uint* most, int count) {
   total[0] = most[0] = 0;
-  least[0] = UINT_MAX;
+  least[0] = ~0u;
   for (int i = 0; i < count; ++i) {
     total[0] += trail[i];
     least[0] = min(least[0], trail[i]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <numeric>
 #include <portune/plugin.hpp>
 
@@ -22,6 +23,7 @@ Argument as_int(std::int64_t value) { return scalar(static_cast<std::int32_t>(va
 class Mixer final : public Workload {
  public:
   explicit Mixer(Setup& setup) {
+    setup.language({Language::opencl, Language::cuda});
     const auto sizes =
         setup.sizes({{"rows", 40}, {"width", 3}, {"halo", 1}, {"steps", 4}, {"check", 1}}, {});
     m_rows = sizes[0];
@@ -122,8 +124,11 @@ class Mixer final : public Workload {
                                   as_int(part.size() * m_width)}});
     } else {
       reseed(queue);
-      if (fault == crash || fault == killed) {
-        std::raise(fault == crash ? SIGSEGV : SIGKILL);
+      if (fault == crash) {
+        std::abort();
+      }
+      if (fault == killed) {
+        std::raise(SIGKILL);
       }
     }
   }

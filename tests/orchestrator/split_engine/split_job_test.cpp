@@ -103,12 +103,23 @@ TEST_P(AnySplit, GivesTheBitsOfOneDeviceHoweverSlicesMove) {
   }
 }
 
-// In the last, a halo is larger than a ring, and a part larger than what it is shifted through.
 INSTANTIATE_TEST_SUITE_P(SplitJob, AnySplit,
-                         ::testing::Values(Setting{61, "x3x1x6", {0, 0, 0}, 12},
+                         ::testing::Values(Setting{61, "x3x1x6", {0, 0, 0}, 18},
                                            Setting{47, "x2x5x5", {1, 0, 2, 1}, 12},
-                                           Setting{9, "x5x12x4", {1, 2}, 6},
-                                           Setting{8, "x270000x1x2", {0, 1, 1}, 2}));
+                                           Setting{9, "x5x12x4", {1, 2}, 6}));
+
+// A row is larger than a ring, and four are larger than what a part is shifted through.
+TEST(SplitJob, LargeSlicesTravelAndShiftInPieces) {
+  SplitRig rig({.ranks = 2});
+  SplitJob job = rig.open(mixer_of("7x270000x1x3x2"), sound_parts(2));
+  const auto there_and_back = [](const Checkpoint& checkpoint) {
+    return Course{checkpoint.step == 1 ? Split{3, 4} : Split{2, 5}};
+  };
+  job.run({2, 5}, {.steer = there_and_back});
+  const std::vector<std::string> moved = job.outputs();
+  job.run({7, 0});
+  EXPECT_TRUE(job.outputs() == moved);
+}
 
 TEST(SplitJob, OutlineNeedsNoDevice) {
   const worker::Outline outline =
