@@ -1,7 +1,6 @@
 #include "worker/split/host.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -34,6 +33,7 @@ FromRank news_from(std::size_t part, Outcome outcome) {
 Host::Host(const Node& node, const Muster& muster)
     : m_node(node),
       m_former_cores(node.topology().cores_of(getpid())),
+      m_spinner(std::ranges::all_of(muster.berths, &Berth::has_own_cores)),
       m_board(muster.ranks, muster.ranks.at(muster.berths.at(0).part)),
       m_courier(m_board, muster) {
   devices::Cores cores;
@@ -50,7 +50,6 @@ Host::Host(const Node& node, const Muster& muster)
                            .has_own_cores = berth.has_own_cores};
     executor.ask(SplitFrame{wire::encode(Order(join))});
     cores = devices::set_union(cores, berth.cores);
-    m_has_own_cores = m_has_own_cores && berth.has_own_cores;
   }
   std::ignore = node.topology().bind(getpid(), cores);
 }
@@ -79,11 +78,29 @@ std::vector<FromRank> Host::advance() {
 }
 
 void Host::wait(Seconds at_most) {
-  const Seconds sleep = next_sleep(at_most);
-  if (sleep == Seconds::zero()) {
-    std::this_thread::yield();
-    return;
+  if (const Urgency before = std::exchange(m_urgency, urgency()); m_urgency > before) {
+    m_quiet.lap();
   }
+  const bool is_sending = m_courier.is_sending();
+  const Seconds quiet = m_quiet.elapsed();
+  if (m_urgency == Urgency::now && quiet < long_spin && m_spinner.is_advisable()) {
+    m_spinner.turn(
+        [this, before = changes_of_urgency()] { return changes_of_urgency() != before; });
+  } else if (m_urgency == Urgency::now) {
+    sleep(std::min(quiet / 8, longest_doze));
+  } else if (is_sending && quiet < short_spin) {
+    // A yield would give the core to a kernel for good.
+    return;
+  } else if (is_sending || m_urgency == Urgency::soon) {
+    // Each look costs a kernel some microseconds of one core, so the gaps double.
+    sleep(std::clamp(quiet, short_spin, longest_doze));
+  } else {
+    const auto is_busy = [](const auto& entry) { return entry.second.is_busy(); };
+    sleep(std::ranges::any_of(m_executors, is_busy) ? longest_sleep : at_most);
+  }
+}
+
+void Host::sleep(Seconds at_most) {
   std::vector<pollfd> interests;
   interests.reserve(m_executors.size());
   for (const auto& [part, executor] : m_executors) {
@@ -91,7 +108,7 @@ void Host::wait(Seconds at_most) {
   }
   m_board.rank_is_asleep() = true;
   if (urgency() <= m_urgency && !m_courier.has_work()) {
-    wait_for(interests, sleep);
+    wait_for(interests, at_most);
   }
   m_board.rank_is_asleep() = false;
 }
@@ -117,23 +134,12 @@ Urgency Host::urgency() const {
   return most;
 }
 
-Seconds Host::next_sleep(Seconds at_most) {
-  if (const Urgency before = std::exchange(m_urgency, urgency()); m_urgency > before) {
-    m_quiet.lap();
+std::uint32_t Host::changes_of_urgency() const {
+  std::uint32_t changes = 0;
+  for (const auto& [part, executor] : m_executors) {
+    changes += m_board.seat(part).changes();
   }
-  const bool is_sending = m_courier.is_sending();
-  const Seconds quiet = m_quiet.elapsed();
-  if (m_urgency == Urgency::now) {
-    return quiet < (m_has_own_cores ? long_spin : short_spin) ? Seconds::zero()
-                                                              : std::min(quiet / 8, longest_doze);
-  }
-  // Each look costs a kernel some microseconds of one core, so the gaps double.
-  if (m_urgency == Urgency::soon || is_sending) {
-    return quiet < short_spin ? Seconds::zero() : std::min(quiet, longest_doze);
-  }
-  const bool at_work =
-      std::ranges::any_of(m_executors, [](const auto& entry) { return entry.second.is_busy(); });
-  return at_work ? longest_sleep : at_most;
+  return changes;
 }
 
 }  // namespace portune::worker::split

@@ -9,6 +9,7 @@
 #include "worker/node.hpp"
 #include "worker/split/courier.hpp"
 #include "worker/split/messages.hpp"
+#include "worker/split/spinner.hpp"
 #include "worker/split/switchboard.hpp"
 
 namespace portune::worker::split {
@@ -34,12 +35,12 @@ class Host {
 
  private:
   [[nodiscard]] Urgency urgency() const;
-  /// Zero to spin.
-  [[nodiscard]] Seconds next_sleep(Seconds at_most);
+  [[nodiscard]] std::uint32_t changes_of_urgency() const;
+  void sleep(Seconds at_most);
 
   const Node& m_node;
   devices::Cores m_former_cores;
-  bool m_has_own_cores = true;
+  Spinner m_spinner;
   Switchboard m_board;
   Courier m_courier;
   /// By part.

@@ -36,13 +36,19 @@ class alignas(cache_line) Seat {
   void wake();
 
   [[nodiscard]] Urgency urgency() const { return m_urgency; }
-  void set_urgency(Urgency urgency) { m_urgency = urgency; }
+  void set_urgency(Urgency urgency) {
+    m_urgency = urgency;
+    ++m_changes;
+  }
+  /// How often that has been set.
+  [[nodiscard]] std::uint32_t changes() const { return m_changes; }
 
  private:
   void sleep(Seconds at_most);
 
   std::atomic<std::uint32_t> m_asleep;
   std::atomic<Urgency> m_urgency;
+  std::atomic<std::uint32_t> m_changes;
 };
 
 /// Has a ring each way between each of the rank's parts and every other part. Where the other is

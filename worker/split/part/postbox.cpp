@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <thread>
 #include <utility>
 
 namespace portune::worker::split {
 namespace {
 
 /// A part that has waited this long is ahead of another, and can afford to be woken.
-constexpr Seconds spin_on_own_cores = Milliseconds(0.5);
-constexpr Seconds spin_on_shared_cores = Milliseconds(0.02);
+constexpr Seconds longest_spin = Milliseconds(0.5);
 /// Too short for any time limit, so not worth waking the rank for.
 constexpr Seconds short_wait = beat_interval / 2;
 
@@ -19,7 +17,7 @@ constexpr Seconds short_wait = beat_interval / 2;
 Postbox::Postbox(const order::Join& join, Pulse pulse, std::function<void()> wake_rank)
     : m_board(join.ranks, join.ranks.at(join.part), join.segment),
       m_own_part(join.part),
-      m_spin(join.has_own_cores ? spin_on_own_cores : spin_on_shared_cores),
+      m_spinner(join.has_own_cores),
       m_pulse(std::move(pulse)),
       m_wake_rank(std::move(wake_rank)) {
   for (std::size_t part = 0; part < m_board.parts(); ++part) {
@@ -116,9 +114,8 @@ void Postbox::await(const std::function<bool()>& is_ready) {
   const Stopwatch watch;
   while (!is_ready()) {
     const Seconds waited = watch.elapsed();
-    if (waited < m_spin) {
-      // The rank may need this very core.
-      std::this_thread::yield();
+    if (waited < longest_spin && m_spinner.is_advisable()) {
+      m_spinner.turn([] { return false; });
       continue;
     }
     // No time limit applies here: that of the part which holds this one up does.

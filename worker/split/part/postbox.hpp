@@ -8,6 +8,7 @@
 
 #include "core/device.hpp"
 #include "worker/split/protocol.hpp"
+#include "worker/split/spinner.hpp"
 #include "worker/split/switchboard.hpp"
 
 namespace portune::worker::split {
@@ -53,7 +54,7 @@ class Postbox {
 
   Switchboard m_board;
   std::size_t m_own_part;
-  Seconds m_spin;
+  Spinner m_spinner;
   Pulse m_pulse;
   std::function<void()> m_wake_rank;
   std::map<std::size_t, Peer> m_peers;
