@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -48,7 +47,7 @@ std::string shape_of(const worker::Outline& outline) {
 
 SplitJob::SplitJob(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle,
                    const std::vector<JobPart>& parts, const worker::MeasuringSettings& settings)
-    : m_crew(std::make_unique<Crew>(cluster, plan, bundle, parts, settings)), m_warm(parts.size()) {
+    : m_crew(std::make_unique<Crew>(cluster, plan, bundle, parts, settings)) {
   for (auto& [part, joined] : m_crew->await(parts.size())) {
     const worker::Outline& outline =
         m_outlines.emplace_back(std::move(get<answer::Outlines>(joined).outlines.at(0)));
@@ -72,12 +71,42 @@ SplitJob::~SplitJob() = default;
 
 RunReport SplitJob::run(const Split& split, const RunOptions& options) {
   require_valid(split, options.steps && !options.steer);
-  // A driver's first launch is slow, and some compile in it what no preview shows.
-  if (std::ranges::any_of(parts_at_work(split, split),
-                          [this](std::size_t part) { return !m_warm[part]; })) {
-    run_legs(split, {.steps = 1, .overlap = options.overlap});
+  m_finished.reset();
+  m_collected = false;
+  const std::int64_t planned = m_outlines[0].plan.steps;
+  RunReport report{.steps = std::min(options.steps.value_or(planned), planned),
+                   .split = split,
+                   .parts = std::vector<worker::PartTimes>(split.size())};
+  order::Leg leg{.host_transfers = options.host_transfers, .overlap = options.overlap};
+  std::vector<std::size_t> parts = m_crew->everyone();
+  for (std::int64_t length = options.steer ? options.first_checkpoint : report.steps;;) {
+    const std::int64_t first = leg.steps.end;
+    leg.steps = {first, first + std::min(std::max<std::int64_t>(length, 1), report.steps - first)};
+    leg.is_last = leg.steps.end == report.steps;
+    leg.previous = std::exchange(leg.layout, layout_of(report.split));
+
+    Checkpoint checkpoint{first, leg.steps.end, report.split,
+                          std::vector<worker::PartTimes>(split.size())};
+    for (const auto& [part, answered] : m_crew->ask(parts, leg, !leg.is_last)) {
+      const auto& progress = get<answer::Progress>(answered);
+      checkpoint.parts[part] = progress.times;
+      report.parts[part] += progress.times;
+      report.wall = std::max(report.wall, progress.clock);
+    }
+    if (leg.is_last) {
+      break;
+    }
+    Course course = options.steer(checkpoint);
+    require_valid(course.split, false);
+    parts = parts_at_work(report.split, course.split);
+    report.moves += course.split == report.split ? 0U : 1U;
+    report.split = std::move(course.split);
+    length = course.steps;
   }
-  return run_legs(split, options);
+  if (!options.steps) {
+    m_finished = report.split;
+  }
+  return report;
 }
 
 bool SplitJob::overlap_pays(const Split& split) {
@@ -169,46 +198,6 @@ void SplitJob::require_valid(const Split& split, bool may_fall_short) const {
   }
 }
 
-RunReport SplitJob::run_legs(const Split& split, const RunOptions& options) {
-  m_finished.reset();
-  m_collected = false;
-  const std::int64_t planned = m_outlines[0].plan.steps;
-  RunReport report{.steps = std::min(options.steps.value_or(planned), planned),
-                   .split = split,
-                   .parts = std::vector<worker::PartTimes>(split.size())};
-  order::Leg leg{.host_transfers = options.host_transfers, .overlap = options.overlap};
-  std::vector<std::size_t> parts = m_crew->everyone();
-  for (std::int64_t length = options.steer ? options.first_checkpoint : report.steps;;) {
-    const std::int64_t first = leg.steps.end;
-    leg.steps = {first, first + std::min(std::max<std::int64_t>(length, 1), report.steps - first)};
-    leg.is_last = leg.steps.end == report.steps;
-    leg.previous = std::exchange(leg.layout, layout_of(report.split));
-
-    Checkpoint checkpoint{first, leg.steps.end, report.split,
-                          std::vector<worker::PartTimes>(split.size())};
-    for (const auto& [part, answered] : m_crew->ask(parts, leg, !leg.is_last)) {
-      const auto& progress = get<answer::Progress>(answered);
-      checkpoint.parts[part] = progress.times;
-      report.parts[part] += progress.times;
-      report.wall = std::max(report.wall, progress.clock);
-      m_warm[part] = m_warm[part] || report.split[part] > 0;
-    }
-    if (leg.is_last) {
-      break;
-    }
-    Course course = options.steer(checkpoint);
-    require_valid(course.split, false);
-    parts = parts_at_work(report.split, course.split);
-    report.moves += course.split == report.split ? 0U : 1U;
-    report.split = std::move(course.split);
-    length = course.steps;
-  }
-  if (!options.steps) {
-    m_finished = report.split;
-  }
-  return report;
-}
-
 std::optional<std::string> SplitJob::collect(bool as_baseline) {
   if (!m_finished) {
     throw std::logic_error("only a whole run has outputs");
@@ -246,7 +235,7 @@ void SplitJob::adopt_baseline() {
   if (m_baseline) {
     Split alone(finished.size());
     alone[*m_baseline] = extent;
-    run_legs(alone, {});
+    run(alone);
     if (const std::optional<std::string> trespass = collect(true)) {
       throw PartFailure(*m_baseline, *trespass + ", when it ran the whole job for comparison");
     }

@@ -130,7 +130,6 @@ class SplitJob {
 
  private:
   void require_valid(const Split& split, bool may_fall_short) const;
-  RunReport run_legs(const Split& split, const RunOptions& options);
   /// Brings the last run's outputs to the first part, and returns any stray write.
   std::optional<std::string> collect(bool as_baseline);
   /// Does so unless it has been done.
@@ -142,7 +141,6 @@ class SplitJob {
   std::vector<worker::Outline> m_outlines;
   /// For each part.
   std::vector<std::int64_t> m_most_slices;
-  std::vector<bool> m_warm;
   /// The split in which the last run ended, if it was whole.
   std::optional<Split> m_finished;
   /// Whether the first part holds that run's outputs, and what was amiss with them.

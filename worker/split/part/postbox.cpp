@@ -59,16 +59,19 @@ void Postbox::settle() {
   m_board.seat(m_own_part).set_urgency(Urgency::none);
 }
 
-void Postbox::meet_all() {
-  const std::array<std::byte, 1> greeting{};
+bool Postbox::meet_all(bool raise_hand) {
+  const std::array greeting{raise_hand ? std::byte{1} : std::byte{0}};
   for (const auto& [part, peer] : m_peers) {
     send(part, greeting);
   }
-  std::array<std::byte, 1> reply{};
+  bool any_raised = raise_hand;
   for (const auto& [part, peer] : m_peers) {
+    std::array<std::byte, 1> reply{};
     receive(part, reply);
+    any_raised = any_raised || reply[0] != std::byte{0};
   }
   settle();
+  return any_raised;
 }
 
 void Postbox::expect(std::size_t from) {

@@ -26,8 +26,8 @@ class Postbox {
   void receive(std::size_t from, std::span<std::byte> bytes);
   /// Ends an exchange: waits until all that was sent has left, and lets the rank rest.
   void settle();
-  /// Returns once all parts have called it.
-  void meet_all();
+  /// Returns once all parts have called it, and tells whether any of them raised its hand.
+  bool meet_all(bool raise_hand = false);
 
   /// Has the rank fetch what `from` sends while this part computes.
   void expect(std::size_t from);

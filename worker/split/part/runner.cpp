@@ -31,16 +31,7 @@ answer::Progress Runner::run(const order::Leg& leg) {
     return {m_times, m_clock.elapsed()};
   }
 
-  m_stepping = true;
-  RunQueue queue(m_site, m_buffers, m_programs, m_configuration);
-  for (std::int64_t step = leg.steps.begin; step < leg.steps.end; ++step) {
-    for (std::size_t phase = 0; phase < m_stages.size(); ++phase) {
-      run_stage(queue, {step, phase});
-    }
-  }
-  finish_computing();
-  m_stepping = false;
-
+  run_steps(leg.steps);
   if (!leg.is_last) {
     m_postbox.alert_rank();
   } else if (leg.host_transfers) {
@@ -66,13 +57,12 @@ Activity Runner::observe(Activity activity) {
 
 void Runner::start(const order::Leg& leg) {
   const Range part = leg.layout.at(m_postbox.own_part());
+  m_stages.clear();
   if (part.size() > 0) {
     m_buffers.reset(part);
     lay_out_stages(leg);
-    if (rehearse()) {
-      m_buffers.reset(part);
-    }
   }
+  warm_up(part);
   if (leg.host_transfers) {
     // The first touch of a page is no part of a transfer.
     make_home_for_outputs(leg.layout);
@@ -122,33 +112,57 @@ void Runner::lay_out_stages(const order::Leg& leg) {
   }
 }
 
-bool Runner::rehearse() {
-  Device& device = *m_site.device;
-  const std::int64_t steps = m_outline.plan.steps;
-  if (!device.info().compiles_at_launch || steps < 1) {
-    return false;
+// Whole steps on real data, since a kernel may take addresses from what the one before it wrote.
+void Runner::warm_up(Range part) {
+  const std::int64_t count = m_outline.plan.steps;
+  std::set<std::int64_t> steps{0, 1, count - 1};
+  std::erase_if(steps, [&](std::int64_t step) { return step < 0 || step >= count; });
+  std::int64_t last_needed = m_is_cold && part.size() > 0 ? 0 : -1;
+  for (const std::int64_t step : steps) {
+    last_needed = meet_launches_of(step) ? step : last_needed;
   }
-  const std::size_t known = m_rehearsed.size();
-  const auto rehearse_stretch = [&](Position position, Range stretch) {
-    for (const Launch& launch : launches_in(m_site.workload, m_site.declaration, m_configuration,
-                                            position, m_buffers.part(), stretch)) {
-      if (Launch stand_in = device.stand_in_for(launch);
-          std::ranges::find(m_rehearsed, stand_in) == m_rehearsed.end()) {
-        m_rehearsed.push_back(stand_in);
-        stand_in.arguments = launch.arguments;
-        RunQueue(m_site, m_buffers, m_programs, m_configuration).launch(stand_in);
+  bool has_run = false;
+  for (const std::int64_t step : steps) {
+    if (!m_postbox.meet_all(step <= last_needed)) {
+      break;
+    }
+    if (part.size() > 0) {
+      run_steps({step, step + 1});
+      has_run = true;
+    }
+  }
+  if (has_run) {
+    m_buffers.reset(part);
+    m_is_cold = false;
+  }
+}
+
+bool Runner::meet_launches_of(std::int64_t step) {
+  const std::size_t known = m_known_launches.size();
+  for (std::size_t phase = 0; phase < m_stages.size(); ++phase) {
+    for (const Range stretch : m_stages[phase].stretches) {
+      for (const Launch& launch : launches_in(m_site.workload, m_site.declaration, m_configuration,
+                                              {step, phase}, m_buffers.part(), stretch)) {
+        if (Launch stand_in = m_site.device->stand_in_for(launch);
+            std::ranges::find(m_known_launches, stand_in) == m_known_launches.end()) {
+          m_known_launches.push_back(std::move(stand_in));
+        }
       }
     }
-  };
-  for (const std::int64_t step : std::set<std::int64_t>{0, steps / 2, steps - 1}) {
+  }
+  return m_known_launches.size() > known;
+}
+
+void Runner::run_steps(Range steps) {
+  m_stepping = true;
+  RunQueue queue(m_site, m_buffers, m_programs, m_configuration);
+  for (std::int64_t step = steps.begin; step < steps.end; ++step) {
     for (std::size_t phase = 0; phase < m_stages.size(); ++phase) {
-      for (const Range stretch : m_stages[phase].stretches) {
-        rehearse_stretch({step, phase}, stretch);
-      }
+      run_stage(queue, {step, phase});
     }
   }
-  device.finish();
-  return m_rehearsed.size() > known;
+  finish_computing();
+  m_stepping = false;
 }
 
 void Runner::run_stage(RunQueue& queue, Position position) {

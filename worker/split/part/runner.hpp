@@ -32,8 +32,12 @@ class Runner {
   void start(const order::Leg& leg);
   void change_layout(const order::Leg& leg);
   void lay_out_stages(const order::Leg& leg);
-  /// Makes a runtime that compiles at launch do so now. True if that has spoilt the buffers.
-  [[nodiscard]] bool rehearse();
+  /// A runtime may compile or load a kernel at its first launch. So all parts run the first two
+  /// steps and the last beforehand, up to the latest that launches anything new to one of them.
+  void warm_up(Range part);
+  /// Whether the step has launches that are new. From now on they are not.
+  [[nodiscard]] bool meet_launches_of(std::int64_t step);
+  void run_steps(Range steps);
   void run_stage(RunQueue& queue, Position position);
   /// Returns the slices that this part brings home.
   std::vector<Route> make_home_for_outputs(const Layout& layout);
@@ -48,7 +52,9 @@ class Runner {
   BuiltPrograms m_programs;
   PartBuffers m_buffers;
   std::vector<Stage> m_stages;
-  std::vector<Launch> m_rehearsed;
+  /// As Device::stand_in_for gives them.
+  std::vector<Launch> m_known_launches;
+  bool m_is_cold = true;
   /// Where outputs are brought in a run with host transfers.
   HostData m_home;
 
