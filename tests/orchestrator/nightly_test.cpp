@@ -60,6 +60,7 @@ TEST(Suite, AnErrorNamesTheFileTheKeyAndTheCause) {
       {R"({"problems": [{"problem": "a", "budget": 1.5}]})", "problems[0].budget: 1.5 is not"},
       {R"({"problems": ["a"], "threshold": 5})", "threshold: '5' is neither"},
       {R"({"problems": ["a"], "size": true})", "size: expected a string"},
+      {R"({"problems": ["a"], "training": 1})", "training: 1 is neither true nor false"},
       {R"({"problems": [)", "line 1"}};
   TemporaryFolder folder;
   for (const auto& [text, error] : errors) {

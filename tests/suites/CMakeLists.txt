@@ -13,14 +13,11 @@ portune_test(suites
   SOURCES
     common_test.cpp
     equalize_test.cpp
-    hotspot3D_split_test.cpp
-    hotspot_split_test.cpp
     input_test.cpp
-    kmeans_split_test.cpp
-    lavaMD_split_test.cpp
     loaded_workload.cpp
     sample.cpp
-    srad_split_test.cpp
+    split_test.cpp
+    synthetic_test.cpp
     tuning_test.cpp
     workload_tests.cpp
     ${workload_tests}
