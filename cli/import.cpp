@@ -21,6 +21,7 @@ struct Input {
   store::DataFile file;
   std::size_t new_results = 0;
   std::size_t new_counts = 0;
+  std::size_t new_splits = 0;
 };
 
 std::vector<std::string> problem_names(const Run& run) {
@@ -45,10 +46,15 @@ std::string name_or_count(const std::vector<std::string>& names, std::string_vie
   return names.size() == 1 ? names.front() : fmt::format("{} {}s", names.size(), kind);
 }
 
+std::string splits_text(std::size_t count) {
+  return count == 0 ? "" : fmt::format(" and {} split job{}", count, count == 1 ? "" : "s");
+}
+
 std::string contents_text(const Run& run) {
   const std::size_t count = run.result_count();
-  return fmt::format("{} result{} ({} failed) of {} on {}", count, count == 1 ? "" : "s",
-                     failure_count(run), name_or_count(problem_names(run), "problem"),
+  return fmt::format("{} result{} ({} failed){} of {} on {}", count, count == 1 ? "" : "s",
+                     failure_count(run), splits_text(run.splits().size()),
+                     name_or_count(problem_names(run), "problem"),
                      name_or_count(class_labels(run.classes()), "device"));
 }
 
@@ -56,13 +62,15 @@ Json contents_json(const std::string& path, const Run& run) {
   return {{"path", path},
           {"results", run.result_count()},
           {"failed", failure_count(run)},
+          {"splits", run.splits().size()},
           {"problems", problem_names(run)},
           {"devices", class_labels(run.classes())}};
 }
 
 void print_text(std::span<const Input> inputs, const std::string& output, const Run& merged) {
-  for (const auto& [path, file, new_results, new_counts] : inputs) {
-    fmt::print("{}: {}, {}; {} new{}\n", path, file.format, contents_text(file.run), new_results,
+  for (const auto& [path, file, new_results, new_counts, new_splits] : inputs) {
+    fmt::print("{}: {}, {}; {} new{}{}\n", path, file.format, contents_text(file.run), new_results,
+               splits_text(new_splits),
                new_counts > 0 ? fmt::format(", and the counts of {}", new_counts) : "");
   }
   fmt::print("{} holds {}\n", output, contents_text(merged));
@@ -70,11 +78,12 @@ void print_text(std::span<const Input> inputs, const std::string& output, const 
 
 void print_json(std::span<const Input> inputs, const std::string& output, const Run& merged) {
   Json entries = Json::array();
-  for (const auto& [path, file, new_results, new_counts] : inputs) {
+  for (const auto& [path, file, new_results, new_counts, new_splits] : inputs) {
     entries.push_back(contents_json(path, file.run));
     entries.back().update({{"format", file.format},
                            {"new", new_results},
                            {"new_counts", new_counts},
+                           {"new_splits", new_splits},
                            {"notes", file.notes}});
   }
   const Json document = {{"inputs", entries}, {"output", contents_json(output, merged)}};
@@ -147,6 +156,7 @@ class Import final : public Command {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       inputs[i].new_results = merged.new_results[i + 1];
       inputs[i].new_counts = merged.new_counts[i + 1];
+      inputs[i].new_splits = merged.new_splits[i + 1];
     }
     note_namesakes(merged.run, writer.run().problems().size());
     writer.replace(std::move(merged.run));

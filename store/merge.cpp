@@ -126,6 +126,7 @@ class Merger {
   /// Takes those of every copy of a session, since another machine may have counted for it.
   /// Returns how many are new.
   std::size_t add_counts(const Source& source);
+  void add_splits();
   [[nodiscard]] std::vector<std::uint64_t> excluded_rows(const Part& part) const;
 
   Merged m_merged;
@@ -220,6 +221,7 @@ Merged Merger::finish() && {
     add_probes(source);
     m_merged.new_counts.push_back(add_counts(source));
   }
+  add_splits();
   return std::move(m_merged);
 }
 
@@ -268,6 +270,28 @@ std::size_t Merger::add_counts(const Source& source) {
     }
   }
   return m_counts.size() - known;
+}
+
+void Merger::add_splits() {
+  std::set<std::string> known;
+  std::multimap<double, SplitRecord> by_start;
+  for (const Source& source : m_sources) {
+    const std::size_t before = known.size();
+    for (SplitRecord job : source.run->splits()) {
+      for (PartRecord& part : job.parts) {
+        part.device = source.devices[part.device];
+        part.configuration = source.arranged(job.problem, std::move(part.configuration));
+      }
+      job.problem = source.problems[job.problem];
+      if (known.insert(wire::encode(job)).second) {
+        by_start.emplace(job.started, job);
+      }
+    }
+    m_merged.new_splits.push_back(known.size() - before);
+  }
+  for (auto& [started, job] : by_start) {
+    m_merged.run.add(std::move(job));
+  }
 }
 
 void Merger::add_results(const Part& part, SessionId session) {

@@ -14,12 +14,14 @@ struct Merged {
   std::vector<std::size_t> new_results;
   /// Likewise for its device-independent counts.
   std::vector<std::size_t> new_counts;
+  /// And for its split jobs.
+  std::vector<std::size_t> new_splits;
 };
 
 /// Every session of the runs, once, in the order in which they started; foreign ones come first.
 /// Of two copies of a session the one that got further stands. Final rounds are numbered anew, and
 /// a foreign problem whose name another problem has gets a number. Probes and counts are in the
-/// order of the runs.
+/// order of the runs, and split jobs in that in which they started.
 [[nodiscard]] Merged merge(std::span<const Run* const> runs);
 
 }  // namespace portune::store

@@ -10,6 +10,7 @@
 #include "store/snapshot_context.hpp"
 #include "store/snapshot_extras.hpp"
 #include "store/snapshot_results.hpp"
+#include "store/snapshot_splits.hpp"
 
 namespace portune::store {
 namespace {
@@ -28,6 +29,7 @@ Run read_contents(const hdf5::Group& root) {
   read_goals(root, run);
   read_probes(root, run);
   read_counts(root, run);
+  read_splits(root, run);
   std::vector<ResultTable> tables;
   for (const ProblemRecord& problem : run.problems()) {
     const hdf5::Group group = problems.group(std::to_string(tables.size()));
@@ -70,7 +72,8 @@ void write_snapshot(const Run& run, const Lineage& lineage, Replacement& output)
   hdf5::File file = hdf5::File::in_memory();
   hdf5::Group root = file.root();
   root.set("format", format_name);
-  root.set("format_version", snapshot_version);
+  // Version 2 adds only split jobs, so earlier releases can go on with a run that has none.
+  root.set("format_version", run.splits().empty() ? 1 : snapshot_version);
   root.set("snapshot_id", lineage.id);
   root.set("absorbed_journal", lineage.absorbed_journal);
   hdf5::Group problems = root.add_group("problems");
@@ -85,6 +88,7 @@ void write_snapshot(const Run& run, const Lineage& lineage, Replacement& output)
   write_goals(root, run);
   write_probes(root, run);
   write_counts(root, run);
+  write_splits(root, run);
   output.append(file.image());
 }
 

@@ -11,7 +11,7 @@
 namespace portune::store {
 
 /// Raise it with any addition too: a writer that resumed the file would drop what it did not know.
-inline constexpr std::uint32_t snapshot_version = 1;
+inline constexpr std::uint32_t snapshot_version = 2;
 
 /// How a snapshot relates to journals, each of which names the snapshot that it continues.
 struct Lineage {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/result_table.hpp"
@@ -35,6 +36,16 @@ template <class T>
     return column.numbers<T>();
   } else {
     return column.texts();
+  }
+}
+
+/// Sets that field of each item.
+template <class Item, class T>
+void read_field(const hdf5::Group& table, const std::string& name, std::vector<Item>& items,
+                T Item::*field) {
+  std::vector<T> values = read_column<T>(table, name, items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    items[i].*field = std::move(values[i]);
   }
 }
 

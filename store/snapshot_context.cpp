@@ -15,15 +15,6 @@ namespace {
 
 using hdf5::Group;
 
-template <class Item, class T>
-void read_field(const Group& table, const std::string& name, std::vector<Item>& items,
-                T Item::*field) {
-  std::vector<T> values = read_column<T>(table, name, items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    items[i].*field = std::move(values[i]);
-  }
-}
-
 template <class T>
 void write_map(Group table, const std::map<std::string, T>& map) {
   using Entry = std::pair<const std::string, T>;

@@ -1,4 +1,4 @@
-// Goals, probes and device-independent counts, through every way in and out of a run.
+// Goals, probes, device-independent counts and split jobs, through every way in and out of a run.
 #include "core/counter_columns.hpp"
 #include "core/padding.hpp"
 #include "core/wire.hpp"
@@ -45,7 +45,8 @@ std::vector<Record> records_with_extras() {
 }
 
 std::vector<std::string> extras_of(const Run& run) {
-  return {wire::encode(run.goals()), wire::encode(run.probes()), wire::encode(run.counts())};
+  return {wire::encode(run.goals()), wire::encode(run.probes()), wire::encode(run.counts()),
+          wire::encode(run.splits())};
 }
 
 std::vector<double> column_of(const Run& run, std::string_view name) {
@@ -68,10 +69,18 @@ std::pair<std::string, std::string> exports_of(const Run& run) {
   return {csv, t4};
 }
 
+/// Likewise those in tests/store/version2.
+std::vector<Record> records_with_splits() {
+  const SplitRecord odd{.problem = 1,
+                        .parts = {{.device = 1, .configuration = {1e-300, true, "-3", "1", "x"}}}};
+  return after(records_with_extras(),
+               {testing::split_job(7, 11), odd, SplitRecord(), testing::split_job(5, 19, 1)});
+}
+
 TEST(Extras, SurviveTheJournalAndTheSnapshot) {
   const TemporaryFolder folder;
   RunWriter writer(folder / "run.h5");
-  for (const Record& record : records_with_extras()) {
+  for (const Record& record : records_with_splits()) {
     writer.add(record);
   }
   writer.commit();
@@ -81,9 +90,13 @@ TEST(Extras, SurviveTheJournalAndTheSnapshot) {
 }
 
 TEST(Extras, AreReadFromStoredFiles) {
-  const auto expected = testing::run_of(records_with_extras());
-  for (const char* name : {"finished.h5", "killed.h5"}) {
-    const auto run = read_run(testing::source_path("tests/store/version1_extras") / name);
+  for (const auto& [name, records] :
+       {std::pair("version1_extras/finished.h5", records_with_extras()),
+        {"version1_extras/killed.h5", records_with_extras()},
+        {"version2/finished.h5", records_with_splits()},
+        {"version2/killed.h5", records_with_splits()}}) {
+    const auto expected = testing::run_of(records);
+    const auto run = read_run(testing::source_path("tests/store") / name);
     EXPECT_EQ(extras_of(run), extras_of(expected)) << name;
     EXPECT_EQ(testing::contents_of(run), testing::contents_of(expected)) << name;
   }
@@ -106,6 +119,19 @@ TEST(Extras, AreMergedOnceAndRenumbered) {
   const Merged twice = merge(std::vector{&once.run, &ours});
   EXPECT_THAT(twice.new_counts, ElementsAre(1, 0));
   EXPECT_EQ(extras_of(twice.run), extras_of(once.run));
+}
+
+TEST(Extras, SplitJobsAreMergedOnceInTheOrderOfTheirStarts) {
+  const auto foreign = testing::import_text("Z,time_ms\n1,2\n").run;
+  const auto first = blur({testing::split_job(7, 11), testing::split_job(9, 12)});
+  const auto second = blur({testing::split_job(8, 13), testing::split_job(9, 12)});
+  const Merged merged = merge(std::vector{&foreign, &first, &second});
+  EXPECT_THAT(merged.new_splits, ElementsAre(0, 2, 1));
+  ASSERT_EQ(merged.run.splits().size(), 3U);
+  const SplitRecord& middle = merged.run.splits()[1];
+  EXPECT_EQ(middle.measured_ms, 13);
+  EXPECT_EQ(middle.problem, 1U);
+  EXPECT_EQ(middle.parts.at(0).device, 1U);
 }
 
 TEST(Extras, CountsOfACopyJoinASessionThatWentOn) {

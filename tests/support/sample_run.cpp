@@ -112,6 +112,22 @@ std::vector<Record> varied_records() {
   return records;
 }
 
+SplitRecord split_job(double started, double measured_ms, std::uint32_t nodes) {
+  SplitRecord job{.started = started,
+                  .version = "0.1.0",
+                  .command = {"portune", "run", awkward_text()},
+                  .basis = "a pilot",
+                  .predicted_ms = 10,
+                  .measured_ms = measured_ms,
+                  .predicted_by_nodes_ms = {18, 10, 12},
+                  .rebalances = 1};
+  for (std::uint32_t node = 0; node < nodes; ++node) {
+    job.parts.push_back({0, node, {std::int64_t{node}, 1}, 100, 8, 0.8 * measured_ms});
+  }
+  job.parts.push_back({.node = nodes, .configuration = {1, 1}});
+  return job;
+}
+
 Run run_of(std::span<const Record> records) {
   Run run;
   for (const Record& record : records) {

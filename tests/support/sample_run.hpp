@@ -23,6 +23,10 @@ namespace portune::testing {
 /// in tests/store/version1 hold exactly these.
 [[nodiscard]] std::vector<Record> varied_records();
 
+/// Of problem 0, with device 0 on `nodes` nodes, and idle on one more. It was predicted to
+/// take 10 ms, and 18, 10 and 12 with one, two and three nodes.
+[[nodiscard]] SplitRecord split_job(double started, double measured_ms, std::uint32_t nodes = 2);
+
 [[nodiscard]] Run run_of(std::span<const Record> records);
 
 /// Each record's encoding, kind by kind: equal for runs that hold the same.
