@@ -9,6 +9,7 @@ target_sources(portune_analysis PRIVATE
   page/widgets.cpp
   page/wording.cpp
   report.cpp
+  roofline.cpp
   sections/convergence.cpp
   sections/device_use.cpp
   sections/energy.cpp
@@ -16,11 +17,15 @@ target_sources(portune_analysis PRIVATE
   sections/findings.cpp
   sections/parameters.cpp
   sections/portability.cpp
+  sections/roofline.cpp
+  sections/scaling.cpp
   sections/setup.cpp
+  sections/splits.cpp
   sections/summary.cpp
   sections/trends.cpp
   sections/verdicts.cpp
   sections/winners.cpp
+  split_jobs.cpp
   survey.cpp
   timeline.cpp
   tracks.cpp

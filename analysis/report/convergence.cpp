@@ -7,21 +7,30 @@
 namespace portune::analysis::report {
 
 std::size_t Convergence::tried_until_within(double tolerance) const {
-  const double limit_ms = improvements.back().time_ms * (1 + tolerance);
-  return std::ranges::lower_bound(improvements, limit_ms, std::greater(), &Improvement::time_ms)
-      ->tried;
+  const double limit = improvements.back().value * (1 + tolerance);
+  return std::ranges::lower_bound(improvements, limit, std::greater(), &Improvement::value)->tried;
 }
 
-Convergence convergence(const Run& run, ProblemId problem, ClassId device_class) {
+Convergence convergence(const Run& run, ProblemId problem, ClassId device_class, const Goal& goal) {
   std::vector<History> searched = allowed_histories(run, problem, device_class);
   std::erase_if(searched, [](const History& history) { return !history.last_search; });
+  // Counters may have been read later than the search's time, and are slow to gather.
+  const auto later =
+      goal.is_plain() ? std::nullopt : std::optional(CumulativeResults(run, problem));
+  const auto value_in = [&](const History& history) {
+    if (!later) {
+      return run.time_ms(*history.last_search);
+    }
+    const std::optional<Merit> merit = goal.merit_of(goal.figures_in(later->at(history.current)));
+    return merit && merit->meets_limits() ? merit->objective : unmeasured;
+  };
   Convergence result;
   for (const History& history : searched) {
     ++result.tried;
-    const double time_ms = run.time_ms(*history.last_search);
-    if (run.status(history.current) == Status::ok && time_ms > 0 &&
-        (result.improvements.empty() || time_ms < result.improvements.back().time_ms)) {
-      result.improvements.push_back({result.tried, time_ms});
+    const double value = value_in(history);
+    if (run.status(history.current) == Status::ok && value > 0 &&
+        (result.improvements.empty() || value < result.improvements.back().value)) {
+      result.improvements.push_back({result.tried, value});
     }
   }
   return result;

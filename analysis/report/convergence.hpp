@@ -1,9 +1,10 @@
-// How soon a search found fast configurations.
+// How soon a search found good configurations.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
+#include "analysis/goal.hpp"
 #include "core/run.hpp"
 
 namespace portune::analysis::report {
@@ -11,20 +12,23 @@ namespace portune::analysis::report {
 struct Improvement {
   /// How many configurations the search had tried, this one and failures included.
   std::size_t tried = 0;
-  double time_ms = 0;
+  /// Of the objective.
+  double value = 0;
 };
 
 struct Convergence {
-  /// Each result that was faster than all before it.
+  /// Each result that was better than all before it.
   std::vector<Improvement> improvements;
   std::size_t tried = 0;
 
-  /// How many it took to come within `tolerance`, a fraction, of the last improvement's time.
+  /// How many it took to come within `tolerance`, a fraction, of the last improvement's value.
   /// There must be one.
   [[nodiscard]] std::size_t tried_until_within(double tolerance) const;
 };
 
 /// Final rounds are no part of a search, and a configuration that later failed is no improvement.
-[[nodiscard]] Convergence convergence(const Run& run, ProblemId problem, ClassId device_class);
+/// Nor is one that is not known to meet the goal's limits.
+[[nodiscard]] Convergence convergence(const Run& run, ProblemId problem, ClassId device_class,
+                                      const Goal& goal = {});
 
 }  // namespace portune::analysis::report

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
 #include "analysis/report/nights.hpp"
 #include "analysis/report/page/style.hpp"
@@ -23,6 +24,9 @@ constexpr std::array sections = {
     Section{"winners", "Winners", winners_section},
     Section{"energy", "Time and energy", energy_section},
     Section{"portability", "Portability", portability_section},
+    Section{"roofline", "Roofline", roofline_section},
+    Section{"splits", "Split jobs", splits_section},
+    Section{"scaling", "Scaling", scaling_section},
     Section{"trends", "Trends", trends_section},
     Section{"convergence", "Convergence", convergence_section},
     Section{"parameters", "Parameters", parameters_section},
@@ -41,6 +45,15 @@ constexpr Literal preamble = R"html(<meta charset="utf-8">
 )html";
 
 std::string title_of(const Survey& survey) {
+  if (const std::vector<SplitRecord>& jobs = survey.run.splits();
+      survey.problems.empty() && !jobs.empty()) {
+    std::set<std::string> names;
+    for (const SplitRecord& job : jobs) {
+      names.insert(survey.run.problems()[job.problem].name);
+    }
+    return fmt::format("{} of {}", counted(jobs.size(), "split job"),
+                       names.size() == 1 ? *names.begin() : counted(names.size(), "problem"));
+  }
   return fmt::format("{} on {}",
                      survey.problems.size() == 1 ? survey.problems.front().name
                                                  : counted(survey.problems.size(), "problem"),
@@ -49,7 +62,10 @@ std::string title_of(const Survey& survey) {
 }
 
 std::string subtitle_of(const Survey& survey) {
-  std::string text = "portune report · " + counted(survey.run.result_count(), "result");
+  std::string text = "portune report";
+  if (survey.run.result_count() > 0 || survey.run.splits().empty()) {
+    text += " · " + counted(survey.run.result_count(), "result");
+  }
   if (const double date = date_of(survey.run); date > 0) {
     text += " · " + moment_text(date);
   }

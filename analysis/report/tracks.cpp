@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "analysis/history.hpp"
+
 namespace portune::analysis::report {
 namespace {
 
@@ -112,7 +114,14 @@ class Tracker {
     if (!comparison.tonight->winner) {
       return false;
     }
-    track.observations.push_back(observation_of(night, comparison));
+    Observation& observation = track.observations.emplace_back(observation_of(night, comparison));
+    const auto [problem, device_class] = place_of(*comparison.tonight);
+    observation.goal = latest_goal(m_nights[night], problem);
+    if (!observation.goal.is_plain()) {
+      if (const auto winner = standing_on(m_nights[night], problem, device_class).winner) {
+        observation.attained = winner->figures.at(observation.goal.objective());
+      }
+    }
     tonight.emplace(place_of(*comparison.tonight), position);
     return true;
   }

@@ -15,6 +15,7 @@ namespace portune::analysis::report {
 /// A night on which there was a winner.
 struct Observation {
   std::size_t night = 0;
+  /// The fastest, whatever the goal.
   Timing winner;
   /// Against the observation before it, however long ago that was.
   Verdict verdict = Verdict::no_baseline;
@@ -22,6 +23,9 @@ struct Observation {
   double threshold = default_threshold;
   std::vector<std::string> changes;
   std::vector<std::string> failures;
+  /// What the night looked for and, unless that is just the least time, its winner's objective.
+  Goal goal;
+  std::optional<double> attained;
 
   /// Whether it is a regression, confirmed or not.
   [[nodiscard]] bool looks_slower() const {

@@ -2,11 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/history.hpp"
 #include "analysis/report/convergence.hpp"
 #include "analysis/report/effects.hpp"
 #include "analysis/report/nights.hpp"
 #include "analysis/report/sections/sections.hpp"
 #include "analysis/report/timeline.hpp"
+#include "core/attributes.hpp"
 #include "tests/support/sample_night.hpp"
 #include "tests/support/sample_run.hpp"
 
@@ -270,11 +272,76 @@ TEST(Failures, AreGroupedByReasonWithTheSettingThatCausesThem) {
                         "exactly those with X=4"));
 }
 
+ResultRecord metered(std::int64_t x, double time_ms, double energy_j) {
+  ResultRecord result = timed(x, time_ms);
+  result.measurement.counters.push_back({metric::energy, "J", "nvml", energy_j});
+  return result;
+}
+
+TEST(Report, FollowsTheGoalsObjectiveThroughASearchAndThroughNights) {
+  const auto thrifty_night = [](double day, double least_j) {
+    std::vector<Record> records = testing::opening_records();
+    std::get<SessionRecord>(records.back()).started = 86'400 * day;
+    records.insert(records.end(),
+                   {GoalRecord{0, "energy", {"time_ms<=5"}}, metered(1, 1, 8), timed(2, 0.5),
+                    metered(3, 9, 1), metered(4, 3, least_j), metered(5, 2, 7)});
+    return testing::run_of(records);
+  };
+  const std::vector nights{thrifty_night(1, 4), thrifty_night(2, 5)};
+
+  EXPECT_THAT(convergence(nights[0], 0, 0, latest_goal(nights[0], 0)).improvements,
+              ElementsAre(FieldsAre(1, 8), FieldsAre(4, 4)));
+  EXPECT_THAT(text_of(convergence_section, nights), HasSubstr("5.000 J after 4"));
+  EXPECT_THAT(text_of(trends_section, nights),
+              AllOf(HasSubstr("5.000 J on 1970-01-03"), HasSubstr("energy of a run (J)")));
+}
+
+TEST(Roofline, PlacesWinnersByTheirWorkOrTheirCountsAndSaysWhatIsMissing) {
+  std::vector<Record> records = testing::opening_records();
+  records.insert(records.end(),
+                 {timed(1, 2), CountRecord{0,
+                                           {1, 1},
+                                           {{"width", 640}},
+                                           {{"fp32_operations", "count", "oclgrind", 8e6},
+                                            {"compulsory_bytes", "B", "oclgrind", 4e6}}}});
+  const auto text = [&] { return text_of(roofline_section, {testing::run_of(records)}); };
+  EXPECT_THAT(text(), AllOf(HasSubstr("There is no roof for Model A"),
+                            HasSubstr("blur 2.00 4.00 no roof")));
+
+  records.emplace_back(ProbeRecord{0,
+                                   {{std::string(attribute::global_bandwidth), "", "", 10},
+                                    {std::string(attribute::fp32_rate), "", "", 50},
+                                    {std::string(attribute::fp32_interleaved_rate), "", "", 100}}});
+  EXPECT_THAT(text(), HasSubstr("blur 2.00 4.00 20% of the bandwidth"));
+
+  std::get<ProblemRecord>(records.front()).work = Work{.bytes = 1e6, .operations = 1e8};
+  EXPECT_THAT(text(),
+              AllOf(HasSubstr("blur 100 50.0 50% of the peak"), Not(HasSubstr("Oclgrind"))));
+}
+
+TEST(SplitJobs, AreReportedWithoutAnySession) {
+  std::vector<Record> records = testing::opening_records();
+  records.back() = testing::split_job(1, 12.5);
+  records.insert(records.end(),
+                 {testing::split_job(2, 10), testing::split_job(3, 20, 1), SplitRecord()});
+  const std::vector nights{testing::run_of(records)};
+
+  EXPECT_THAT(text_of(splits_section, nights),
+              AllOf(HasSubstr("Jobs 3, off by a median of 20% and at most 50%"),
+                    HasSubstr("Parts 5, "), HasSubstr("−20.0% 2 100% on 2 × Model A")));
+  EXPECT_THAT(text_of(scaling_section, nights),
+              AllOf(HasSubstr("predicted to be fastest on 2 nodes"),
+                    HasSubstr("measured on 1 node: 20.00")));
+  EXPECT_THAT(html_report(nights), AllOf(HasSubstr("4 split jobs of blur"), HasSubstr("node1"),
+                                         Not(HasSubstr("nan")), Not(HasSubstr("no results"))));
+}
+
 TEST(Report, LeavesOutSectionsWithoutData) {
   const std::string page = html_report(std::vector{run_with({timed(1, 1)})});
 
   EXPECT_THAT(page, HasSubstr(R"(id="winners")"));
-  for (const char* id : {"portability", "trends", "convergence", "parameters", "failures"}) {
+  for (const char* id : {"portability", "trends", "convergence", "parameters", "failures",
+                         "roofline", "splits", "scaling"}) {
     EXPECT_THAT(page, Not(HasSubstr(std::string("id=\"") + id)));
   }
   EXPECT_THAT(html_report(std::vector<portune::Run>(1)), HasSubstr("There are no results."));

@@ -118,6 +118,14 @@ Axis Axis::logarithmic(std::string title, Interval range) {
   return axis;
 }
 
+Axis Axis::counting(std::string title, double most) {
+  Axis axis(std::move(title), {0.5, most + 0.5});
+  for (const double value : multiples(std::ceil(most / 8), {1, most})) {
+    axis.m_ticks.push_back({value, label_of(value, 1)});
+  }
+  return axis;
+}
+
 Axis Axis::percent(std::string title, int steps) {
   Axis axis(std::move(title), {0, 1});
   for (int step = 0; step <= steps; ++step) {

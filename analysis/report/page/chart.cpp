@@ -49,6 +49,8 @@ Pen Pen::series(std::size_t n) {
 
 Pen Pen::alarm() { return {"alarm", alarm_shape}; }
 
+Pen Pen::guide() { return {"plain", shapes.front()}; }
+
 Markup keyed(const Pen& pen, const Markup& text) {
   return tag(
       "span.keyed",
@@ -113,7 +115,12 @@ Markup Chart::figure(const Markup& caption, const std::string& description) cons
                            (m_layout == Layout::strip ? Markup() : title("div.x-title", m_x)));
 }
 
-int Chart::height() const { return m_layout == Layout::plot ? 150 : 40; }
+int Chart::height() const {
+  if (m_layout == Layout::tall) {
+    return 260;
+  }
+  return m_layout == Layout::plot ? 150 : 40;
+}
 
 std::string Chart::left_of(double x) const { return fmt::format("{:.1f}%", 100 * m_x.position(x)); }
 

@@ -25,6 +25,8 @@ class Pen {
   [[nodiscard]] static Pen series(std::size_t n);
   /// For what has gone wrong.
   [[nodiscard]] static Pen alarm();
+  /// For what the series are read against, or what sums them up.
+  [[nodiscard]] static Pen guide();
 
   [[nodiscard]] const std::string& colour_class() const { return m_colour_class; }
   /// A path around the origin.
@@ -44,7 +46,7 @@ class Pen {
 class Chart {
  public:
   /// Strips are low, and are stacked above one that shows the x axis for them all.
-  enum class Layout : std::uint8_t { plot, strip, last_strip };
+  enum class Layout : std::uint8_t { plot, tall, strip, last_strip };
 
   Chart(Axis x, Axis y, Layout layout = Layout::plot);
 

@@ -114,6 +114,7 @@ figcaption { margin-bottom: 4px; font-size: 14px; font-weight: 600; }
 figcaption small { display: inline-block; max-width: 100%; }
 .charts { display: grid; gap: 0 28px; align-items: end;
   grid-template-columns: repeat(auto-fill, minmax(min(300px, 100%), 1fr)); }
+.charts.wide { grid-template-columns: repeat(auto-fill, minmax(min(420px, 100%), 1fr)); }
 .charts > figure:only-child { grid-column: 1 / -1; max-width: 720px; }
 svg { overflow: visible; }
 .plot { display: block; width: calc(100% - 64px); margin: 12px 16px 0 48px; }

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/goal.hpp"
+
 namespace portune::analysis::report {
 namespace {
 
@@ -59,6 +61,10 @@ std::string change_text(double ratio) {
 std::string factor_text(double factor) { return rounded(factor) + "×"; }
 
 std::string time_text(double time_ms) { return rounded(time_ms, 4) + "\u00A0ms"; }
+
+std::string metric_text(std::string_view name, double value) {
+  return name == metric::time ? time_text(value) : quantity_text(name, value);
+}
 
 std::string prefixed(double value) {
   constexpr std::array prefixes = {"", "k", "M", "G", "T", "P"};

@@ -20,6 +20,8 @@ namespace portune::analysis::report {
 [[nodiscard]] std::string change_text(double ratio);
 [[nodiscard]] std::string factor_text(double factor);
 [[nodiscard]] std::string time_text(double time_ms);
+/// A time as above, and any other metric of a goal with its unit or name.
+[[nodiscard]] std::string metric_text(std::string_view name, double value);
 /// With an SI prefix: "12.3 G".
 [[nodiscard]] std::string prefixed(double value);
 

@@ -22,17 +22,18 @@ struct Search {
   Convergence convergence;
 };
 
-void draw(Chart& chart, const Search& search, const std::string& label) {
+void draw(Chart& chart, const Search& search, const std::string& label,
+          const std::string& objective) {
   const auto& [improvements, tried] = search.convergence;
-  const double best_ms = improvements.back().time_ms;
+  const double best = improvements.back().value;
   const Pen pen = Pen::series(search.device_class);
   std::vector<Point> points;
   for (const Improvement& improvement : improvements) {
-    const Point point{static_cast<double>(improvement.tried), best_ms / improvement.time_ms};
+    const Point point{static_cast<double>(improvement.tried), best / improvement.value};
     // Marks for slight improvements would only hide each other.
     if (points.empty() || point.y > points.back().y + near_best || point.y == 1) {
       chart.mark(point, pen,
-                 fmt::format("{}: {} after {}", label, time_text(improvement.time_ms),
+                 fmt::format("{}: {} after {}", label, metric_text(objective, improvement.value),
                              count_text(improvement.tried)));
     }
     points.push_back(point);
@@ -47,7 +48,8 @@ Markup problem_chart(const Survey& survey, const ProblemSurvey& problem) {
   double longest = 0;
   std::size_t slowest = 0;
   for (const Standing& standing : problem.standings) {
-    const Convergence found = convergence(survey.run, problem.id, standing.device_class);
+    const Convergence found =
+        convergence(survey.run, problem.id, standing.device_class, standing.goal);
     if (found.tried > 1 && !found.improvements.empty()) {
       searches.push_back({standing.device_class, found});
       longest = std::max(longest, static_cast<double>(found.tried));
@@ -58,11 +60,14 @@ Markup problem_chart(const Survey& survey, const ProblemSurvey& problem) {
     return {};
   }
   const std::string x_title = "configurations tried";
-  Chart chart(longest > longest_linear ? Axis::logarithmic(x_title + " (log scale)", {1, longest})
-                                       : Axis::linear(x_title, {0, std::max(longest, 5.0)}),
-              Axis::percent("speed so far, as a share of the best"));
+  const Goal& goal = problem.standings.front().goal;
+  Chart chart(
+      longest > longest_linear ? Axis::logarithmic(x_title + " (log scale)", {1, longest})
+                               : Axis::linear(x_title, {0, std::max(longest, 5.0)}),
+      Axis::percent(goal.is_plain() ? "speed so far, as a share of the best"
+                                    : fmt::format("the {}, over the least so far", goal.text())));
   for (const Search& search : searches) {
-    draw(chart, search, survey.labels[search.device_class]);
+    draw(chart, search, survey.labels[search.device_class], goal.objective());
   }
   const std::string gist = fmt::format("{}within {} after {}", searches.size() > 1 ? "all " : "",
                                        percent_text(near_best), counted(slowest, "trial"));

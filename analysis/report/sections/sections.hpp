@@ -10,6 +10,9 @@ namespace portune::analysis::report {
 [[nodiscard]] Markup winners_section(const Survey& survey);
 [[nodiscard]] Markup energy_section(const Survey& survey);
 [[nodiscard]] Markup portability_section(const Survey& survey);
+[[nodiscard]] Markup roofline_section(const Survey& survey);
+[[nodiscard]] Markup splits_section(const Survey& survey);
+[[nodiscard]] Markup scaling_section(const Survey& survey);
 [[nodiscard]] Markup trends_section(const Survey& survey);
 [[nodiscard]] Markup convergence_section(const Survey& survey);
 [[nodiscard]] Markup parameters_section(const Survey& survey);

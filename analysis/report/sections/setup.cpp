@@ -44,16 +44,18 @@ Markup class_row(const Survey& survey, ClassId id) {
 Markup commands(const Run& run) {
   std::set<std::vector<std::string>> seen;
   Markup lines;
-  for (const SessionRecord& session : run.sessions()) {
-    if (seen.insert(session.command).second && seen.size() <= most_commands) {
-      const std::string command = fmt::format("{}", fmt::join(session.command, " "));
+  const auto add = [&](const auto& record) {
+    if (seen.insert(record.command).second && seen.size() <= most_commands) {
+      const std::string command = fmt::format("{}", fmt::join(record.command, " "));
       lines += tag("p", tag("code", abridged(command, longest_command)) +
-                            (session.started > 0
-                                 ? aside(fmt::format("{} · portune {}",
-                                                     moment_text(session.started), session.version))
+                            (record.started > 0
+                                 ? aside(fmt::format("{} · portune {}", moment_text(record.started),
+                                                     record.version))
                                  : Markup()));
     }
-  }
+  };
+  std::ranges::for_each(run.sessions(), add);
+  std::ranges::for_each(run.splits(), add);
   return fold("Commands", count_text(seen.size()), lines, seen.size() == 1);
 }
 
@@ -94,11 +96,17 @@ Markup hidden_results(const Survey& survey) {
 }  // namespace
 
 Markup setup_section(const Survey& survey) {
-  if (survey.classes.empty()) {
+  std::set<ClassId> classes(survey.classes.begin(), survey.classes.end());
+  for (const SplitRecord& job : survey.run.splits()) {
+    for (const PartRecord& part : job.parts) {
+      classes.insert(survey.run.class_of(part.device));
+    }
+  }
+  if (classes.empty()) {
     return {};
   }
   Markup rows;
-  for (const ClassId device_class : survey.classes) {
+  for (const ClassId device_class : classes) {
     rows += class_row(survey, device_class);
   }
   return hidden_results(survey) + verification(survey) +

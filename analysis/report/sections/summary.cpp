@@ -80,8 +80,13 @@ Markup tiles(const Survey& survey) {
 }  // namespace
 
 Markup summary_section(const Survey& survey) {
-  return findings_list(survey) + (survey.problems.empty() ? note("There are no results.")
-                                                          : tiles(survey) + gain_table(survey));
+  Markup figures;
+  if (!survey.problems.empty()) {
+    figures = tiles(survey) + gain_table(survey);
+  } else if (survey.run.splits().empty()) {
+    figures = note("There are no results.");
+  }
+  return findings_list(survey) + figures;
 }
 
 }  // namespace portune::analysis::report

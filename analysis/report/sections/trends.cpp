@@ -1,4 +1,4 @@
-// Winners' times from night to night, with regressions marked.
+// Winners' times, or other objectives, from night to night, with regressions marked.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,17 +18,42 @@ constexpr std::size_t most_regressions_listed = 30;
 /// A y axis spans at least this share of its middle each way, so that noise does not look dramatic.
 constexpr double least_margin = 0.05;
 
-Interval interval_of(const Observation& observation) {
-  const Timing& winner = observation.winner;
-  return winner.interval_ms.value_or(Interval{winner.time_ms, winner.time_ms});
+double plotted_value(const Observation& observation) {
+  return observation.attained.value_or(observation.winner.time_ms);
 }
 
-/// One night's wide interval must not flatten the line, so only the times themselves count.
-Axis time_axis(const Track& track) {
-  const auto [least, greatest] = std::ranges::minmax_element(
-      track.observations, {}, [](const Observation& any) { return any.winner.time_ms; });
-  return Axis::linear("time (ms)", {least->winner.time_ms * (1 - least_margin),
-                                    greatest->winner.time_ms * (1 + least_margin)});
+Interval interval_of(const Observation& observation) {
+  const Interval none{plotted_value(observation), plotted_value(observation)};
+  return observation.attained ? none : observation.winner.interval_ms.value_or(none);
+}
+
+/// Those that had the same objective as the last one that met its goal. If none did, their times
+/// are shown.
+std::vector<Observation> comparable_observations(const Track& track) {
+  std::vector<Observation> all = track.observations;
+  std::erase_if(all, [](const Observation& any) { return !any.goal.is_plain() && !any.attained; });
+  if (all.empty()) {
+    return track.observations;
+  }
+  std::erase_if(all, [objective = all.back().goal.objective()](const Observation& any) {
+    return any.goal.objective() != objective;
+  });
+  return all;
+}
+
+std::string metric_of(const Observation& observation) {
+  return observation.attained ? observation.goal.objective() : metric::time;
+}
+
+/// One night's wide interval must not flatten the line, so only the values themselves count.
+Axis value_axis(std::span<const Observation> observations) {
+  const auto [least, greatest] = std::ranges::minmax_element(observations, {}, plotted_value);
+  const std::string name = metric_of(observations.back());
+  const std::map<std::string, std::string> titles{{metric::time, "time (ms)"},
+                                                  {metric::energy, "energy of a run (J)"}};
+  return Axis::linear(
+      titles.contains(name) ? titles.at(name) : name,
+      {plotted_value(*least) * (1 - least_margin), plotted_value(*greatest) * (1 + least_margin)});
 }
 
 class TrendChart {
@@ -37,9 +62,10 @@ class TrendChart {
   TrendChart(const Track& track, std::span<const double> dates)
       : m_track(track),
         m_dates(dates),
-        m_chart(Axis::dates({dates.front(), dates.back()}), time_axis(track)) {
+        m_shown(comparable_observations(track)),
+        m_chart(Axis::dates({dates.front(), dates.back()}), value_axis(m_shown)) {
     // The line breaks where a night is missing, or cannot be compared with the one before.
-    const std::span all(track.observations);
+    const std::span all(m_shown);
     for (std::size_t begin = 0, end = 1; end <= all.size(); ++end) {
       if (end == all.size() || all[end].night != all[end - 1].night + 1 || !all[end].slowdown) {
         draw_stretch(all.subspan(begin, end - begin));
@@ -52,28 +78,30 @@ class TrendChart {
   }
 
   [[nodiscard]] Markup figure() const {
-    const Observation& last = m_track.observations.back();
-    std::string ending =
-        fmt::format("{} on {}", time_text(last.winner.time_ms), date_text(m_dates[last.night]));
+    const Observation& last = m_shown.back();
+    std::string ending = fmt::format("{} on {}", value_text(last), date_text(m_dates[last.night]));
     if (m_track.has_drifted()) {
       const auto& [origin, latest] = *m_track.drift;
       ending += fmt::format(", {} since {}", change_text(latest.slowdown->ratio),
                             date_text(m_dates[m_track.observations[origin].night]));
     }
-    return m_chart.figure(
-        m_track.device + " " + aside(ending),
-        fmt::format("The time of {} on {}, ending at {}", m_track.problem, m_track.device, ending));
+    return m_chart.figure(m_track.device + " " + aside(ending),
+                          fmt::format("The trend of {} on {}, ending at {}", m_track.problem,
+                                      m_track.device, ending));
   }
 
  private:
   [[nodiscard]] Point point_of(const Observation& observation) const {
-    return {m_dates[observation.night], observation.winner.time_ms};
+    return {m_dates[observation.night], plotted_value(observation)};
+  }
+
+  [[nodiscard]] static std::string value_text(const Observation& observation) {
+    return metric_text(metric_of(observation), plotted_value(observation));
   }
 
   [[nodiscard]] std::string tip_of(const Observation& observation) const {
     return fmt::format(
-        "{}: {}{}{}", moment_text(m_dates[observation.night]),
-        time_text(observation.winner.time_ms),
+        "{}: {}{}{}", moment_text(m_dates[observation.night]), value_text(observation),
         observation.changes.empty() ? "" : ". Changed: ", listed(observation.changes));
   }
 
@@ -102,6 +130,7 @@ class TrendChart {
 
   const Track& m_track;
   std::span<const double> m_dates;
+  std::vector<Observation> m_shown;
   Chart m_chart;
 };
 
@@ -208,7 +237,7 @@ Markup trends_section(const Survey& survey) {
   Markup content =
       note("Each winner is compared with the one before it. The vertical axes do not start at 0.") +
       regressions_table(survey, dates) +
-      tag("div.legend", keyed(Pen::series(0), "winner's time, with its interval") +
+      tag("div.legend", keyed(Pen::series(0), "the winner, with its time's interval") +
                             keyed(Pen::alarm(), "regression (? if not rechecked)") +
                             keyed(Pen::series(2), "source, driver or host changed"));
   for (const Group& group : groups) {
