@@ -1,8 +1,8 @@
 #include "analysis/balance/division.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <array>
+#include <functional>
 #include <utility>
 
 #include "portune/launch.hpp"
@@ -15,7 +15,7 @@ constexpr double division_tolerance = 1e-4;
 /// Enough to reach that, unless opening and loop trade at par, and then any choice is as good.
 constexpr int most_trades = 32;
 /// Enough to exhaust a double.
-constexpr int most_halvings = 100;
+constexpr std::size_t most_halvings = 100;
 
 /// For each part.
 using Units = std::vector<std::int64_t>;
@@ -59,18 +59,20 @@ class Divider {
       }
       return times;
     };
-    keep(trade_within(least_opening_ms));
+    const double most_loop_ms = keep(trade_within(least_opening_ms)).second;
     const auto [most_opening_ms, least_loop_ms] = keep(trade_of(level(Stage::loop, m_most)));
 
-    std::vector<Gap> gaps{{least_opening_ms, most_opening_ms, least_loop_ms}};
+    std::vector<Gap> gaps{{least_opening_ms, most_opening_ms, least_loop_ms, most_loop_ms}};
     for (int i = 0; i < most_trades; ++i) {
       Gap& gap = *std::ranges::min_element(gaps, {}, &Gap::hope_ms);
       if (gap.hope_ms() >= best.time_ms() * (1 - division_tolerance)) {
         break;
       }
       const double middle_ms = (gap.from_ms + gap.to_ms) / 2;
-      const auto [opening_ms, loop_ms] = keep(trade_within(middle_ms));
-      const Gap below{std::exchange(gap.from_ms, middle_ms), opening_ms, loop_ms};
+      const auto [opening_ms, loop_ms] =
+          keep(trade_within(middle_ms, std::array{gap.least_loop_ms, gap.most_loop_ms}));
+      const Gap below{std::exchange(gap.from_ms, middle_ms), opening_ms, loop_ms,
+                      std::exchange(gap.most_loop_ms, loop_ms)};
       if (below.from_ms < below.to_ms) {
         gaps.push_back(below);
       }
@@ -79,13 +81,14 @@ class Divider {
   }
 
  private:
-  /// Openings that are still to be searched, none of which allows a shorter loop than `loop_ms`.
+  /// Openings that are still to be searched, and the range of the shortest loops that they allow.
   struct Gap {
     double from_ms = 0;
     double to_ms = 0;
-    double loop_ms = 0;
+    double least_loop_ms = 0;
+    double most_loop_ms = 0;
 
-    [[nodiscard]] double hope_ms() const { return from_ms + loop_ms; }
+    [[nodiscard]] double hope_ms() const { return from_ms + least_loop_ms; }
   };
 
   /// Exact unless it is positive.
@@ -115,17 +118,19 @@ class Divider {
   }
 
   /// Raises a limit on the stage's time until the parts can take all units, none above `high`.
-  [[nodiscard]] Units level(Stage stage, Units high) const {
+  /// It tries `guesses` first.
+  [[nodiscard]] Units level(Stage stage, Units high, std::span<const double> guesses = {}) const {
     Units low = m_fewest;
     double low_ms = 0;
     double high_ms = longest_ms(stage, high);
     const auto is_close = [](std::int64_t lower, std::int64_t upper) { return upper - lower <= 1; };
-    for (int i = 0; i < most_halvings && surplus(low) < 0; ++i) {
+    for (std::size_t i = 0; i < most_halvings && surplus(low) < 0; ++i) {
       if (high_ms - low_ms < high_ms * division_tolerance / 10 &&
           std::ranges::equal(low, high, is_close)) {
         break;
       }
-      const double middle_ms = (low_ms + high_ms) / 2;
+      const double middle_ms =
+          i < guesses.size() ? std::clamp(guesses[i], low_ms, high_ms) : (low_ms + high_ms) / 2;
       Units middle = within(stage, middle_ms, low, high);
       const bool is_too_many = surplus(middle) > 0;
       (is_too_many ? high : low) = std::move(middle);
@@ -148,10 +153,10 @@ class Divider {
   }
 
   /// The shortest loop among splits with no longer an opening, of which there must be one.
-  [[nodiscard]] Trade trade_within(double opening_ms) const {
+  [[nodiscard]] Trade trade_within(double opening_ms, std::span<const double> guesses = {}) const {
     // Rounding must not rule out the very split whose opening this is.
     Units high = within(Stage::opening, opening_ms * (1 + 1e-9), m_fewest, m_most);
-    return trade_of(level(Stage::loop, surplus(high) < 0 ? m_most : high));
+    return trade_of(level(Stage::loop, surplus(high) < 0 ? m_most : high, guesses));
   }
 
   std::vector<Part> m_parts;

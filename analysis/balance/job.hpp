@@ -19,6 +19,8 @@ struct Exchange {
   double reduced_bytes = 0;
   /// Whether a part computes its edges first, and its interior while they travel.
   bool overlaps = false;
+  /// Whether parts combine in pairs, as MPI does. Otherwise each sends its copy to every other.
+  bool reduces_in_tree = false;
 };
 
 /// Data that is cut along the axis, and data of which each part has a copy.

@@ -26,6 +26,9 @@ struct Network {
   Link between_nodes;
 };
 
+/// Where none was measured: shared memory within a node, and 25 Gbit Ethernet between.
+inline constexpr Network usual_network{.within_node = {0.02, 5}, .between_nodes = {0.05, 3}};
+
 /// Half of a round trip.
 struct Passage {
   double bytes = 0;

@@ -55,13 +55,18 @@ void Pace::set_load(double load) {
   m_fresh = 0;
 }
 
-void Pace::add(double time_ms) {
+bool Pace::add(double time_ms) {
   const double log = std::log(time_ms);
   if (m_fresh++ > 0) {
     remember(m_jitter, std::abs(log - m_logs.back()));
   }
   remember(m_logs, log);
-  notice_change_of_speed();
+  const std::optional<std::size_t> length = streak();
+  if (length) {
+    m_logs.erase(m_logs.begin(), m_logs.end() - static_cast<std::ptrdiff_t>(*length));
+    m_earlier.reset();
+  }
+  return length && m_fresh > *length + 1;
 }
 
 Costs Pace::costs() const {
@@ -114,18 +119,21 @@ double Pace::elasticity() const {
                     std::min(least_elasticity, expected), most_elasticity);
 }
 
-void Pace::notice_change_of_speed() {
+std::optional<std::size_t> Pace::streak() const {
   for (const auto& [length, distance] : telling_streaks) {
     if (m_logs.size() < length + 2) {
-      return;
+      break;
     }
-    const double before = median(std::span(m_logs).first(m_logs.size() - length));
+    const auto earlier = std::span(m_logs).first(m_logs.size() - length);
+    const double before = median(earlier);
+    // That median has an error of its own.
+    const double margin = distance + 2 / std::sqrt(static_cast<double>(earlier.size()));
     const auto [low, high] = std::ranges::minmax(std::span(m_logs).last(length));
-    if (std::max(low - before, before - high) > distance * noise()) {
-      m_logs.erase(m_logs.begin(), m_logs.end() - static_cast<std::ptrdiff_t>(length));
-      m_earlier.reset();
+    if (std::max(low - before, before - high) > margin * noise()) {
+      return length;
     }
   }
+  return std::nullopt;
 }
 
 }  // namespace portune::analysis::balance

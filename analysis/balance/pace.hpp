@@ -15,8 +15,9 @@ class Pace {
 
   /// Call before the first timing, and whenever the share changes. `load` is as `load_of` gives it.
   void set_load(double load);
-  /// `time_ms` is for the whole job at this pace, and must be positive.
-  void add(double time_ms);
+  /// `time_ms` is for the whole job at this pace, and must be positive. Returns whether it shows
+  /// that the device has changed its speed, under an unchanged share.
+  bool add(double time_ms);
 
   /// Whether there are enough timings with the present share to tell an outlier.
   [[nodiscard]] bool is_known() const { return m_fresh >= 2; }
@@ -37,7 +38,8 @@ class Pace {
   [[nodiscard]] double noise() const;
   /// By how many per cent the time grows with 1% more slices.
   [[nodiscard]] double elasticity() const;
-  void notice_change_of_speed();
+  /// How many of the latest timings differ from all before, if some clearly do.
+  [[nodiscard]] std::optional<std::size_t> streak() const;
 
   Costs m_expected;
   double m_load = 0;

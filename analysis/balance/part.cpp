@@ -18,6 +18,14 @@ struct Traffic {
   double reducing_ms = 0;
 };
 
+double reducing_ms(const Exchange& exchange, const Network& network, const Company& company) {
+  const Link& link = company.nodes > 1 ? network.between_nodes : network.within_node;
+  const std::size_t others = company.members.size() - 1;
+  return exchange.reduces_in_tree
+             ? static_cast<double>(std::bit_width(others)) * link.time_ms(exchange.reduced_bytes)
+             : link.time_ms(static_cast<double>(others) * exchange.reduced_bytes);
+}
+
 /// Messages are under way together, so their latencies overlap, and they share the bandwidth.
 Traffic traffic_of(const Exchange& exchange, const Machine& machine, const Company& company,
                    std::size_t position) {
@@ -48,13 +56,8 @@ Traffic traffic_of(const Exchange& exchange, const Machine& machine, const Compa
   }
   traffic.travel_ms += latency_ms;
 
-  const double reduced = exchange.reduced_bytes;
-  const auto doublings = static_cast<double>(std::bit_width(company.nodes - 1));
-  traffic.copying_ms += copying_ms(reduced);
-  traffic.reducing_ms = doublings * network.between_nodes.time_ms(reduced);
-  if (company.members.size() > company.nodes) {
-    traffic.reducing_ms += network.within_node.time_ms(reduced);
-  }
+  traffic.copying_ms += copying_ms(exchange.reduced_bytes);
+  traffic.reducing_ms = reducing_ms(exchange, network, company);
   return traffic;
 }
 

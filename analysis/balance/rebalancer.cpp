@@ -5,14 +5,13 @@
 #include <utility>
 
 #include "analysis/balance/solver.hpp"
+#include "core/statistics.hpp"
 
 namespace portune::analysis::balance {
 namespace {
 
 /// As a fraction of the job's time.
 constexpr double least_gain_of_a_move = 0.008;
-/// With each timing, so that a bad move is forgotten after a few hundred.
-constexpr double wariness_decay = 0.995;
 /// The change in a part's time, as a fraction, that may change who should take part.
 constexpr double telling_drift = 0.1;
 
@@ -36,7 +35,9 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
   const Members members = members_of(m_shares);
   const auto steps = static_cast<double>(m_job.steps);
   for (const std::size_t i : members) {
-    m_paces[i].add(step_ms[i] * steps);
+    if (m_paces[i].add(step_ms[i] * steps)) {
+      m_least_gain = least_gain_of_a_move;
+    }
   }
   if (!std::ranges::all_of(members, [&](std::size_t i) { return m_paces[i].is_known(); })) {
     return false;
@@ -44,10 +45,12 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
   for (const std::size_t i : members) {
     m_machine.participants[i].costs = m_paces[i].costs();
   }
+  if (!std::exchange(m_is_calibrated, true)) {
+    calibrate_idle(members);
+  }
   const Estimate present = estimate(m_job, m_machine, m_shares);
-  const double doubt = this->doubt(members, present);
+  const double doubt = doubt_about(members, present);
 
-  m_least_gain = std::max(least_gain_of_a_move, m_least_gain * wariness_decay);
   const bool has_suffered = m_before_ms && present.time_ms * (1 - doubt) > *m_before_ms;
   m_before_ms.reset();
   const double least_gain_ms = present.time_ms * std::max(doubt, m_least_gain);
@@ -70,7 +73,7 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
   return false;
 }
 
-double Rebalancer::doubt(const Members& members, const Estimate& present) const {
+double Rebalancer::doubt_about(const Members& members, const Estimate& present) const {
   // The gain is from the slowest part's time down to about the mean of all.
   const std::size_t slowest =
       std::ranges::max(members, {}, [&](std::size_t i) { return present.parts[i].busy_ms(); });
@@ -85,15 +88,31 @@ double Rebalancer::doubt(const Members& members, const Estimate& present) const 
   return deviations * std::max(m_paces[slowest].error(), mean_error);
 }
 
-void Rebalancer::review_members(const Members& members) {
-  const auto has_drifted = [&](std::size_t i) {
-    const double load = load_of(m_job, m_machine.participants[i], m_shares[i]);
-    const auto time_by = [&](const Machine& machine) {
-      const Costs& costs = machine.participants[i].costs;
-      return costs.fixed_ms + costs.launch_ms + costs.slice_ms * load;
-    };
-    return std::abs(time_by(m_reviewed) / time_by(m_machine) - 1) > telling_drift;
+double Rebalancer::drift(std::size_t member) const {
+  const double load = load_of(m_job, m_machine.participants[member], m_shares[member]);
+  const auto time_by = [&](const Machine& machine) {
+    const Costs& costs = machine.participants[member].costs;
+    return costs.fixed_ms + costs.launch_ms + costs.slice_ms * load;
   };
+  return time_by(m_machine) / time_by(m_reviewed);
+}
+
+void Rebalancer::calibrate_idle(const Members& members) {
+  std::vector<double> drifts;
+  drifts.reserve(members.size());
+  for (const std::size_t i : members) {
+    drifts.push_back(drift(i));
+  }
+  const double common = median(drifts);
+  for (std::size_t i = 0; i < m_shares.size(); ++i) {
+    if (m_shares[i] == 0) {
+      m_machine.participants[i].costs.slice_ms *= common;
+    }
+  }
+}
+
+void Rebalancer::review_members(const Members& members) {
+  const auto has_drifted = [&](std::size_t i) { return std::abs(drift(i) - 1) > telling_drift; };
   if (!m_terms.keeps_parts && std::ranges::any_of(members, has_drifted)) {
     m_wanted = members_of(best_split(m_job, m_machine).shares);
     m_reviewed = m_machine;

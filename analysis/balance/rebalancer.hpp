@@ -36,7 +36,11 @@ class Rebalancer {
 
  private:
   /// The error of the job's time that noise alone could well cause, as a fraction.
-  [[nodiscard]] double doubt(const Members& members, const Estimate& present) const;
+  [[nodiscard]] double doubt_about(const Members& members, const Estimate& present) const;
+  /// A member's time by its timings, over that by the costs at the last review.
+  [[nodiscard]] double drift(std::size_t member) const;
+  /// If all timings are far from what was expected, the job was misjudged, for idle devices too.
+  void calibrate_idle(const Members& members);
   /// Asks the solver who should take part, if speeds have changed much since it was last asked.
   void review_members(const Members& members);
   [[nodiscard]] double move_ms(const Shares& next) const;
@@ -51,9 +55,11 @@ class Rebalancer {
   /// The solver's last answer, and the costs that it went by.
   Members m_wanted;
   Machine m_reviewed;
+  bool m_is_calibrated = false;
   /// The job's time before the last move, until that has been judged.
   std::optional<double> m_before_ms;
-  /// The fraction that a move must gain. Each that made things worse doubles it for a while.
+  /// The fraction that a move must gain. Each that made things worse doubles it, until a
+  /// device changes its speed.
   double m_least_gain;
 };
 

@@ -19,6 +19,8 @@ namespace {
 constexpr std::size_t most_to_enumerate = 10;
 /// Up to this many, each is then added to or taken from the best set while that helps.
 constexpr std::size_t most_to_toggle = 64;
+/// Up to this many, so is each pair.
+constexpr std::size_t most_to_toggle_in_pairs = 24;
 /// Every number of nodes up to this is tried. Later ones grow by a quarter.
 constexpr std::size_t most_dense_count = 32;
 /// Times are compared with a surcharge of (nodes x devices) to this power. So many equal nodes are
@@ -137,7 +139,7 @@ class CompanySearch {
     try_count(list.enough_nodes);
   }
 
-  /// Halves the gaps on both sides of the best count until there are none.
+  /// Halves the gaps on both sides of the best count until they are under 1% of it.
   void close_in() {
     for (std::size_t tried = 0; tried != m_tried.size() && winner() != nullptr;) {
       tried = m_tried.size();
@@ -145,8 +147,8 @@ class CompanySearch {
       const auto at = m_tried.find(best);
       const std::size_t below = at == m_tried.begin() ? best : *std::prev(at);
       const std::size_t above = std::next(at) == m_tried.end() ? best : *std::next(at);
-      try_count((below + best) / 2);
-      try_count((best + above) / 2);
+      try_count(best - below > best / 100 ? (below + best) / 2 : best);
+      try_count(above - best > best / 100 ? (best + above) / 2 : best);
     }
   }
 
@@ -154,9 +156,13 @@ class CompanySearch {
     for (Shares start; winner() != nullptr && winner()->shares != start;) {
       start = winner()->shares;
       for (std::size_t i = 0; i < start.size(); ++i) {
-        Shares changed = winner()->shares;
-        changed[i] = changed[i] > 0 ? 0 : 1;
-        consider(members_of(changed));
+        for (std::size_t j = start.size() <= most_to_toggle_in_pairs ? 0 : i; j <= i; ++j) {
+          const Shares& best = winner()->shares;
+          Shares changed = best;
+          changed[i] = best[i] > 0 ? 0 : 1;
+          changed[j] = best[j] > 0 ? 0 : 1;
+          consider(members_of(changed));
+        }
       }
     }
   }
