@@ -18,6 +18,7 @@ add_subdirectory(worker)
 add_subdirectory(store)
 add_subdirectory(analysis)
 add_subdirectory(orchestrator)
+add_subdirectory(runtime)
 add_subdirectory(cli)
 add_subdirectory(suites)
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tests/suites/tuning.hpp"
+#include "tests/support/tuning.hpp"
 
 namespace portune::testing {
 namespace {
@@ -17,13 +18,16 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-void cmake(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), PORTUNE_CMAKE);
-  const Finished finished = run(arguments);
+/// Throws unless the command succeeds.
+std::string output_of(const Words& command) {
+  const Finished finished = run(command);
   if (finished.status != 0) {
     throw std::runtime_error(finished.out + finished.err);
   }
+  return finished.out;
 }
+
+void cmake(const Words& arguments) { output_of(Words{PORTUNE_CMAKE} + arguments); }
 
 /// The first fenced block in that language.
 std::string code_block(const std::string& page, const std::string& language) {
@@ -43,13 +47,20 @@ class Installation : public ::testing::Test {
   [[nodiscard]] fs::path prefix() const { return m_folder / "prefix"; }
   [[nodiscard]] fs::path program() const { return prefix() / "bin/portune"; }
 
-  void expect_to_build_and_tune(const fs::path& project, const std::string& library) const {
-    const fs::path build = m_folder / "build";
-    cmake({"-S", project, "-B", build, "-G", PORTUNE_GENERATOR,
+  /// Returns the build folder.
+  [[nodiscard]] fs::path build(const fs::path& project) const {
+    const fs::path folder = m_folder / "build";
+    // A library with sanitizers needs them in the program too.
+    cmake({"-S", project, "-B", folder, "-G", PORTUNE_GENERATOR,
            std::string("-DCMAKE_CXX_COMPILER=") + PORTUNE_CXX_COMPILER,
+           std::string("-DCMAKE_EXE_LINKER_FLAGS=") + PORTUNE_CXX_FLAGS,
            "-DCMAKE_PREFIX_PATH=" + prefix().string()});
-    cmake({"--build", build});
-    EXPECT_THAT(tune({build / library, "--size", "tiny", "--budget", "3"}, program()),
+    cmake({"--build", folder});
+    return folder;
+  }
+
+  void expect_to_build_and_tune(const fs::path& project, const std::string& library) const {
+    EXPECT_THAT(tune({build(project) / library, "--size", "tiny", "--budget", "3"}, program()),
                 AllOf(Not(IsEmpty()), Each(std::string("ok"))));
   }
 
@@ -72,6 +83,45 @@ TEST_F(Installation, BuildsAndTunesTheWorkloadInTheGuide) {
   project.write("scale.cl", code_block(guide, "c"));
   project.write("scale.cpp", code_block(guide, "cpp"));
   expect_to_build_and_tune(project.path(), "scale.so");
+}
+
+TEST_F(Installation, BuildsTheMpiExampleWhichRebalancesAndGetsItsResultRight) {
+  const Words heat{build(source_path("examples/heat")) / "heat",
+                   source_path("examples/heat/speeds.csv"), "slow", "fast", "slow"};
+  // Sanitizers would report what MPI leaks.
+  EXPECT_THAT(output_of(Words{"env", "ASAN_OPTIONS=detect_leaks=0"} + mpirun(3) + heat),
+              ::testing::MatchesRegex("step 0: rows [0-9]+ [78][0-9][0-9] [0-9]+\n"
+                                      "(step [0-9]+: rows [0-9 ]+\n)+"
+                                      "the result equals that of one rank\n"));
+}
+
+TEST_F(Installation, ServesFortran) {
+  TemporaryFolder project;
+  fs::copy(source_path("tests/install/every_call.f90"), project.path());
+  project.write("CMakeLists.txt", R"(
+      cmake_minimum_required(VERSION 3.25)
+      project(every_call LANGUAGES Fortran)
+      find_package(portune 0.1 REQUIRED)
+      add_executable(every_call every_call.f90)
+      target_compile_options(every_call PRIVATE -std=f2008 -Wall -Werror -fcheck=all)
+      target_link_libraries(every_call PRIVATE portune::runtime_fortran))");
+  EXPECT_EQ(
+      output_of({build(project.path()) / "every_call", source_path("examples/heat/speeds.csv")}),
+      "2\nT\n2\n"
+      "0 800 900 800 100 0 160 its memory cannot hold the smallest share\n"
+      "1 450 450 0\n");
+}
+
+TEST_F(Installation, BuildsTheRuntimeGuidesProgramThroughPkgConfig) {
+  TemporaryFolder project;
+  project.write("split.cpp", code_block(read_file(source_path("docs/runtime.md")), "cpp"));
+  const std::string script = R"(cd "$0" && export PKG_CONFIG_PATH="$1" &&
+      "$2" $3 -std=c++17 -Wall -Wextra -Werror split.cpp $(pkg-config --cflags --libs portune) &&
+      LD_LIBRARY_PATH=$(pkg-config --variable=libdir portune) ./a.out "$4" fast slow)";
+  EXPECT_EQ(
+      output_of({"sh", "-c", script, project.path(), prefix() / PORTUNE_LIBDIR / "pkgconfig",
+                 PORTUNE_CXX_COMPILER, PORTUNE_CXX_FLAGS, source_path("examples/heat/speeds.csv")}),
+      "rank 0: 3648 rows from 0\nrank 1: 448 rows from 3648\n");
 }
 
 }  // namespace

@@ -19,12 +19,13 @@ MAY_USE = {
     "runtime": {"core", "store", "analysis"},
     "stencil": {"core"},
     "suites": set(),
-    "examples": set(),
+    "examples": {"MPI"},
 }
 LAYERS = MAY_USE.keys() - {"api", "suites", "examples"}
 MAY_USE["cli"] = LAYERS
 # These see what a user's workload sees: the public API and the standard library.
 SELF_CONTAINED = {"api", "suites", "examples"}
+INSTALLED = ("core/include/", "runtime/include/")
 UNRESTRICTED = {"benchmarks", "fuzz", "tests"}
 
 CONFINED_HEADERS = {
@@ -33,6 +34,7 @@ CONFINED_HEADERS = {
     "HDF5": r"(hdf5|H5).*",
     "MPI": r"mpi\b.*",
 }
+STANDARD_HEADER = r"<\w+|<(math|stdint|stdio|stdlib|string)\.h"
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"][^>"]+)[>"]', re.MULTILINE)
 
 
@@ -40,7 +42,7 @@ def owner_of_header(include, folder):
     """`include` begins with its quote or bracket."""
     path = include[1:]
     top = path.partition("/")[0]
-    if top == "portune" or re.fullmatch(r"<\w+", include):
+    if top == "portune" or re.fullmatch(STANDARD_HEADER, include):
         return "api"
     if top in MAY_USE or top in UNRESTRICTED or top == "..":
         return top
@@ -68,7 +70,7 @@ def may_use(folder, owner):
 
 
 def forbidden_includes(path, text):
-    folder = "api" if path.startswith("core/include/") else path.partition("/")[0]
+    folder = "api" if path.startswith(INSTALLED) else path.partition("/")[0]
     return [
         f"{path} includes {include[1:]}"
         for include in INCLUDE.findall(text)
@@ -102,6 +104,7 @@ class Project(unittest.TestCase):
     def test_links_follow_the_layers(self):
         lines = Path(os.environ["PORTUNE_LINKS"]).read_text().splitlines()
         self.assertIn("store portune_core", lines)
+        self.assertIn("runtime portune_store", lines)
         self.assertEqual(forbidden_links(lines), [])
 
 
@@ -119,6 +122,11 @@ class PlantedFaults(unittest.TestCase):
             ("cli/a.cpp", '"tests/support/files.hpp"'),
             ("suites/rodinia/a.cpp", '"core/error.hpp"'),
             ("examples/a/a.cpp", "<fmt/core.h>"),
+            ("examples/a/a.c", '"runtime/request.hpp"'),
+            ("runtime/a.cpp", "<mpi.h>"),
+            ("runtime/a.cpp", '"worker/messages.hpp"'),
+            ("runtime/include/portune/a.h", '"runtime/request.hpp"'),
+            ("runtime/include/portune/a.hpp", "<fmt/core.h>"),
         ]:
             with self.subTest(path=path, header=header):
                 self.assertEqual(
@@ -132,6 +140,7 @@ class PlantedFaults(unittest.TestCase):
             ("worker", "MPI::MPI_CXX"),
             ("core", "PkgConfig::hwloc"),
             ("runtime", "OpenCL::OpenCL"),
+            ("runtime", "portune_orchestrator"),
             ("cli", "HDF5::HDF5"),
             ("suites", "portune_core"),
         ]:
