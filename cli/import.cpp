@@ -2,6 +2,7 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
@@ -93,18 +94,23 @@ void print_json(std::span<const Input> inputs, const std::string& output, const 
 /// Says what became of the new problems that met another of their name.
 void note_namesakes(const Run& merged, std::size_t old_problem_count) {
   std::map<std::string_view, std::size_t> versions;
+  std::set<std::string_view> outdated;
   for (ProblemId id = 0; id < merged.problems().size(); ++id) {
     const ProblemRecord& problem = merged.problems()[id];
     const bool is_new = id >= old_problem_count;
     if (++versions[problem.name] > 1 && is_new) {
-      fmt::print(stderr, "note: '{}' has another version; only the one tuned last is shown\n",
-                 problem.name);
+      outdated.insert(problem.name);
     }
     if (is_new && is_imported(problem) &&
         problem.name != problem.identity.at(imported)) {
       fmt::print(stderr, "note: another problem is called '{}', so the imported one is '{}'\n",
                  problem.identity.at(imported), problem.name);
     }
+  }
+  if (!outdated.empty()) {
+    fmt::print(stderr, "note: '{}' has another version{}; only the one tuned last is shown\n",
+               *outdated.begin(),
+               outdated.size() > 1 ? fmt::format(", like {} more", outdated.size() - 1) : "");
   }
 }
 

@@ -231,6 +231,7 @@ class Night {
       leave_out(label, error);
       return;
     }
+    m_campaign.observer.note("for training, " + label);
     contest->search(deadlines_for(searches));
     for (std::string& reason : contest->troubles()) {
       m_troubles.push_back({label, std::move(reason)});

@@ -4,6 +4,7 @@
 #include "store/run_file.hpp"
 #include "tests/cli/browser.hpp"
 #include "tests/support/sample_night.hpp"
+#include "tests/support/sample_run.hpp"
 
 namespace portune {
 namespace {
@@ -47,8 +48,13 @@ TEST_F(Report, WorksInABrowserAndKeepsHostileNamesAsText) {
   for (int time_ms = 2; time_ms <= 10; ++time_ms) {
     table += fmt::format("value {0},{0},ok,\n", time_ms);
   }
-  ASSERT_EQ(report({night("2.h5", 2, entries(12, quoted)), night("1.h5", 1, entries(10, "1.0")),
-                    folder.write("table.csv", table)},
+  store::RunWriter jobs(folder / "jobs.h5");
+  jobs.add(ProblemRecord{.name = quoted, .parameters = {"X", "Y"}, .sizes = {{quoted, 1}}});
+  jobs.add(DeviceRecord{{.model = quoted + std::string(300, 'W')}});
+  jobs.add(testing::split_job(1, 11));
+  jobs.close();
+  ASSERT_EQ(report({folder / "jobs.h5", night("2.h5", 2, entries(12, quoted)),
+                    night("1.h5", 1, entries(10, "1.0")), folder.write("table.csv", table)},
                    page)
                 .status,
             0);
@@ -70,8 +76,8 @@ TEST_F(Report, WorksInABrowserAndKeepsHostileNamesAsText) {
     ids.push_back(section.at(0));
     EXPECT_THAT(section.at(1).get<std::string>(), HasSubstr(hostile)) << ids.back();
   }
-  EXPECT_THAT(ids, ElementsAre("summary", "winners", "portability", "trends", "convergence",
-                               "parameters", "failures", "device-use", "setup"));
+  EXPECT_THAT(ids, ElementsAre("summary", "winners", "portability", "splits", "scaling", "trends",
+                               "convergence", "parameters", "failures", "device-use", "setup"));
   EXPECT_EQ(browser->evaluate("document.querySelectorAll('img, script, [onclick]').length"), 0);
   EXPECT_EQ(browser->evaluate("document.querySelector('#trends .plot .label').textContent"),
             "+20.0%");

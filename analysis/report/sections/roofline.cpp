@@ -18,7 +18,7 @@ constexpr std::size_t most_labelled = 3;
 constexpr std::size_t most_winners_unfolded = 8;
 
 Pen memory_pen() { return Pen::guide(); }
-Pen cache_pen() { return Pen::series(4); }
+Pen cache_pen() { return Pen::series(2); }
 Pen winner_pen(const Attainment& attainment) { return Pen::series(attainment.is_counted ? 1 : 0); }
 
 struct PlacedWinner {
@@ -108,6 +108,16 @@ class RooflineView {
   std::vector<PlacedWinner> m_winners;
 };
 
+/// Empty if there are no such problems.
+Markup missing_work_note(std::span<const std::string> problems) {
+  if (problems.empty()) {
+    return {};
+  }
+  return note(fmt::format("The operations and bytes of {} are neither declared nor counted. ",
+                          listed(problems)) +
+              tag("code", "portune tune --counters") + " counts them.");
+}
+
 Markup roofline_legend(bool has_roof, bool has_counted) {
   Markup legend = keyed(winner_pen({}), "a winner, by its declared work");
   if (has_counted) {
@@ -138,7 +148,7 @@ Markup roofline_section(const Survey& survey) {
     }
   }
   if (winners.empty()) {
-    return {};
+    return survey.run.probes().empty() ? Markup() : missing_work_note(without_work);
   }
   Markup charts;
   Markup listings;
@@ -160,11 +170,8 @@ Markup roofline_section(const Survey& survey) {
         fmt::format("There is no roof for {}. Give this report the file of ", listed(unprobed)) +
         tag("code", "portune devices --probe -o probe.h5") + " too.");
   }
-  if (!without_work.empty()) {
-    notes += note(fmt::format("Left out, for want of declared or counted operations and bytes: {}.",
-                              listed(without_work)));
-  }
-  return notes + roofline_legend(unprobed.size() < winners.size(), has_counted) +
+  return notes + missing_work_note(without_work) +
+         roofline_legend(unprobed.size() < winners.size(), has_counted) +
          tag("div.charts.wide", charts) + listings;
 }
 

@@ -104,7 +104,9 @@ Markup scaling_section(const Survey& survey) {
     charts += scaling_chart(survey, jobs);
   }
   if (charts.empty()) {
-    return {};
+    return jobs_by_problem.empty()
+               ? Markup()
+               : note("No job had a choice of nodes. Each MPI rank with a device is one.");
   }
   return note(
              "More nodes share the computing, and add halos and reductions. The line is the "
