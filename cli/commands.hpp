@@ -7,6 +7,7 @@
 
 namespace portune::cli {
 
+[[nodiscard]] std::unique_ptr<Command> balance_command();
 [[nodiscard]] std::unique_ptr<Command> bench_command();
 [[nodiscard]] std::unique_ptr<Command> best_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
@@ -17,6 +18,7 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> predict_command();
 [[nodiscard]] std::unique_ptr<Command> replay_command();
 [[nodiscard]] std::unique_ptr<Command> report_command();
+[[nodiscard]] std::unique_ptr<Command> run_command();
 [[nodiscard]] std::unique_ptr<Command> space_command();
 [[nodiscard]] std::unique_ptr<Command> train_command();
 [[nodiscard]] std::unique_ptr<Command> tune_command();

@@ -20,5 +20,7 @@ int main(int argc, char** argv) {
   commands.push_back(report_command());
   commands.push_back(train_command());
   commands.push_back(predict_command());
+  commands.push_back(balance_command());
+  commands.push_back(run_command());
   return static_cast<int>(dispatch(commands, std::vector<std::string>(argv, argv + argc)));
 }

@@ -1,0 +1,34 @@
+// The best split of an open job, found by measuring alone.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "orchestrator/split/engine/split_job.hpp"
+
+namespace portune::benchmarks {
+
+using orchestrator::Split;
+
+/// Runs the job once.
+using Timer = std::function<orchestrator::RunReport(const Split&)>;
+
+/// Each entrant's time in each lap. They take turns in an order that changes with every lap.
+[[nodiscard]] std::vector<std::vector<double>> race(
+    std::size_t entrants, std::size_t laps, const std::function<double(std::size_t)>& time_ms);
+
+/// The median over the laps of the first's time over the second's, so that drift cancels.
+[[nodiscard]] double ratio_of(std::span<const double> first, std::span<const double> second);
+
+struct Sweep {
+  Split best;
+  std::size_t splits_tried = 0;
+};
+
+/// Times the `seeds`, evens out the parts' times from the first, and tries ever smaller trades
+/// between each pair of parts. The best few then race. `tile` is the smallest trade.
+[[nodiscard]] Sweep sweep_splits(const Timer& run, std::span<const Split> seeds, std::int64_t tile);
+
+}  // namespace portune::benchmarks

@@ -1,0 +1,332 @@
+// split_quality shares|nodes [NAME=VALUE]... PROBLEM[@SIZE]...: how close planned splits and node
+// counts come to the best that can be measured. docs/splitting.md gives the method.
+//
+//   parts=2,4,8  devices=cpu  tuned=RUN.h5  set=x=1  as for `portune run`
+//   data=host    the time includes loading inputs and fetching outputs
+//   sample=25    without that, a long job is timed on its first steps, for about so many ms
+//   laps=11      in the final race
+//   delay=200    microseconds added to each message between ranks
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/balance/part.hpp"
+#include "benchmarks/program.hpp"
+#include "benchmarks/split/oracle.hpp"
+#include "core/statistics.hpp"
+#include "orchestrator/cluster/serve.hpp"
+#include "orchestrator/split/execution.hpp"
+#include "orchestrator/split/speeds.hpp"
+#include "tests/support/delayed_transport.hpp"
+
+namespace portune::benchmarks {
+namespace {
+
+using namespace orchestrator;
+
+struct Settings {
+  bool of_nodes = false;
+  SplitOptions options{.pilot = true, .resident = true};
+  std::vector<std::string> problems;
+  double sample_ms = 25;
+  std::size_t laps = 11;
+  Seconds delay{};
+};
+
+Settings settings_from(std::span<const std::string> arguments) {
+  if (arguments.empty() || (arguments[0] != "shares" && arguments[0] != "nodes")) {
+    throw InputError("usage: split_quality shares|nodes [NAME=VALUE]... PROBLEM[@SIZE]...");
+  }
+  Settings settings{.of_nodes = arguments[0] == "nodes"};
+  for (const std::string& argument : arguments.subspan(1)) {
+    const std::string name = argument.substr(0, argument.find('='));
+    const std::string value = argument.substr(std::min(name.size() + 1, argument.size()));
+    if (name == "parts") {
+      for (const std::string_view cores : split(value, ',')) {
+        settings.options.devices.cpu_parts.push_back(parse_number<std::uint32_t>(cores).value());
+      }
+    } else if (name == "devices") {
+      settings.options.devices.selectors.push_back(value);
+    } else if (name == "tuned") {
+      settings.options.tuned.push_back(value);
+    } else if (name == "set") {
+      settings.options.pins.push_back(value);
+    } else if (name == "data") {
+      settings.options.resident = value != "host";
+    } else if (name == "sample") {
+      settings.sample_ms = std::stod(value);
+    } else if (name == "laps") {
+      settings.laps = std::stoul(value);
+    } else if (name == "delay") {
+      settings.delay = Seconds(std::stod(value) / 1e6);
+    } else {
+      settings.problems.push_back(argument);
+    }
+  }
+  return settings;
+}
+
+void ignore_note(const std::string& /*text*/) {}
+
+/// One workload, open on all devices.
+class Case {
+ public:
+  Case(const Settings& settings, const SplitOptions& options, Cluster& cluster,
+       std::span<const std::optional<worker::Inventory>> inventories)
+      : m_settings(settings),
+        m_sources(read_sources(options, ignore_note)),
+        m_plan(plan_split(options, m_sources, Purpose::running, cluster, inventories, ignore_note)),
+        m_job(job_of(members().front().outline, options.resident)) {
+    const auto steps = static_cast<double>(m_job.steps);
+    const double sampled = settings.sample_ms / m_plan.best.split.estimate.time_ms * steps;
+    m_how = {.host_transfers = !options.resident};
+    if (options.resident && sampled < steps) {
+      m_how.steps = std::min(m_job.steps, std::max<std::int64_t>(std::llround(sampled), 4));
+    }
+    fmt::print("{} at {}: {} slices, timed on {} of {} steps\n", m_plan.problem.name,
+               sizes_text(m_plan.problem), m_job.extent, m_how.steps.value_or(m_job.steps),
+               m_job.steps);
+    for (const Absentee& absentee : m_plan.squad.absentees) {
+      fmt::print("  without {}: {}\n", title_of(absentee.device), absentee.reason);
+    }
+  }
+
+  /// Each route's time over the oracle's.
+  std::map<std::string, double> compare_shares() {
+    m_how.overlap = m_plan.open->overlap_pays(m_plan.best.split.shares);
+    std::vector<Entrant> entrants = predicted_entrants();
+    if (m_job.steps > 1) {
+      entrants.push_back(rebalanced(entrants.front()));
+    }
+    const Split equal = shares_by_weight(std::vector(members().size(), 1.0), m_job.extent);
+    const Split single = m_plan.single.value().shares;
+    std::vector<Split> seeds = {equal, single};
+    for (const Entrant& entrant : entrants) {
+      seeds.push_back(entrant.split);
+    }
+    const Sweep sweep = sweep_splits([&](const Split& split) { return run(split); }, seeds, 1);
+    entrants.insert(entrants.begin(), {{"oracle", sweep.best}, {"oracle again", sweep.best}});
+    std::map<std::string, double> ratios = final_race(entrants, m_settings.laps);
+    ratios.merge(final_race({entrants.front(), {"equal", equal}, {"single", single}}, 3));
+    fmt::print("  swept {} splits; overlap {}; the oracle's parts:\n", sweep.splits_tried,
+               m_how.overlap ? "on" : "off");
+    print_parts(sweep.best);
+    return ratios;
+  }
+
+  /// The chosen count's time over the best count's.
+  std::map<std::string, double> compare_nodes() {
+    const balance::Link& link = m_plan.machine.network.between_nodes;
+    const std::vector<double>& predicted = m_plan.best.split.time_by_nodes_ms;
+    std::vector<Split> splits;
+    std::vector<bool> overlaps;
+    for (std::size_t nodes = 1; nodes <= predicted.size(); ++nodes) {
+      splits.push_back(
+          propose(m_job, members().front().outline, m_plan.machine, nodes).split.shares);
+      overlaps.push_back(m_plan.open->overlap_pays(splits.back()));
+    }
+    const auto time_ms = [&](std::size_t i) {
+      m_how.overlap = overlaps[i];
+      return run(splits[i]).wall.count();
+    };
+    const auto times = race(splits.size(), 5, time_ms);
+    for (std::size_t i = 0; i < splits.size(); ++i) {
+      fmt::print("  {} nodes  predicted {:8.2f} ms, measured {:8.2f} ms{}\n", i + 1,
+                 sampled_ms(predicted[i]), median(times[i]), overlaps[i] ? ", overlapped" : "");
+    }
+    const auto best = static_cast<std::size_t>(
+        std::ranges::min_element(times, {}, [](auto& all) { return median(all); }) - times.begin());
+    const std::size_t chosen = m_plan.best.split.nodes - 1;
+    double ratio = 1;
+    if (chosen != best) {
+      const auto again =
+          race(2, m_settings.laps, [&](std::size_t i) { return time_ms(i == 0 ? chosen : best); });
+      ratio = ratio_of(again[0], again[1]);
+    }
+    fmt::print("  link {:.1f} us, {:.2f} GB/s; chosen {}, best {}: {:+.1f}%\n",
+               1000 * link.latency_ms, link.bandwidth_gb_s, chosen + 1, best + 1,
+               100 * (ratio - 1));
+    m_how.overlap = overlaps.back();
+    print_parts(splits.back());
+    return {{"chosen count", ratio}};
+  }
+
+ private:
+  struct Entrant {
+    std::string name;
+    Split split;
+    balance::Machine machine;
+    double predicted_ms = unmeasured;
+  };
+
+  [[nodiscard]] std::span<const SquadMember> members() const { return m_plan.squad.members; }
+  RunReport run(const Split& split) { return m_plan.open->run(split, m_how); }
+  [[nodiscard]] double sampled_ms(double job_ms) const {
+    return job_ms * static_cast<double>(m_how.steps.value_or(m_job.steps)) /
+           static_cast<double>(m_job.steps);
+  }
+
+  void enter(std::vector<Entrant>& entrants, const std::string& name,
+             std::span<const std::optional<balance::Costs>> costs) const {
+    balance::Machine machine = m_plan.machine;
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      if (!costs[i]) {
+        return;
+      }
+      machine.participants[i].costs = *costs[i];
+    }
+    const balance::Split split = propose(m_job, members().front().outline, machine).split;
+    entrants.push_back({name, split.shares, machine, sampled_ms(split.estimate.time_ms)});
+  }
+
+  std::vector<Entrant> predicted_entrants() {
+    std::vector<Entrant> entrants;
+    if (m_sources.tuned) {
+      std::vector<std::optional<balance::Costs>> tuned;
+      for (const SquadMember& member : members()) {
+        tuned.push_back(tuned_costs(member, *m_sources.tuned, m_plan.problem));
+      }
+      enter(entrants, "model", left_out_costs(tuned.front()));
+      enter(entrants, "tuned", tuned);
+    }
+    enter(entrants, "pilot", {});
+    return entrants;
+  }
+
+  /// By a model that never saw the workload's application, from its results on the first device.
+  [[nodiscard]] std::vector<std::optional<balance::Costs>> left_out_costs(
+      const std::optional<balance::Costs>& measured) const {
+    Evidence evidence{
+        {m_sources.tuned->observations(), {{m_plan.problem.sizes, m_plan.problem.work}}}, measured};
+    std::vector<analysis::Observation>& known = evidence.query.measured;
+    const std::string application = known.at(0).application;
+    std::erase_if(known, [&](const auto& any) { return any.device != members().front().known_as; });
+    const Run& results = m_sources.tuned->run();
+    std::vector<analysis::Observation> training = analysis::observations_in(results);
+    std::erase_if(training, [&](const auto& any) { return any.application == application; });
+    const analysis::PortabilityModel model(training, analysis::profiles_in(results));
+    return modelled_costs(members(), model, evidence, ignore_note);
+  }
+
+  /// The split in which the whole job ends, having started as `start` has it.
+  Entrant rebalanced(const Entrant& start) {
+    const balance::Machine piloted = std::exchange(m_plan.machine, start.machine);
+    const Execution execution =
+        execute(m_plan, {.split = start.split, .resident = m_settings.options.resident});
+    m_plan.machine = piloted;
+    fmt::print("  the whole job took {:.1f} ms from the {} split; rebalanced",
+               execution.report.wall.count(), start.name);
+    for (const Shift& shift : execution.shifts) {
+      fmt::print(" at {} to {};", shift.step, fmt::join(shift.after, ","));
+    }
+    fmt::print(" {} times\n", execution.shifts.size());
+    return {"rebalanced", execution.report.split};
+  }
+
+  /// The first is the oracle.
+  std::map<std::string, double> final_race(const std::vector<Entrant>& entrants, std::size_t laps) {
+    const auto times = race(entrants.size(), laps,
+                            [&](std::size_t i) { return run(entrants[i].split).wall.count(); });
+    std::map<std::string, double> ratios;
+    for (std::size_t i = 1; i < entrants.size(); ++i) {
+      const Entrant& entrant = entrants[i];
+      const Interval interval = median_interval(times[i]);
+      ratios[entrant.name] = ratio_of(times[i], times[0]);
+      fmt::print("  {:<13}{:+7.1f}% {:8.2f} ms ({:.2f}-{:.2f}){}  {}\n", entrant.name,
+                 100 * (ratios[entrant.name] - 1), median(times[i]), interval.low, interval.high,
+                 std::isnan(entrant.predicted_ms)
+                     ? ""
+                     : fmt::format(", predicted {:.2f}", entrant.predicted_ms),
+                 fmt::join(entrant.split, ","));
+    }
+    return ratios;
+  }
+
+  /// With what each share takes while the other parts are idle.
+  void print_parts(const Split& split) {
+    const RunReport together = run(split);
+    for (const std::size_t i : balance::members_of(split)) {
+      Split lone(split.size());
+      lone[i] = split[i];
+      const auto alone = race(1, 3, [&](std::size_t) {
+        return m_plan.open->run(lone, {.steps = together.steps}).parts[i].computing.count();
+      });
+      const worker::PartTimes& part = together.parts[i];
+      fmt::print(
+          "    computing {:.2f} (kernels {:.2f}; alone {:.2f}), transfers {:.2f}, exchanges "
+          "{:.2f}, "
+          "waiting {:.2f}\n",
+          part.computing.count(), part.kernels.count(), median(alone[0]), part.transferring.count(),
+          part.exchanging.count(), part.waiting.count());
+    }
+  }
+
+  const Settings& m_settings;
+  SplitSources m_sources;
+  SplitPlan m_plan;
+  balance::Job m_job;
+  RunOptions m_how;
+};
+
+void print_summary(const std::map<std::string, std::vector<double>>& ratios) {
+  fmt::print("over the oracle: geometric mean, root mean square, worst\n");
+  for (const auto& [name, all] : ratios) {
+    double logs = 0;
+    double squares = 0;
+    for (const double ratio : all) {
+      logs += std::log(ratio) / static_cast<double>(all.size());
+      squares += std::pow(ratio - 1, 2) / static_cast<double>(all.size());
+    }
+    fmt::print("  {:<13}{:+7.1f}% {:6.1f}% {:+7.1f}%  of {}\n", name, 100 * std::expm1(logs),
+               100 * std::sqrt(squares), 100 * (std::ranges::max(all) - 1), all.size());
+  }
+}
+
+void lead(const Settings& settings, Cluster& cluster) {
+  const auto inventories = cluster.take_inventories();
+  std::map<std::string, std::vector<double>> ratios;
+  for (const std::string& problem : settings.problems) {
+    SplitOptions options = settings.options;
+    const std::vector<std::string_view> pieces = split(problem, '@');
+    options.problem = pieces.front();
+    options.sizes.assign(pieces.begin() + 1, pieces.end());
+    Stopwatch stopwatch;
+    try {
+      Case one(settings, options, cluster, inventories);
+      const Seconds planning = stopwatch.lap();
+      for (const auto& [name, ratio] :
+           settings.of_nodes ? one.compare_nodes() : one.compare_shares()) {
+        ratios[name].push_back(ratio);
+      }
+      fmt::print("  planned in {}, measured in {}\n", to_text(planning), to_text(stopwatch.lap()));
+    } catch (const std::exception& error) {
+      fmt::print("{} FAILED: {}\n", problem, error.what());
+    }
+  }
+  print_summary(ratios);
+}
+
+void run_benchmark(const std::vector<std::string>& arguments) {
+  const Settings settings = settings_from(arguments);
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  const std::unique_ptr<Transport> direct = connect();
+  testing::DelayedTransport delayed(*direct, settings.delay,
+                                    std::numeric_limits<double>::infinity());
+  Transport& transport = settings.delay.count() > 0 ? delayed : *direct;
+  if (const auto worker = worker::make_device_worker(); transport.rank() == root_rank) {
+    Cluster cluster(transport, *worker, default_lease);
+    lead(settings, cluster);
+  } else {
+    serve(transport, *worker, default_lease);
+  }
+  transport.close(0);
+}
+
+}  // namespace
+}  // namespace portune::benchmarks
+
+int main(int argc, char** argv) {
+  return portune::benchmarks::run_main(argc, argv, portune::benchmarks::run_benchmark);
+}

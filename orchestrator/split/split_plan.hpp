@@ -1,0 +1,64 @@
+// Plans one job across devices. `balance` prints the plan, and `run` carries it out.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "analysis/balance/solver.hpp"
+#include "orchestrator/split/engine/split_job.hpp"
+#include "orchestrator/split/shape.hpp"
+
+namespace portune::orchestrator {
+
+/// A split, and the job as it would run under it: with overlap if that is predicted to pay.
+struct Proposal {
+  balance::Job job;
+  balance::Split split;
+};
+
+/// The fastest, on exactly `nodes` nodes if that is given. Throws InputError if none fits.
+[[nodiscard]] Proposal propose(const balance::Job& job, const worker::Outline& outline,
+                               const balance::Machine& machine,
+                               std::optional<std::size_t> nodes = {});
+
+/// A split to compare with.
+struct Alternative {
+  balance::Shares shares;
+  double time_ms = 0;
+};
+
+struct SplitPlan {
+  ProblemRecord problem;
+  /// The members are the machine's participants, and the open job's parts.
+  Squad squad;
+  bool at_hand = true;
+  /// Where the speeds are from, as a phrase: "a pilot".
+  std::string basis;
+  /// Likewise for the link between nodes: "measured". Empty if none is needed.
+  std::string network_basis;
+  balance::Machine machine;
+  Proposal best;
+  /// Nothing where that does not fit.
+  std::optional<Alternative> equal;
+  std::optional<Alternative> single;
+  /// Null unless the devices were opened.
+  std::unique_ptr<SplitJob> open;
+};
+
+/// No device is fit for the job, as when all configurations fail: exit status 1.
+class NoValidSplit : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Purpose : std::uint8_t { advice, running };
+
+/// `inventories` are the cluster's. For running, the job is left open. A device that fails
+/// meanwhile is left out.
+[[nodiscard]] SplitPlan plan_split(const SplitOptions& options, const SplitSources& sources,
+                                   Purpose purpose, Cluster& cluster,
+                                   std::span<const std::optional<worker::Inventory>> inventories,
+                                   const Notify& note);
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,178 @@
+#include "orchestrator/split/tuned_results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "analysis/balance/costs.hpp"
+#include "analysis/changes.hpp"
+#include "analysis/history.hpp"
+#include "analysis/standings.hpp"
+
+namespace portune::orchestrator {
+namespace {
+
+/// With the sizes, a T1 file's data, geometry and reference change too, but not its code.
+std::vector<std::string> changes_besides_size(const ProblemRecord& tuned,
+                                              const ProblemRecord& now) {
+  std::vector<std::string> changes = analysis::differences(tuned, now);
+  std::erase_if(changes, [&](const std::string& name) {
+    const bool is_code = std::ranges::any_of(
+        std::array{"kernel source", "kernel name", "compiler options", "library", "parameters"},
+        [&](const char* part) { return name.ends_with(part); });
+    return name == "measuring method" || name == "default configuration" ||
+           (tuned.sizes != now.sizes && !is_code);
+  });
+  return changes;
+}
+
+}  // namespace
+
+TunedResults::TunedResults(Run run, std::string source, const TuningPlan& plan)
+    : m_run(std::move(run)),
+      m_source(std::move(source)),
+      m_problem(plan.problem),
+      m_allowed(plan.allowed),
+      m_defaults(plan.search.default_configuration) {
+  for (auto session = m_run.sessions().rbegin(); session != m_run.sessions().rend(); ++session) {
+    const ProblemRecord& tuned = m_run.problems()[session->problem];
+    if (tuned.name == m_problem.name &&
+        std::ranges::count(m_versions, session->problem, &Version::id) == 0) {
+      m_versions.push_back({session->problem, changes_besides_size(tuned, m_problem),
+                            analysis::balance::work_ratio(tuned, m_problem.sizes, m_problem.work)});
+    }
+  }
+  std::ranges::stable_sort(m_versions, {}, [&](const Version& version) {
+    return std::tuple(!version.changes.empty(),
+                      m_run.problems()[version.id].sizes != m_problem.sizes,
+                      std::abs(std::log(version.work)));
+  });
+}
+
+std::vector<ProblemId> TunedResults::versions() const {
+  std::vector<ProblemId> ids(m_versions.size());
+  std::ranges::transform(m_versions, ids.begin(), &Version::id);
+  return ids;
+}
+
+ClassResults TunedResults::on(const DeviceRecord& device) const {
+  const std::optional<ClassId> device_class = class_for(device);
+  if (!device_class) {
+    return {};
+  }
+  ClassResults results{.failed = ever_wrong(*device_class)};
+  for (const Version& version : m_versions) {
+    for (const Row row : ranked_rows(version.id, *device_class)) {
+      Values values = configuration(row);
+      if (m_run.status(row) != Status::ok) {
+        results.failed.insert(std::move(values));
+      } else if (!results.failed.contains(values) && m_allowed.find(values)) {
+        results.valid.push_back({std::move(values), row, m_run.time_ms(row) * version.work});
+      }
+    }
+    if (!results.valid.empty()) {
+      add_caveats(version, results.caveats);
+      break;
+    }
+  }
+  if (const DeviceClass& tuned = m_run.classes()[*device_class]; tuned != device.device_class) {
+    results.caveats.push_back(
+        fmt::format("{} has changed since it was tuned ({})", tuned.model,
+                    fmt::join(analysis::differences(tuned, device.device_class), "; ")));
+  }
+  return results;
+}
+
+bool TunedResults::has_same_size(Row row) const {
+  return m_run.problems()[m_run.problem(row)].sizes == m_problem.sizes;
+}
+
+std::vector<analysis::Observation> TunedResults::observations() const {
+  std::vector<analysis::Observation> found;
+  for (const Version& version : m_versions) {
+    if (!found.empty() && version.changes != m_versions.front().changes) {
+      break;
+    }
+    for (const analysis::Standing& standing : analysis::standings(m_run, version.id)) {
+      if (standing.winner) {
+        found.push_back(analysis::observation_at(m_run, standing.winner->row));
+      }
+    }
+  }
+  return found;
+}
+
+std::optional<ClassId> TunedResults::class_for(const DeviceRecord& device) const {
+  std::vector<ClassId> classes;
+  for (const Version& version : m_versions) {
+    std::ranges::copy(analysis::classes_of(m_run, version.id), std::back_inserter(classes));
+  }
+  return analysis::predecessor(device, m_run, classes);
+}
+
+Values TunedResults::configuration(Row row) const {
+  return *analysis::carried_over(m_run, row, m_problem.parameters, m_defaults);
+}
+
+/// At any size, unless the code has changed since.
+std::set<Values> TunedResults::ever_wrong(ClassId device_class) const {
+  std::set<Values> wrong;
+  for (const Version& version : m_versions) {
+    if (!version.changes.empty() && m_versions.front().changes.empty()) {
+      break;
+    }
+    for (const Row row : analysis::current_rows(m_run, version.id, device_class)) {
+      if (m_run.status(row) == Status::wrong_result) {
+        wrong.insert(configuration(row));
+      }
+    }
+  }
+  return wrong;
+}
+
+/// Failures, the winner, the finalists, and the rest by time: one lucky sample overturns no race.
+std::vector<Row> TunedResults::ranked_rows(ProblemId version, ClassId device_class) const {
+  std::vector<Row> rows = analysis::current_rows(m_run, version, device_class);
+  if (rows.empty()) {
+    return rows;
+  }
+  const auto valid =
+      std::ranges::partition(rows, [&](Row row) { return m_run.status(row) != Status::ok; });
+  std::ranges::sort(valid, {}, [&](Row row) { return std::pair(m_run.time_ms(row), row); });
+  const analysis::Standing standing = analysis::standing_on(m_run, version, device_class);
+  std::vector<Row> leaders;
+  if (standing.winner) {
+    leaders.push_back(standing.winner->row);
+  }
+  for (const analysis::Timing& finalist : standing.finalists) {
+    leaders.push_back(finalist.row);
+  }
+  rows.insert(valid.begin(), leaders.begin(), leaders.end());
+  return rows;
+}
+
+void TunedResults::add_caveats(const Version& version, std::vector<std::string>& caveats) const {
+  if (!version.changes.empty()) {
+    caveats.push_back(fmt::format(
+        "{} is stale, since these have changed: {}. Its configurations and times are used all the "
+        "same; tune again to renew them",
+        m_source, fmt::join(version.changes, ", ")));
+  }
+  const ProblemRecord& tuned = m_run.problems()[version.id];
+  if (!tuned.sizes.empty() && tuned.sizes != m_problem.sizes) {
+    caveats.push_back(fmt::format("{} was tuned at {}; this job has {:.3g} times that work",
+                                  m_source, sizes_text(tuned), version.work));
+  }
+}
+
+std::string sizes_text(const ProblemRecord& problem) {
+  std::string text;
+  for (const auto& [name, value] : problem.sizes) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, value);
+  }
+  return text;
+}
+
+}  // namespace portune::orchestrator
