@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
+#include <iterator>
+#include <map>
 #include <utility>
 
-#include "analysis/prediction/knob.hpp"
 #include "analysis/prediction/summaries.hpp"
 
 namespace portune::analysis {
@@ -24,10 +24,12 @@ enum Block : std::size_t {
   block_count
 };
 
-/// The quantiles of a counter at which it bends.
-#define early_quantile KNOB(Q0, 0.1)
-#define middle_quantile KNOB(Q1, 0.5)
-#define late_quantile KNOB(Q2, 0.85)
+/// A counter bends where counting starts, and at two of its quantiles.
+constexpr double early_knee = 1;
+constexpr double middle_quantile = 0.5;
+constexpr double late_quantile = 0.85;
+/// A feature is stretched by this power of its deviation.
+constexpr double spread_power = 0.25;
 /// A quantity is far outside a range if it is this many times beyond its end.
 constexpr double far_factor = 10;
 
@@ -66,7 +68,7 @@ double FeatureMap::Input::value_in(const Traits& traits) const {
     return found->second;
   }
   const double usual = intercept + slope * std::log(traits.time_ms);
-  return std::clamp(std::copysign(early * std::expm1(std::abs(usual)), usual), least, most);
+  return std::clamp(std::copysign(early_knee * std::expm1(std::abs(usual)), usual), least, most);
 }
 
 FeatureMap::FeatureMap(std::span<const Traits> examples, std::span<const std::string> counters) {
@@ -88,12 +90,11 @@ FeatureMap::FeatureMap(std::span<const Traits> examples, std::span<const std::st
     Input input{.name = name,
                 .least = std::ranges::min(values),
                 .most = std::ranges::max(values),
-                .early = KNOB(ONE, 0) > 0 ? 1 : size_quantile(values, early_quantile) * KNOB(EF, 1),
                 .middle = size_quantile(values, middle_quantile),
                 .late = size_quantile(values, late_quantile),
                 .middle_rate = size_quantile(rates, middle_quantile)};
     std::ranges::transform(values, values.begin(),
-                           [&](double value) { return bend(value, input.early); });
+                           [&](double value) { return bend(value, early_knee); });
     const Line line = fit_line(log_times, values);
     input.intercept = line.intercept;
     input.slope = line.slope;
@@ -113,7 +114,7 @@ std::vector<std::vector<double>> FeatureMap::blocks(const Traits& traits) const 
   std::vector<std::vector<double>> made(block_count);
   for (const Input& input : m_inputs) {
     const double value = input.value_in(traits);
-    made[early_bends].push_back(bend(value, input.early));
+    made[early_bends].push_back(bend(value, early_knee));
     made[middle_bends].push_back(bend(value, input.middle));
     made[late_bends].push_back(bend(value, input.late));
     made[rate_bends].push_back(bend(value / traits.time_ms, input.middle_rate));
@@ -142,7 +143,7 @@ void FeatureMap::find_scales(std::span<const Traits> examples) {
       std::ranges::transform(rows, values.begin(), [&](const auto& row) { return row[block][i]; });
       const auto [mean, deviation] = moments_of(values);
       m_centres[block].push_back(mean);
-      m_factors[block].push_back(std::pow(deviation, KNOB(PW, 0.5)));
+      m_factors[block].push_back(std::pow(deviation, spread_power));
       variance += std::pow(deviation * m_factors[block].back(), 2);
     }
     for (double& factor : m_factors[block]) {
@@ -164,11 +165,11 @@ void FeatureMap::declare_terms() {
     inputs.push_back(time);
     return inputs;
   };
-  m_terms = {{linear, KNOB(LIN, 1), counters_and_time(3)},
-             {local, KNOB(SIG, 1), counters_and_time(1)},
-             {local, KNOB(ST, 1), counters_and_time(0)},
-             {linear, KNOB(RT, 0.3), counters_and_time(1)},
-             {local, KNOB(RL, 0.3), counters_and_time(1)}};
+  m_terms = {{linear, 1, counters_and_time(3)},
+             {local, 0.5, counters_and_time(1)},
+             {local, 1, counters_and_time(0)},
+             {linear, 0.3, counters_and_time(1)},
+             {local, 0.3, counters_and_time(1)}};
 }
 
 std::vector<double> FeatureMap::features(const Traits& traits) const {

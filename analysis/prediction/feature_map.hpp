@@ -33,8 +33,7 @@ class FeatureMap {
     std::string name;
     double least = 0;
     double most = 0;
-    /// Where its bends are: early, in the middle and late.
-    double early = 0;
+    /// Where its second and third bends are.
     double middle = 0;
     double late = 0;
     /// Likewise for it over the time.

@@ -5,14 +5,15 @@
 #include <cstddef>
 
 #include "analysis/prediction/climber.hpp"
-#include "analysis/prediction/knob.hpp"
 
 namespace portune::analysis {
 namespace {
 
-#define hedging_steps KNOB(HI, 16)
+constexpr int hedging_steps = 12;
+/// As a share of the width of the bounds.
+constexpr double first_stride = 0.04;
 /// Outcomes are few, so each is spread over this share of their typical scatter.
-#define blur_share KNOB(BL, 0.27)
+constexpr double blur_share = 0.25;
 
 /// Of the work that the second device gets, if the first takes that much longer.
 double second_share(double log_ratio) {
@@ -49,9 +50,7 @@ class Pairing {
       const double efficiency = std::min(draw.to_first * per_first, draw.to_second * per_second);
       const double second_is_late = std::clamp(0.5 + (ratio - draw.ratio) * per_blur, 0.0, 1.0);
       const double square = efficiency * efficiency;
-      sum += draw.weight * square * square *
-             (KNOB(EP, 5) == 5 ? efficiency : std::pow(efficiency, KNOB(EP, 5) - 4)) *
-             (to_second - second_is_late);
+      sum += draw.weight * square * square * efficiency * (to_second - second_is_late);
     }
     gradients[m_first] += sum;
     gradients[m_second] -= sum;
@@ -84,7 +83,7 @@ std::vector<double> hedged(std::span<const double> log_times, std::span<const In
   std::vector<Pairing> pairings;
   std::vector<Climber> climbers;
   for (std::size_t i = 0; i < log_times.size(); ++i) {
-    climbers.push_back({log_times[i], (bounds[i].high - bounds[i].low) * KNOB(HS, 0.04)});
+    climbers.push_back({log_times[i], (bounds[i].high - bounds[i].low) * first_stride});
     for (std::size_t j = 0; j < i; ++j) {
       pairings.emplace_back(i, j, log_times[i] - log_times[j], outcomes);
     }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "analysis/prediction/climber.hpp"
-#include "analysis/prediction/knob.hpp"
+#include "analysis/prediction/summaries.hpp"
 #include "core/statistics.hpp"
 
 namespace portune::analysis {
@@ -20,12 +20,16 @@ using Places = std::vector<Eigen::Index>;
 /// So large that the data alone decide a target's level.
 constexpr double level_variance = 10;
 /// Of the logarithms of variances and relevances, around what the terms assume.
-#define variance_doubt KNOB(TAU, 1)
-#define relevance_doubt KNOB(ARD, 1.5)
-#define climbs KNOB(ITS, 10)
+constexpr double variance_doubt = 1;
+constexpr double relevance_doubt = 1;
+/// Student's degrees of freedom for those: few, so that clear evidence can go far.
+constexpr double prior_freedom = 2;
+constexpr int climbs = 10;
 /// Noise is Student's, with these degrees of freedom, as rounds of reweighting approximate it.
-#define noise_freedom KNOB(ROB, 3)
+constexpr double noise_freedom = 4;
 constexpr int reweightings = 2;
+/// A few groups tell only roughly how much of a prediction holds, so two thirds pass for all.
+constexpr double benefit_of_doubt = 1.5;
 /// Targets that lack different rows each cost an inversion at every climb.
 constexpr std::size_t most_row_sets = 3;
 
@@ -42,22 +46,24 @@ Dense inverse_of(const Dense& covariance) {
 }
 
 Dense distances_between(const Dense& left, const Dense& right) {
-  Dense squares = left.transpose() * right;
-  for (Eigen::Index j = 0; j < squares.cols(); ++j) {
-    squares.col(j) = (left.colwise().squaredNorm().transpose() - 2 * squares.col(j)).array() +
-                     right.col(j).squaredNorm();
-  }
+  Dense squares = -2 * (left.transpose() * right);
+  squares.colwise() += Column(left.colwise().squaredNorm());
+  squares.rowwise() += Eigen::RowVectorXd(right.colwise().squaredNorm());
   return squares.cwiseMax(0).cwiseSqrt();
 }
 
-/// A positive number that starts at what is assumed, under a log-normal prior.
+/// A positive number that starts at what is assumed, and whose logarithm has a prior around that.
 class Belief {
  public:
   Belief(double assumed, double doubt) : m_assumed(assumed), m_doubt(doubt) {}
 
   [[nodiscard]] double value() const { return m_assumed * std::exp(m_shift.value); }
   /// The gradient is that of the log likelihood by the logarithm of the value.
-  void climb(double gradient) { m_shift.climb(gradient - m_shift.value / (m_doubt * m_doubt)); }
+  void climb(double gradient) {
+    const double shift = m_shift.value;
+    m_shift.climb(gradient - (prior_freedom + 1) * shift /
+                                 (prior_freedom * m_doubt * m_doubt + shift * shift));
+  }
 
  private:
   double m_assumed;
@@ -182,8 +188,8 @@ class Covariance {
   Dense m_kin;
   std::vector<Belief> m_variances;
   std::vector<Belief> m_relevances;
-  Belief m_group{KNOB(AP, 1), variance_doubt};
-  Belief m_noise{KNOB(NO, 1), variance_doubt};
+  Belief m_group{1, variance_doubt};
+  Belief m_noise{1, variance_doubt};
   std::vector<Dense> m_parts;
   std::vector<Dense> m_shapes;
   Dense m_signal;
@@ -290,6 +296,31 @@ void leave_groups_out(Target& target, std::span<const std::size_t> groups,
   }
 }
 
+/// Keeps the share of each departure from a target's centre that left-out groups bear out: the one
+/// with the least absolute error, which is a weighted median. Where counters mislead, the
+/// process thus falls back on the typical ratios.
+void shrink_to_what_held(std::span<Target> targets) {
+  std::vector<Weighted> shares;
+  for (const Target& target : targets) {
+    for (std::size_t i = 0; i < target.rows.size(); ++i) {
+      const auto& left_out = target.left_out[static_cast<std::size_t>(target.rows[i])];
+      if (const double departure = left_out ? left_out->mean - target.centre : 0; departure != 0) {
+        shares.push_back({target.values(signed_size(i)) / departure, std::abs(departure)});
+      }
+    }
+  }
+  const double share =
+      shares.empty() ? 1 : std::clamp(benefit_of_doubt * weighted_quantile(shares, 0.5), 0.0, 1.0);
+  for (Target& target : targets) {
+    target.influence *= share;
+    for (std::optional<Prediction>& left_out : target.left_out) {
+      if (left_out) {
+        left_out->mean = std::lerp(target.centre, left_out->mean, share);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 struct RatioProcess::Fit {
@@ -310,6 +341,7 @@ RatioProcess::RatioProcess(std::span<const CovarianceTerm> terms, const FeatureR
       leave_groups_out(target, groups, noise.array() - fit.covariance.noise());
     }
   }
+  shrink_to_what_held(fit.targets);
   m_fit = std::make_shared<const Fit>(std::move(fit));
 }
 

@@ -126,9 +126,9 @@ std::vector<Observation> observations_of(const ModelTable& table,
     observation.time_ms = table.reals("time_ms")[i];
     if (const double amount = table.reals("work_amount")[i]; !std::isnan(amount)) {
       observation.extent.work = Work{.amount = amount,
-                                             .unit = table.texts("work_unit")[i],
-                                             .bytes = table.reals("work_bytes")[i],
-                                             .operations = table.reals("work_operations")[i]};
+                                     .unit = table.texts("work_unit")[i],
+                                     .bytes = table.reals("work_bytes")[i],
+                                     .operations = table.reals("work_operations")[i]};
     }
   }
   return observations;

@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "analysis/prediction/knob.hpp"
 #include "analysis/prediction/summaries.hpp"
 #include "core/dice.hpp"
 #include "core/imported.hpp"
@@ -16,11 +15,11 @@ namespace portune::analysis {
 namespace {
 
 /// Likeness falls by a factor of e over this distance in features, or in predicted log ratios.
-#define feature_reach KNOB(BW, 1)
-#define ratio_reach KNOB(PB, 0.3)
-#define most_outcomes static_cast<std::size_t>(KNOB(TOP, 100))
-/// The share of the way to an end of its interval by which a time may lean.
-#define most_lean KNOB(LEAN, 1)
+constexpr double feature_reach = 1.5;
+constexpr double ratio_reach = 0.5;
+constexpr std::size_t most_outcomes = 64;
+/// A log ratio may lie beyond those of the training data by this share of their range.
+constexpr double range_margin = 0.1;
 /// The deviation of a log ratio of which one group is all that is known.
 constexpr double blind_deviation = 0.5;
 /// A query is novel if the process is this many times less sure of it than of any left-out case.
@@ -127,22 +126,19 @@ Transfer::Result Transfer::predict(const Observation& on_source) const {
     if (predicted[target]) {
       // Trends go on for ever, and ratios between devices do not.
       const auto [least, most] = m_records[target].range;
-      const double margin = (most - least) / 2;
+      const double margin = (most - least) * range_margin;
       medians[target] = predicted[target]->mean =
           std::clamp(predicted[target]->mean, least - margin, most + margin);
     }
   }
   const std::vector<double> alike = likenesses(features, predicted);
   std::vector<Interval> intervals(predicted.size());
-  std::vector<Interval> bounds(predicted.size());
   for (std::size_t target = 0; target < predicted.size(); ++target) {
     if (predicted[target]) {
       intervals[target] = interval(target, *predicted[target], alike);
-      bounds[target] = {std::lerp(medians[target], intervals[target].low, most_lean),
-                        std::lerp(medians[target], intervals[target].high, most_lean)};
     }
   }
-  const std::vector<double> chosen = hedged(medians, bounds, outcomes(medians, alike));
+  const std::vector<double> chosen = hedged(medians, intervals, outcomes(predicted, alike));
 
   Result result{.times = std::vector<std::optional<Forecast>>(predicted.size()),
                 .oddities = m_map.excesses(traits)};
@@ -181,28 +177,36 @@ std::vector<double> Transfer::likenesses(
   return distances;
 }
 
+std::optional<double> Transfer::error_at(std::size_t row, std::size_t target,
+                                         const Prediction& predicted, double bias) const {
+  const std::optional<Prediction>& left_out = m_process.left_out(row, target);
+  if (!left_out) {
+    return std::nullopt;
+  }
+  return (m_log_ratios[row][target] - left_out->mean - bias) * predicted.deviation /
+         left_out->deviation;
+}
+
 Interval Transfer::interval(std::size_t target, const Prediction& predicted,
                             std::span<const double> likenesses) const {
   std::vector<Weighted> errors;
   for (std::size_t row = 0; row < likenesses.size(); ++row) {
-    if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
-      errors.push_back(
-          {(m_log_ratios[row][target] - left_out->mean) * predicted.deviation / left_out->deviation,
-           std::pow(likenesses[row], KNOB(IW, 0.5))});
+    if (const std::optional<double> error = error_at(row, target, predicted, 0)) {
+      // The ends of a distribution take more cases than its middle.
+      errors.push_back({*error, std::sqrt(likenesses[row])});
     }
   }
   // Few groups show less than the whole spread, and one shows none.
   const auto groups = static_cast<double>(m_records[target].group_count);
-  const double tail = 0.1 * groups / (groups + KNOB(TL, 2));
+  const double tail = 0.1 * groups / (groups + 3);
   const auto reach = [&](double share, double sign) {
     const double seen = errors.empty() ? 0 : std::max(0.0, sign * weighted_quantile(errors, share));
-    return std::hypot(seen * KNOB(IF, 1),
-                      interval_deviations * blind_deviation / (groups * groups));
+    return std::hypot(seen, interval_deviations * blind_deviation / (groups * groups));
   };
   return {predicted.mean - reach(tail, -1), predicted.mean + reach(1 - tail, 1)};
 }
 
-std::vector<Outcome> Transfer::outcomes(std::span<const double> log_ratios,
+std::vector<Outcome> Transfer::outcomes(std::span<const std::optional<Prediction>> predicted,
                                         std::span<const double> likenesses) const {
   std::vector<std::size_t> rows(likenesses.size());
   std::iota(rows.begin(), rows.end(), 0U);
@@ -211,12 +215,13 @@ std::vector<Outcome> Transfer::outcomes(std::span<const double> log_ratios,
   std::vector<Outcome> all;
   for (const std::size_t row : rows) {
     Outcome& outcome =
-        all.emplace_back(Outcome{likenesses[row], std::vector(log_ratios.size(), unmeasured)});
+        all.emplace_back(Outcome{likenesses[row], std::vector(predicted.size(), unmeasured)});
     outcome.log_times[m_source] = 0;
-    for (std::size_t target = 0; target < log_ratios.size(); ++target) {
-      if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
-        outcome.log_times[target] = log_ratios[target] + m_log_ratios[row][target] -
-                                    left_out->mean - m_records[target].median_error;
+    for (std::size_t target = 0; target < predicted.size(); ++target) {
+      if (const std::optional<Prediction>& expected = predicted[target]) {
+        outcome.log_times[target] =
+            expected->mean +
+            error_at(row, target, *expected, m_records[target].median_error).value_or(unmeasured);
       }
     }
   }

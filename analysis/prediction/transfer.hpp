@@ -40,11 +40,15 @@ class Transfer {
   /// For each case, how much its errors say about a query with those features and predictions.
   [[nodiscard]] std::vector<double> likenesses(
       std::span<const double> features, std::span<const std::optional<Prediction>> predicted) const;
+  /// The error on a case that was left out, less `bias`, and as much larger as the process is less
+  /// sure of `predicted`. Nothing if the case lacks the target.
+  [[nodiscard]] std::optional<double> error_at(std::size_t row, std::size_t target,
+                                               const Prediction& predicted, double bias) const;
   /// Around the predicted log ratio, from the errors on cases that were left out.
   [[nodiscard]] Interval interval(std::size_t target, const Prediction& predicted,
                                   std::span<const double> likenesses) const;
   /// The predicted log ratios, with the errors of each of the most alike cases.
-  [[nodiscard]] std::vector<Outcome> outcomes(std::span<const double> log_ratios,
+  [[nodiscard]] std::vector<Outcome> outcomes(std::span<const std::optional<Prediction>> predicted,
                                               std::span<const double> likenesses) const;
   [[nodiscard]] bool is_novel(std::span<const std::optional<Prediction>> predicted) const;
 

@@ -16,7 +16,7 @@ namespace {
 /// With more groups than this, several are left out at a time.
 constexpr std::size_t most_folds = 12;
 /// The devices that a fold is predicted from, times all devices, times the square of the cases.
-constexpr double fold_budget = 4e5;
+constexpr double fold_budget = 3e5;
 
 class Tally {
  public:
