@@ -129,6 +129,15 @@ class Predicted final : public Knowledge {
   std::vector<DeviceProfile> m_targets;
 };
 
+/// A table that names no problem is taken to be of this one.
+Run read_results(const fs::path& path, std::string_view problem) {
+  store::FallbackNames names;
+  if (!problem.empty()) {
+    names.problem = problem;
+  }
+  return store::read_data_file(path, names).run;
+}
+
 /// Those of the problem, which are at least one.
 std::vector<Observation> observations_of(std::string_view problem, std::vector<Observation> all,
                                          const fs::path& path) {
@@ -161,7 +170,7 @@ std::unique_ptr<Knowledge> open_knowledge(const fs::path& path, std::string_view
     return std::make_unique<Predicted>(model, observations_of(problem, model.observations(), path),
                                        std::span<const DeviceProfile>());
   }
-  Run run = store::read_data(path);
+  Run run = read_results(path, problem);
   std::string name = observations_of(problem, analysis::observations_in(run), path).back().workload;
   return std::make_unique<Measured>(std::move(run), std::move(name));
 }
@@ -170,7 +179,7 @@ std::unique_ptr<Knowledge> predict_knowledge(const fs::path& model_path,
                                              const fs::path& results_path,
                                              std::string_view problem) {
   analysis::PortabilityModel model(store::read_models(model_path));
-  const Run run = store::read_data(results_path);
+  const Run run = read_results(results_path, problem);
   return std::make_unique<Predicted>(
       std::move(model), observations_of(problem, analysis::observations_in(run), results_path),
       analysis::profiles_in(run));
