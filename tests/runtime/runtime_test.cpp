@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <iterator>
 #include <sstream>
 
 #include "analysis/prediction/portability_model.hpp"
@@ -156,6 +157,61 @@ TEST_F(Runtime, RefusesBadInput) {
   EXPECT_THAT([&] { Split(tuned(), job.set_size("row", 1)); }, refuses("only rows, steps"));
   EXPECT_THAT([&] { Split(job.set("slice_bytes", 1).set_rank(0, "memory_bytes", 9)); },
               refuses("memory"));
+}
+
+/// Results for the workload in tests/cli/ripple.cpp, with a card on each host.
+void write_ripple_run(const std::string& path, const std::vector<std::string>& cards,
+                      const std::vector<double>& times_ms) {
+  store::RunWriter writer(path);
+  writer.add(ProblemRecord{.name = "ripple",
+                           .parameters = {"nap_us", "shares_halo"},
+                           .sizes = {{"cells", 1000}, {"steps", 4}}});
+  SessionRecord session;
+  for (const std::string& card : cards) {
+    writer.add(DeviceRecord{{card, DeviceKind::gpu, "opencl"}, "host of " + card, "a"});
+    session.devices.push_back(static_cast<DeviceId>(session.devices.size()));
+  }
+  writer.add(session);
+  for (const DeviceId id : session.devices) {
+    writer.add(ResultRecord{.device = id,
+                            .configuration = {20, true},
+                            .measurement = {.time_ms = times_ms[id],
+                                            .wall_ms = times_ms[id] + 0.05 * (id + 1),
+                                            .transfer_ms = 0.3 / (id + 1),
+                                            .counters = {{"launches", "count", "", 4},
+                                                         {"upload_bytes", "B", "", 8000},
+                                                         {"download_bytes", "B", "", 4000}}}});
+  }
+  writer.close();
+}
+
+std::vector<double> numbers_under(const std::string& key, const std::string& json) {
+  std::vector<double> numbers;
+  const std::string label = '"' + key + "\":";
+  for (std::size_t at = json.find(label); at != std::string::npos; at = json.find(label, at + 1)) {
+    numbers.push_back(std::stod(json.substr(at + label.size())));
+  }
+  return numbers;
+}
+
+TEST(RuntimeAndCommand, GiveTheSameAnswer) {
+  const testing::TemporaryFolder folder;
+  const std::string path = folder / "run.h5";
+  const std::vector<std::string> cards{"A", "B", "C", "D"};
+  write_ripple_run(path, cards, {7, 2, 9000, 3});
+  for (const auto& [cells, steps] : {std::pair{1000, 4}, {30000, 12}}) {
+    const testing::Finished command = testing::run_portune(
+        {"balance", testing::build_path("tests/ripple.so"), "--tuned", path, "--plan-for", "file",
+         "--size", std::to_string(cells) + "x" + std::to_string(steps), "--json"});
+    ASSERT_EQ(command.status, 0) << command.err;
+
+    Job job(cards, cells, 1, 1);
+    const Split split(Profile::open(path), job.set_size("cells", cells).set_size("steps", steps));
+    EXPECT_THAT(numbers_under("slices", command.out), ::testing::ElementsAreArray(split.counts()));
+    EXPECT_NEAR(numbers_under("predicted_ms", command.out).back(), split.predicted_ms(), 1e-9);
+    EXPECT_GT(split.counts()[0], 0);
+    EXPECT_EQ(split.counts()[2], 0);
+  }
 }
 
 TEST(RuntimeInC, ReportsNullArgumentsAndClearsTheHandle) {
