@@ -37,18 +37,23 @@ enum class Count : std::uint8_t {
   private_store_bytes,
   group_footprint_bytes,
   compulsory_bytes,
+  group_line_revisits,
   batch_instructions,
   batch_fp64_instructions,
   batch_slow_instructions,
   batch_barriers,
   batch_load_waits,
   batch_miss_waits,
+  batch_local_waits,
   batch_global_lines,
+  batch_global_passes,
   batch_load_sectors,
   batch_store_sectors,
   batch_local_passes,
   batch_private_accesses,
   span_instructions,
+  span_passes,
+  span_near_waits,
   span_miss_waits,
 };
 
@@ -82,18 +87,23 @@ inline constexpr auto count_names = std::to_array<std::string_view>({
     "private_store_bytes",
     "group_footprint_bytes",
     "compulsory_bytes",
+    "group_line_revisits",
     "batch_instructions",
     "batch_fp64_instructions",
     "batch_slow_instructions",
     "batch_barriers",
     "batch_load_waits",
     "batch_miss_waits",
+    "batch_local_waits",
     "batch_global_lines",
+    "batch_global_passes",
     "batch_load_sectors",
     "batch_store_sectors",
     "batch_local_passes",
     "batch_private_accesses",
     "span_instructions",
+    "span_passes",
+    "span_near_waits",
     "span_miss_waits",
 });
 static_assert(count_names.size() == static_cast<std::size_t>(Count::span_miss_waits) + 1);
@@ -101,6 +111,9 @@ static_assert(count_names.size() == static_cast<std::size_t>(Count::span_miss_wa
 [[nodiscard]] constexpr std::string_view name_of(Count count) {
   return count_names.at(static_cast<std::size_t>(count));
 }
+
+/// Whether it is taken along a run, and so is no total.
+[[nodiscard]] constexpr bool is_span(Count count) { return count >= Count::span_instructions; }
 
 /// The share of a run's work-items that were interpreted. Below 1 the counts are estimates.
 inline constexpr std::string_view simulated_share = "simulated_share";

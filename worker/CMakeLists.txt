@@ -55,6 +55,7 @@ add_library(portune-oclgrind MODULE
   simulation/plugin/meaning.cpp
   simulation/plugin/plugin.cpp
   simulation/plugin/traffic.cpp
+  simulation/plugin/waits.cpp
 )
 target_include_directories(portune-oclgrind PRIVATE "${PROJECT_SOURCE_DIR}")
 # As Oclgrind is built, so that it lacks the type information of our base class.

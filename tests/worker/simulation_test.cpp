@@ -153,12 +153,48 @@ TEST_F(Oclgrind, SeesCoalescingBankConflictsAndReuse) {
   EXPECT_THAT(counts_of(strided, 1), has({{"batch_load_sectors", 8 * 4},
                                           {"batch_store_sectors", 8 * 4},
                                           {"batch_global_lines", 8 * 2},
+                                          {"batch_global_passes", 8 * 2},
                                           {"batch_local_passes", 8 * 2},
                                           {"batch_load_waits", 8},
                                           {"group_footprint_bytes", 4 * 512}}));
   EXPECT_THAT(counts_of(strided, 32), has({{"batch_load_sectors", 8 * 32},
                                            {"batch_global_lines", 8 * 33},
+                                           {"batch_global_passes", 8 * 33},
                                            {"batch_local_passes", 8 * 33}}));
+  // Each item has a line of its own here too, but also a bank.
+  EXPECT_THAT(counts_of(sketch("out[i] = in[l * 33];")),
+              has({{"batch_global_lines", 8 * 33}, {"batch_global_passes", 8 * 2}}));
+}
+
+TEST_F(Oclgrind, SeesLinesThatAreUsedPieceByPiece) {
+  // With adjacent values, an item takes a line's four sectors in four turns.
+  const ProblemSketch turns = sketch(R"(
+      float x = 0;
+      #pragma nounroll
+      for (int turn = 0; turn < 4; ++turn) x += in[choice ? i * 32 + turn * 8 : i + turn * 256];
+      out[i] = x;)");
+  EXPECT_THAT(counts_of(turns, 0), has({{"group_line_revisits", 0}}));
+  EXPECT_THAT(counts_of(turns, 1), has({{"group_line_revisits", 256 * 3}}));
+}
+
+TEST_F(Oclgrind, WaitsOnceForLoadsThatDoNotNeedEachOther) {
+  EXPECT_THAT(counts_of(sketch("out[i] = in[(int)in[i] + 1024] + in[(int)in[i + 256] + 2048];")),
+              has({{"global_loads", 256 * 4}, {"batch_load_waits", 8 * 2}}));
+}
+
+TEST_F(Oclgrind, SpansTheSlowestBatchBetweenEachTwoBarriers) {
+  // The batches take turns at three loads that miss, and then one loads what the other has.
+  const Counts counts = counts_of(sketch(R"(
+      float x = 0;
+      #pragma nounroll
+      for (int stage = 0; stage < 3; ++stage) {
+        #pragma nounroll
+        for (int turn = 0; turn < (l / 32 == stage % 2 ? 3 : 0); ++turn)
+          x += in[l % 32 + turn * 32 + min(stage, 1) * 1024];
+        barrier(CLK_GLOBAL_MEM_FENCE);
+      }
+      out[i] = x;)"));
+  EXPECT_THAT(counts, has({{"span_miss_waits", 2 * 3}, {"span_near_waits", 3 * 3 + 3}}));
 }
 
 TEST_F(Oclgrind, TellsWaitsThatMissFromThoseThatDoNot) {
@@ -197,19 +233,34 @@ Values defaults_of(const ProblemBundle& bundle) {
   return values;
 }
 
-TEST_F(Oclgrind, ScalesTheTinySizeWhereResultsSteerTheRun) {
-  // The host follows the results of the first, and the kernels those of the second.
-  for (const char* name : {"rodinia/bfs", "rodinia/hybridsort"}) {
-    const ProblemBundle full = gather_problem(name, {});
-    const ProblemBundle tiny = gather_problem(name, {"tiny"});
-    const reply::Simulated scaled = simulated(full, defaults_of(full));
-    const reply::Simulated exact = simulated(tiny, defaults_of(full));
-    const double factor = describe_problem(full).work->amount / describe_problem(tiny).work->amount;
-    EXPECT_EQ(scaled.sizes, describe_problem(tiny).sizes) << name;
-    EXPECT_NEAR(counts_in(scaled.counters).at("global_loads"),
-                factor * counts_in(exact.counters).at("global_loads"), 1)
-        << name;
-  }
+TEST_F(Oclgrind, SamplesANearlyEmptyLastGroupApart) {
+  // Each group alone is as much as a sample may cost.
+  const Tuning tuning(sketch("if (i < 130) out[i] = 1;", 192));
+  const auto outcomes = simulate_all(gather_problem(tuning.problem(), {}), {{0}},
+                                     {.whole_steps = 0, .sample_steps = 1});
+  EXPECT_THAT(counts_in(std::get<reply::Simulated>(outcomes.at({0})).counters),
+              has({{"global_stores", 130}}));
+}
+
+TEST_F(Oclgrind, ScalesTheTinySizeWhereTheHostFollowsResults) {
+  const ProblemBundle full = gather_problem("rodinia/bfs", {});
+  const ProblemBundle tiny = gather_problem("rodinia/bfs", {"tiny"});
+  const reply::Simulated scaled = simulated(full, defaults_of(full));
+  const reply::Simulated exact = simulated(tiny, defaults_of(full));
+  const double factor = describe_problem(full).work->amount / describe_problem(tiny).work->amount;
+  EXPECT_EQ(scaled.sizes, describe_problem(tiny).sizes);
+  EXPECT_NEAR(counts_in(scaled.counters).at("global_loads"),
+              factor * counts_in(exact.counters).at("global_loads"), 1);
+}
+
+TEST_F(Oclgrind, CorrectsASampleWhereKernelsFollowResults) {
+  const ProblemBundle full = gather_problem("rodinia/hybridsort", {});
+  const reply::Simulated corrected = simulated(full, defaults_of(full));
+  const Counts counts = counts_in(corrected.counters);
+  EXPECT_EQ(corrected.sizes, describe_problem(gather_problem(full.path, {"tiny"})).sizes);
+  // A sample's buckets are nearly empty, yet every value is dealt and then merged several times.
+  EXPECT_GT(counts.at("global_stores"), 3 * describe_problem(full).work->amount);
+  EXPECT_GT(counts.at("span_instructions"), 0);
 }
 
 TEST_F(Oclgrind, RunsFunctionsWithRestrictParameters) {
@@ -272,11 +323,12 @@ TEST(Sample, SpreadsItsPicksOverLaunchesByTheirGroups) {
   Sample sample(1000, 10);
   std::vector<std::size_t> picks;
   for (const std::int64_t rows : {70, 1, 29}) {
-    const std::vector<Pick> taken = sample.picks_from({10, rows});
+    const std::vector<Pick> taken = sample.picks_from({.groups = {10, rows}});
     picks.push_back(taken.size());
     for (const Pick& pick : taken) {
       EXPECT_EQ(pick.weight, 100);
-      EXPECT_TRUE(pick.first.x < 10 && pick.first.y < rows && pick.first.z == 0);
+      const Extent place = pick.box.first;
+      EXPECT_TRUE(place.x < 10 && place.y < rows && place.z == 0);
     }
   }
   EXPECT_THAT(picks, ElementsAre(7, 0, 3));

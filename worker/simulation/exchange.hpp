@@ -12,6 +12,14 @@
 
 namespace portune::worker {
 
+inline constexpr auto all_counts = [] {
+  std::array<Count, count_names.size()> counts{};
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    counts[i] = static_cast<Count>(i);
+  }
+  return counts;
+}();
+
 /// A value for each Count.
 class Tally {
  public:
@@ -59,7 +67,8 @@ struct Exchange {
   std::int64_t steps_left = 0;
 
   // The plug-in sets these.
-  /// It lacks Count::compulsory_bytes, which takes the `uses` of a whole sample.
+  /// It lacks Count::compulsory_bytes, which takes the `uses` of a whole sample. Its spans are
+  /// added up over the groups.
   Tally tally;
   BufferUses uses;
   /// The first line of the first error that Oclgrind went on from.

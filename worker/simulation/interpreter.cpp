@@ -46,7 +46,9 @@ class CensusQueue final : public Queue {
   [[nodiscard]] Range part() const override { return m_whole; }
   [[nodiscard]] Range held(BufferId /*id*/) const override { return m_whole; }
   void launch(const Launch& launch) override {
-    m_census.groups[stratum_of(launch)] += volume(launch.groups);
+    for (const auto& [stratum, box] : strata_of(launch)) {
+      m_census.groups[stratum] += volume(box.groups);
+    }
     ++m_census.launches;
   }
   void swap(BufferId /*first*/, BufferId /*second*/) override {}
@@ -66,15 +68,14 @@ std::array<std::size_t, 3> axes_of(const Extent& extent) {
           static_cast<std::size_t>(extent.z)};
 }
 
-void interpret(Launch launch, const Pick& pick, RunQueue& queue, Exchange& exchange,
-               Interpretation& into) {
-  exchange.window = {axes_of(pick.first), axes_of(launch.groups), axes_of(launch.group_size)};
+/// Leaves what it finds in the exchange.
+void interpret(Launch launch, const Box& box, RunQueue& queue, Exchange& exchange) {
+  exchange.window = {axes_of(box.first), axes_of(launch.groups), axes_of(launch.group_size)};
   exchange.tally = {};
   exchange.uses.clear();
   exchange.failure.clear();
-  launch.groups = pick.groups;
+  launch.groups = box.groups;
   const std::int64_t items = volume(launch.groups) * volume(launch.group_size);
-  const std::int64_t steps_before = exchange.steps_left;
   exchange.steps_left -= items * steps_per_item;
   try {
     if (exchange.steps_left >= 0) {
@@ -96,15 +97,38 @@ void interpret(Launch launch, const Pick& pick, RunQueue& queue, Exchange& excha
   if (exchange.tally[Count::work_items] != static_cast<double>(items)) {
     throw SystemError("this Oclgrind does not tell its plug-ins of every work-item");
   }
-  into.tally.add(exchange.tally, pick.weight);
-  for (const auto& [buffer, use] : exchange.uses) {
-    BufferUse& total = into.uses[stratum_of(launch)][buffer];
-    total.footprint_bytes += pick.weight * use.footprint_bytes;
-    total.share_bytes += pick.weight * use.share_bytes;
-  }
-  into.items += static_cast<double>(items);
-  into.steps[stratum_of(launch)] += static_cast<double>(steps_before - exchange.steps_left);
 }
+
+/// What the picks from one kernel's launches stand for.
+class KernelTally {
+ public:
+  void add_launch() { ++m_launches; }
+
+  void add(const Exchange& found, double weight) {
+    m_sums.add(found.tally, weight);
+    for (const auto& [buffer, use] : found.uses) {
+      m_uses[buffer].footprint_bytes += weight * use.footprint_bytes;
+      m_uses[buffer].share_bytes += weight * use.share_bytes;
+    }
+  }
+
+  [[nodiscard]] Tally total() const {
+    Tally total = m_sums;
+    // Only sums can be compared, as groups at an edge take less than their share and others more.
+    for (const auto& [buffer, use] : m_uses) {
+      total[Count::compulsory_bytes] += std::min(use.footprint_bytes, use.share_bytes);
+    }
+    for (const Count count : all_counts) {
+      total[count] *= is_span(count) ? m_launches / std::max(m_sums[Count::work_groups], 1.0) : 1;
+    }
+    return total;
+  }
+
+ private:
+  Tally m_sums;
+  BufferUses m_uses;
+  double m_launches = 0;
+};
 
 }  // namespace
 
@@ -139,22 +163,27 @@ Interpretation Interpreter::run(const Values& configuration, Samples samples,
   m_exchange.complaint.clear();
 
   Interpretation interpretation;
+  std::map<KernelShape, KernelTally> kernels;
   RunQueue device(m_site, buffers(), programs, configuration);
   RelayQueue queue(device, [&](const Launch& launch) {
     if (data == Data::initial) {
       buffers().restore(DeviceBuffers::Restore::writable);
     }
-    for (const Pick& pick : samples[stratum_of(launch)].picks_from(launch.groups)) {
-      interpret(launch, pick, device, m_exchange, interpretation);
+    KernelTally& kernel = kernels[shape_of(launch)];
+    kernel.add_launch();
+    for (const auto& [stratum, box] : strata_of(launch)) {
+      for (const Pick& pick : samples[stratum].picks_from(box)) {
+        const std::int64_t steps_before = m_exchange.steps_left;
+        interpret(launch, pick.box, device, m_exchange);
+        kernel.add(m_exchange, pick.weight);
+        interpretation.items += m_exchange.tally[Count::work_items];
+        interpretation.steps[stratum] += static_cast<double>(steps_before - m_exchange.steps_left);
+      }
     }
   });
   run_steps(m_site, configuration, queue);
-  // Only sums can be compared, since groups at an edge take less than their share and others more.
-  for (const auto& [stratum, uses] : interpretation.uses) {
-    for (const auto& [buffer, use] : uses) {
-      interpretation.tally[Count::compulsory_bytes] +=
-          std::min(use.footprint_bytes, use.share_bytes);
-    }
+  for (const auto& [shape, kernel] : kernels) {
+    interpretation.tally.add(kernel.total(), 1);
   }
   interpretation.complaint = m_exchange.complaint;
   return interpretation;

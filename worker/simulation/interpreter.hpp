@@ -25,7 +25,6 @@ struct Census {
 struct Interpretation {
   /// With each group weighted by how many it stands for.
   Tally tally;
-  std::map<Stratum, BufferUses> uses;
   /// How many work-items were interpreted, and in how many steps.
   double items = 0;
   std::map<Stratum, double> steps;

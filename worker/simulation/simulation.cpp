@@ -26,36 +26,40 @@ Exchange& load_exchange() {
   return *plugin.symbol<Exchange>(exchange_symbol);
 }
 
-/// Interprets one group of each stratum, and then as many as their cost allows.
+using Data = Interpreter::Data;
+
+/// Interprets one group of each stratum, and then the same share of each, as their cost allows.
+/// `data` is what a sample sees. A run that is interpreted whole sees its results.
 Interpretation sampled(Interpreter& interpreter, const Values& configuration, const Census& census,
-                       const SimulationEffort& effort) {
+                       const SimulationEffort& effort, Data data) {
   constexpr double most_picks = 64;
   Samples samples;
   for (const auto& [stratum, groups] : census.groups) {
     samples[stratum] = {groups, 1};
   }
-  Interpretation pilot = interpreter.run(configuration, samples, effort.most_steps);
+  Interpretation pilot = interpreter.run(configuration, samples, effort.most_steps, data);
 
   double all_steps = 0;
-  bool pilot_will_do = true;
-  bool pilot_is_whole = true;
   for (const auto& [stratum, groups] : census.groups) {
-    const double steps = pilot.steps.at(stratum);
-    const double affordable =
-        effort.sample_steps / static_cast<double>(census.groups.size()) / steps;
+    all_steps += pilot.steps.at(stratum) * static_cast<double>(groups);
+  }
+  bool pilot_will_do = true;
+  bool takes_all = true;
+  for (const auto& [stratum, groups] : census.groups) {
+    const double affordable = effort.sample_steps / all_steps * static_cast<double>(groups);
     const auto picks = static_cast<std::int64_t>(std::clamp(affordable, 1.0, most_picks));
     // Being exact is worth twice the cost.
-    const std::int64_t size = 2 * picks >= groups ? groups : picks;
+    const std::int64_t size =
+        2 * picks >= groups || all_steps <= effort.whole_steps ? groups : picks;
     samples[stratum] = {groups, size};
-    all_steps += steps * static_cast<double>(groups);
     pilot_will_do = pilot_will_do && size == 1;
-    pilot_is_whole = pilot_is_whole && groups == 1;
+    takes_all = takes_all && size == groups;
   }
-  const bool is_small = all_steps <= effort.whole_steps;
-  if (is_small ? pilot_is_whole : pilot_will_do) {
+  const Data seen = takes_all ? Data::computed : data;
+  if (pilot_will_do && seen == data) {
     return pilot;
   }
-  return interpreter.run(configuration, is_small ? Samples() : samples, effort.most_steps);
+  return interpreter.run(configuration, samples, effort.most_steps, seen);
 }
 
 Values default_of(const Space& space) {
@@ -75,8 +79,7 @@ bool follows_results(Interpreter& tiny, const Space& space, const SimulationEffo
   std::optional<Tally> real;
   try {
     real = tiny.run(configuration, {}, effort.most_steps).tally;
-    const Tally blind =
-        tiny.run(configuration, {}, effort.most_steps, Interpreter::Data::initial).tally;
+    const Tally blind = tiny.run(configuration, {}, effort.most_steps, Data::initial).tally;
     return std::ranges::any_of(
         std::array{Count::batch_instructions, Count::global_load_bytes, Count::global_store_bytes},
         [&](Count count) {
@@ -87,20 +90,34 @@ bool follows_results(Interpreter& tiny, const Space& space, const SimulationEffo
   }
 }
 
-reply::Simulated reply_from(const Interpretation& interpretation, const ProblemDescription& problem,
-                            double scale = 1) {
+/// How a span grows with the size is not known, so it stays as it is.
+double scaled(const Tally& tiny, Count count, double scale) {
+  return tiny[count] * (is_span(count) ? 1 : scale);
+}
+
+/// Corrects a sample, which has seen no results, by what they change at the tiny size. What they
+/// add grows with the work, and what they spare is a share.
+Tally corrected(Tally sample, const Tally& seeing, const Tally& blind, double scale) {
+  for (const Count count : all_counts) {
+    if (seeing[count] < blind[count]) {
+      sample[count] *= seeing[count] / blind[count];
+    } else {
+      sample[count] += scaled(seeing, count, scale) - scaled(blind, count, scale);
+    }
+  }
+  return sample;
+}
+
+reply::Simulated reply_from(const Interpretation& interpretation,
+                            const ProblemDescription& problem) {
   const std::string source = "oclgrind";
   reply::Simulated reply{.sizes = problem.sizes, .complaint = interpretation.complaint};
-  for (std::size_t i = 0; i < count_names.size(); ++i) {
-    const std::string name(count_names[i]);
-    // How a span grows with the size is not known.
-    if (scale != 1 && name.starts_with("span_")) {
-      continue;
-    }
+  for (const Count count : all_counts) {
+    const std::string name(name_of(count));
     reply.counters.push_back({name, name.ends_with("_bytes") ? "B" : "count", source,
-                              std::round(scale * interpretation.tally[static_cast<Count>(i)])});
+                              std::round(interpretation.tally[count])});
   }
-  const double items = std::round(scale * interpretation.tally[Count::work_items]);
+  const double items = std::round(interpretation.tally[Count::work_items]);
   reply.counters.push_back({std::string(simulated_share), "ratio", source,
                             items > 0 ? interpretation.items / items : 1});
   rusage usage{};
@@ -121,16 +138,47 @@ class Simulator {
   [[nodiscard]] reply::Simulated count(const Values& configuration) {
     const std::optional<Census> census = m_full.census(configuration);
     if (census && (census->launches <= 1 || !kernels_follow_results())) {
-      return reply_from(sampled(m_full, configuration, *census, m_effort), m_full.problem());
+      return reply_from(sampled(m_full, configuration, *census, m_effort, Data::computed),
+                        m_full.problem());
     }
     if (const double scale = work_over_tiny(); scale > 1 && m_tiny_space->find(configuration)) {
-      return reply_from(m_tiny->run(configuration, {}, m_effort.most_steps), m_tiny->problem(),
-                        scale);
+      return census ? by_corrected_sample(configuration, *census, scale)
+                    : by_tiny_alone(configuration, scale);
     }
     return reply_from(m_full.run(configuration, {}, m_effort.most_steps), m_full.problem());
   }
 
  private:
+  [[nodiscard]] reply::Simulated by_corrected_sample(const Values& configuration,
+                                                     const Census& census, double scale) {
+    try {
+      Interpretation sample = sampled(m_full, configuration, census, m_effort, Data::initial);
+      if (sample.items == sample.tally[Count::work_items]) {
+        return reply_from(sample, m_full.problem());
+      }
+      const Interpretation seeing = m_tiny->run(configuration, {}, m_effort.most_steps);
+      const Interpretation blind =
+          m_tiny->run(configuration, {}, m_effort.most_steps, Data::initial);
+      sample.tally = corrected(sample.tally, seeing.tally, blind.tally, scale);
+      // A kernel that misses its results may do anything.
+      sample.complaint = seeing.complaint;
+      return reply_from(sample, m_tiny->problem());
+    } catch (const SimulationFailure&) {
+      return by_tiny_alone(configuration, scale);
+    }
+  }
+
+  [[nodiscard]] reply::Simulated by_tiny_alone(const Values& configuration, double scale) {
+    Interpretation tiny = m_tiny->run(configuration, {}, m_effort.most_steps);
+    for (const Count count : all_counts) {
+      tiny.tally[count] = scaled(tiny.tally, count, scale);
+    }
+    reply::Simulated reply = reply_from(tiny, m_tiny->problem());
+    std::erase_if(reply.counters,
+                  [](const Counter& counter) { return counter.name.starts_with("span_"); });
+    return reply;
+  }
+
   void load_tiny(ProblemBundle bundle, const Pulse& pulse) {
     bundle.size_requests = {"tiny"};
     try {

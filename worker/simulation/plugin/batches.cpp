@@ -1,9 +1,25 @@
 #include "worker/simulation/plugin/batches.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace portune::worker {
+namespace {
+
+using Spans = std::array<Meaning::Share, 4>;
+
+/// Were all of it done by one batch.
+Spans spans_in(const Tally& tally) {
+  using enum Count;
+  return {{{span_instructions, tally[batch_instructions]},
+           {span_passes, tally[batch_global_lines] + tally[batch_local_passes]},
+           {span_near_waits,
+            tally[batch_load_waits] + tally[batch_local_waits] + tally[batch_barriers]},
+           {span_miss_waits, tally[batch_miss_waits]}}};
+}
+
+}  // namespace
 
 const Meaning& Batches::add(const void* item, const llvm::Value* instruction,
                             std::span<const MemoryAccess> accesses) {
@@ -13,11 +29,7 @@ const Meaning& Batches::add(const void* item, const llvm::Value* instruction,
   const auto [entry, is_new] = m_instructions.try_emplace(instruction);
   Instruction& known = entry->second;
   if (is_new) {
-    known.meaning = meaning_of(instruction);
-    // So that all the loads of one wait name the first.
-    if (known.meaning.wait != nullptr) {
-      known.meaning.wait = m_instructions.at(known.meaning.wait).meaning.wait;
-    }
+    known = learn(instruction);
   }
   if (known.executions++ == 0) {
     m_executed.push_back(&known);
@@ -41,13 +53,7 @@ void Batches::end_group() {
   end_batch();
   m_tally[Count::work_groups] += m_positions.empty() ? 0 : 1;
   m_tally[Count::work_items] += static_cast<double>(m_positions.size());
-  Span longest;
-  for (const auto& [batch, span] : std::exchange(m_spans, {})) {
-    longest = {std::max(longest.instructions, span.instructions),
-               std::max(longest.miss_waits, span.miss_waits)};
-  }
-  m_tally[Count::span_instructions] += longest.instructions;
-  m_tally[Count::span_miss_waits] += longest.miss_waits;
+  end_stage();
   m_positions.clear();
   m_item = nullptr;
   m_traffic.end_group();
@@ -57,10 +63,23 @@ void Batches::end_launch(double all_groups) {
   // The last group may have been abandoned, and the next launch may be of another program.
   end_group();
   m_instructions.clear();
-  // A launch's span is the mean of its groups'.
-  m_tally[Count::span_instructions] /= all_groups;
-  m_tally[Count::span_miss_waits] /= all_groups;
+  m_global_waits = m_local_waits = {};
   m_traffic.end_launch(m_tally[Count::work_groups] / all_groups);
+}
+
+Batches::Instruction Batches::learn(const llvm::Value* instruction) {
+  Instruction learnt{.meaning = meaning_of(instruction)};
+  const Role role = learnt.meaning.role;
+  // Tuned kernels say `restrict`, which lets a compiler move global loads past stores.
+  learnt.wait = m_global_waits.add(instruction, role == Role::global_load, role == Role::barrier);
+  if (learnt.wait == instruction) {
+    learnt.meaning.per_batch.push_back({Count::batch_load_waits, 1});
+  }
+  if (m_local_waits.add(instruction, role == Role::local_load,
+                        role == Role::barrier || role == Role::local_store) == instruction) {
+    learnt.meaning.per_batch.push_back({Count::batch_local_waits, 1});
+  }
+  return learnt;
 }
 
 void Batches::turn_to(const void* item) {
@@ -70,13 +89,16 @@ void Batches::turn_to(const void* item) {
       position / notional::batch_items != m_position / notional::batch_items) {
     end_batch();
   }
+  if (has_passed_barrier) {
+    end_stage();
+  }
   m_item = item;
   m_position = position;
   ++m_stretch;
 }
 
 void Batches::end_batch() {
-  const Span before = {m_tally[Count::batch_instructions], m_tally[Count::batch_miss_waits]};
+  const Spans before = spans_in(m_tally);
   for (Instruction* instruction : m_executed) {
     for (const auto& [count, amount] : instruction->meaning.per_item) {
       m_tally[count] += amount * static_cast<double>(instruction->executions);
@@ -84,17 +106,23 @@ void Batches::end_batch() {
     for (const auto& [count, amount] : instruction->meaning.per_batch) {
       m_tally[count] += amount * instruction->most_turns;
     }
-    m_traffic.add_instruction(instruction->accesses, instruction->meaning.wait);
+    m_traffic.add_instruction(instruction->accesses, instruction->wait);
     instruction->accesses.clear();
     instruction->executions = instruction->most_turns = 0;
   }
   m_executed.clear();
   m_traffic.end_batch();
 
-  const Span after = {m_tally[Count::batch_instructions], m_tally[Count::batch_miss_waits]};
-  Span& span = m_spans[m_position / notional::batch_items];
-  span.instructions += after.instructions - before.instructions;
-  span.miss_waits += after.miss_waits - before.miss_waits;
+  const Spans after = spans_in(m_tally);
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    double& longest = m_longest[after[i].count];
+    longest = std::max(longest, after[i].amount - before[i].amount);
+  }
+}
+
+void Batches::end_stage() {
+  m_tally.add(std::exchange(m_longest, {}), 1);
+  m_traffic.end_stage();
 }
 
 }  // namespace portune::worker

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "worker/simulation/plugin/traffic.hpp"
+#include "worker/simulation/plugin/waits.hpp"
 
 namespace portune::worker {
 
@@ -27,6 +28,8 @@ class Batches {
  private:
   struct Instruction {
     Meaning meaning;
+    /// For a global load, the first of those that are waited for together with it.
+    const llvm::Value* wait = nullptr;
     /// The stretch that executed it last, and how often that did.
     std::uint64_t stretch = 0;
     std::uint32_t turns = 0;
@@ -36,14 +39,11 @@ class Batches {
     std::vector<MemoryAccess> accesses;
   };
 
-  /// What one batch does, one thing after another.
-  struct Span {
-    double instructions = 0;
-    double miss_waits = 0;
-  };
-
+  [[nodiscard]] Instruction learn(const llvm::Value* instruction);
   void turn_to(const void* item);
   void end_batch();
+  /// At a barrier or the end.
+  void end_stage();
 
   Tally& m_tally;
   Traffic& m_traffic;
@@ -52,8 +52,10 @@ class Batches {
   std::vector<Instruction*> m_executed;
   /// Each item's position in its group.
   std::unordered_map<const void*, std::size_t> m_positions;
-  /// By the number of the batch in its group.
-  std::unordered_map<std::size_t, Span> m_spans;
+  Waits m_global_waits;
+  Waits m_local_waits;
+  /// The longest spans of any batch since the last barrier.
+  Tally m_longest;
   const void* m_item = nullptr;
   std::size_t m_position = 0;
   std::uint64_t m_stretch = 0;

@@ -74,30 +74,13 @@ bool starts_with_any(std::string_view name, Names starts) {
   return std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
 }
 
-bool is_barrier(std::string_view name) { return is_any(name, {"barrier", "work_group_barrier"}); }
-
-bool loads_global(Instruction instruction) {
-  return (LLVMGetInstructionOpcode(instruction) == Opcode::load ||
-          built_in_called_by(instruction).starts_with("vload")) &&
-         points_into(instruction, AddressSpace::global);
-}
-
-/// The global load before it, or else itself: a compiler issues a block's loads together, but moves
-/// none past a store or a barrier.
-Instruction issued_with(Instruction load) {
-  for (Instruction earlier = LLVMGetPreviousInstruction(load); earlier != nullptr;
-       earlier = LLVMGetPreviousInstruction(earlier)) {
-    const std::string_view name = built_in_called_by(earlier);
-    const bool stores = LLVMGetInstructionOpcode(earlier) == Opcode::store ||
-                        starts_with_any(name, {"vstore", "atom"});
-    if (is_barrier(name) || (stores && points_into(earlier, AddressSpace::global))) {
-      break;
-    }
-    if (loads_global(earlier)) {
-      return earlier;
-    }
+Role role_of_access(Instruction access) {
+  const bool loads = LLVMGetInstructionOpcode(access) == Opcode::load ||
+                     built_in_called_by(access).starts_with("vload");
+  if (points_into(access, AddressSpace::local)) {
+    return loads ? Role::local_load : Role::local_store;
   }
-  return load;
+  return loads && points_into(access, AddressSpace::global) ? Role::global_load : Role::none;
 }
 
 Meaning issued(double times) { return {.per_batch = {{Count::batch_instructions, times}}}; }
@@ -126,10 +109,7 @@ Meaning arithmetic(ValueShape shape, double per_lane = 1, Pace pace = Pace::quic
 Meaning memory_access(Instruction instruction) {
   Meaning meaning = issued(1);
   meaning.reads_constant = points_into(instruction, AddressSpace::constant);
-  meaning.wait = loads_global(instruction) ? issued_with(instruction) : nullptr;
-  if (meaning.wait == instruction) {
-    meaning.per_batch.push_back({Count::batch_load_waits, 1});
-  }
+  meaning.role = role_of_access(instruction);
   return meaning;
 }
 
@@ -175,9 +155,10 @@ Meaning computation(std::string_view name, ValueShape result, ValueShape argumen
 
 Meaning function_call(Instruction instruction) {
   const std::string_view name = built_in_called_by(instruction);
-  if (is_barrier(name)) {
+  if (is_any(name, {"barrier", "work_group_barrier"})) {
     return {.per_item = {{Count::barriers, 1}},
-            .per_batch = {{Count::batch_instructions, 1}, {Count::batch_barriers, 1}}};
+            .per_batch = {{Count::batch_instructions, 1}, {Count::batch_barriers, 1}},
+            .role = Role::barrier};
   }
   if (name.starts_with("get_")) {
     return work_item_function(name);

@@ -22,6 +22,9 @@ enum class Query : std::uint8_t {
   num_groups
 };
 
+/// What an instruction is to those that a batch waits for.
+enum class Role : std::uint8_t { none, global_load, local_load, local_store, barrier };
+
 struct Meaning {
   struct Share {
     Count count;
@@ -33,8 +36,7 @@ struct Meaning {
   /// Each time that any work-items of a batch do.
   std::vector<Share> per_batch;
   Query query = Query::none;
-  /// For a global load, an earlier one that a batch waits for together with it, or else itself.
-  const llvm::Value* wait = nullptr;
+  Role role = Role::none;
   /// Oclgrind keeps constant buffers in global memory, so only the instruction tells them apart.
   bool reads_constant = false;
 };

@@ -52,6 +52,10 @@ std::pair<Count, Count> counts_of(const MemoryAccess& access) {
                : std::pair(private_stores, private_store_bytes);
 }
 
+std::size_t marked(std::size_t block, Kind kind) {
+  return block << 1U | (kind == Kind::load ? 0U : 1U);
+}
+
 Count sectors_of(Kind kind) {
   return kind == Kind::load ? Count::batch_load_sectors : Count::batch_store_sectors;
 }
@@ -86,7 +90,14 @@ void Traffic::add_instruction(std::span<const MemoryAccess> accesses, const llvm
 void Traffic::end_batch() {
   m_tally[Count::batch_miss_waits] += static_cast<double>(m_misses.size());
   m_misses.clear();
+  m_fetches.clear();
+  m_loaded_since.merge(m_loaded);
   m_loaded.clear();
+}
+
+void Traffic::end_stage() {
+  m_loaded_before.merge(m_loaded_since);
+  m_loaded_since.clear();
 }
 
 void Traffic::add_copied(const MemoryAccess& access) {
@@ -95,6 +106,7 @@ void Traffic::add_copied(const MemoryAccess& access) {
   if (access.space == AddressSpace::global) {
     m_tally[sectors_of(access.kind)] += bytes / notional::sector_bytes;
     m_tally[Count::batch_global_lines] += bytes / notional::line_bytes;
+    m_tally[Count::batch_global_passes] += bytes / notional::line_bytes;
     for_each_block({&access, 1}, notional::sector_bytes,
                    [&](std::size_t sector) { touch(sector, access.kind); });
   } else {
@@ -110,6 +122,8 @@ void Traffic::end_group() {
     }
   }
   m_sectors.clear();
+  m_lines.clear();
+  m_loaded_before.clear();
 }
 
 void Traffic::end_launch(double share) {
@@ -130,18 +144,9 @@ void Traffic::count(const MemoryAccess& access) {
 }
 
 void Traffic::add_together(std::span<const MemoryAccess> accesses, const llvm::Value* wait) {
-  const Kind kind = accesses.front().kind;
   switch (accesses.front().space) {
     case AddressSpace::global:
-      m_tally[sectors_of(kind)] +=
-          for_each_block(accesses, notional::sector_bytes, [&](std::size_t sector) {
-            touch(sector, kind);
-            if (wait != nullptr && m_loaded.insert(sector).second) {
-              m_misses.emplace(wait, accesses.front().turn);
-            }
-          });
-      m_tally[Count::batch_global_lines] +=
-          for_each_block(accesses, notional::line_bytes, [](std::size_t) {});
+      add_global(accesses, wait);
       break;
     case AddressSpace::local:
       m_tally[Count::batch_local_passes] += passes_for(accesses);
@@ -154,8 +159,36 @@ void Traffic::add_together(std::span<const MemoryAccess> accesses, const llvm::V
   }
 }
 
-void Traffic::touch(std::size_t sector, Kind kind) {
-  m_sectors.insert(sector << 1U | (kind == Kind::load ? 0U : 1U));
+void Traffic::add_global(std::span<const MemoryAccess> accesses, const llvm::Value* wait) {
+  const Kind kind = accesses.front().kind;
+  const Wait moment{wait, accesses.front().turn};
+  m_tally[sectors_of(kind)] +=
+      for_each_block(accesses, notional::sector_bytes, [&](std::size_t sector) {
+        touch(sector, kind);
+        if (wait == nullptr || !m_loaded.insert(sector).second) {
+          return;
+        }
+        if (!m_loaded_before.contains(sector)) {
+          m_misses.insert(moment);
+        }
+        const std::size_t line = sector * notional::sector_bytes / notional::line_bytes;
+        if (m_fetches.emplace(moment, line).second) {
+          visit(line, kind);
+        }
+      });
+  m_tally[Count::batch_global_lines] +=
+      for_each_block(accesses, notional::line_bytes, [&](std::size_t line) {
+        if (kind != Kind::load) {
+          visit(line, kind);
+        }
+      });
+  m_tally[Count::batch_global_passes] += passes_for(accesses);
 }
+
+void Traffic::visit(std::size_t line, Kind kind) {
+  m_tally[Count::group_line_revisits] += m_lines.insert(marked(line, kind)).second ? 0 : 1;
+}
+
+void Traffic::touch(std::size_t sector, Kind kind) { m_sectors.insert(marked(sector, kind)); }
 
 }  // namespace portune::worker

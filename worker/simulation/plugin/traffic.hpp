@@ -41,6 +41,8 @@ class Traffic {
   void add_instruction(std::span<const MemoryAccess> accesses, const llvm::Value* wait);
   /// At a barrier or the end.
   void end_batch();
+  /// When all batches have got there.
+  void end_stage();
   /// One element of an asynchronous copy, which the group makes as a whole.
   void add_copied(const MemoryAccess& access);
   void end_group();
@@ -48,19 +50,29 @@ class Traffic {
   void end_launch(double share);
 
  private:
+  using Wait = std::pair<const llvm::Value*, std::uint32_t>;
+
   void count(const MemoryAccess& access);
   void add_together(std::span<const MemoryAccess> accesses, const llvm::Value* wait);
+  void add_global(std::span<const MemoryAccess> accesses, const llvm::Value* wait);
+  void visit(std::size_t line, MemoryAccess::Kind kind);
   void touch(std::size_t sector, MemoryAccess::Kind kind);
 
   Tally& m_tally;
   BufferUses& m_uses;
   std::map<std::size_t, std::size_t> m_buffer_bytes;
   std::vector<MemoryAccess> m_pieces;
-  /// The sectors that the batch has loaded, and the waits, with their turns, that brought new ones.
+  /// The sectors that the batch has loaded; and that its group has, before and since the barrier.
   std::unordered_set<std::size_t> m_loaded;
-  std::set<std::pair<const llvm::Value*, std::uint32_t>> m_misses;
+  std::unordered_set<std::size_t> m_loaded_before;
+  std::unordered_set<std::size_t> m_loaded_since;
+  /// The waits, with their turns, that brought the batch sectors which its group lacked.
+  std::set<Wait> m_misses;
+  /// The lines in which each wait found sectors that were new to the batch.
+  std::set<std::pair<Wait, std::size_t>> m_fetches;
   /// The group's, each with whether it is written in the lowest bit.
   std::unordered_set<std::size_t> m_sectors;
+  std::unordered_set<std::size_t> m_lines;
 };
 
 }  // namespace portune::worker
