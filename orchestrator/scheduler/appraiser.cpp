@@ -70,14 +70,23 @@ std::vector<Trial> Appraiser::record(const Values& configuration, std::uint32_t 
   if (m_meter_queue && !valid) {
     m_meter_queue->forget(*point);
   } else if (m_meter_queue) {
-    const double modelled_w =
-        analysis::estimate_power_w(m_attributes, m_work, measurement.counters, measurement.time_ms)
-            .value_or(1);
-    for (const auto& [other, estimated] : m_meter_queue->record(*point, figures, modelled_w)) {
+    for (const auto& [other, estimated] :
+         m_meter_queue->record(*point, figures, model(configuration, measurement))) {
       decided.push_back({other, cost_of(m_goal.merit_of(estimated))});
     }
   }
   return decided;
+}
+
+MeterQueue::Modelled Appraiser::model(const Values& configuration,
+                                      const Measurement& measurement) const {
+  std::vector<Counter> counters = measurement.counters;
+  if (const auto counts = m_counts.find(configuration); counts != m_counts.end()) {
+    merge_counters(counters, counts->second);
+  }
+  const std::optional<double> power_w =
+      analysis::estimate_power_w(m_attributes, m_work, counters, measurement.time_ms);
+  return {power_w.value_or(1), power_w && analysis::has_counts(counters)};
 }
 
 // What breaks a limit never looks better than the best that meets them all, or a search would dwell

@@ -22,9 +22,12 @@ class Appraiser {
   Appraiser(const Appraiser&) = delete;
   Appraiser& operator=(const Appraiser&) = delete;
 
-  /// Gives the power model what the probe found. Without that, only readings inform estimates.
-  void calibrate(std::span<const Counter> attributes) {
+  /// Gives the power model what the probe found, and the counts that new results will lack.
+  /// Without a probe, only readings inform estimates.
+  void calibrate(std::span<const Counter> attributes,
+                 std::map<Values, std::vector<Counter>> counts) {
     m_attributes.assign(attributes.begin(), attributes.end());
+    m_counts = std::move(counts);
   }
 
   /// Returns the points whose cost this decides. One that is worth a reading has to wait for it.
@@ -37,12 +40,15 @@ class Appraiser {
   [[nodiscard]] MeterQueue* meter_queue() { return m_meter_queue ? &*m_meter_queue : nullptr; }
 
  private:
+  [[nodiscard]] MeterQueue::Modelled model(const Values& configuration,
+                                           const Measurement& measurement) const;
   [[nodiscard]] std::optional<double> cost_of(const std::optional<analysis::Merit>& merit) const;
 
   const Space& m_space;
   analysis::Goal m_goal;
   std::optional<Work> m_work;
   std::vector<Counter> m_attributes;
+  std::map<Values, std::vector<Counter>> m_counts;
   /// The latest of each figure of each valid configuration.
   std::map<Values, analysis::Figures> m_known;
   Leaderboard m_leaderboard;

@@ -17,6 +17,7 @@ constexpr double local_effect = 0.05;
 constexpr double parameter_effect = 0.15;
 /// Of a time that is e times as long.
 constexpr double time_effect = 0.25;
+constexpr double counting_effect = 0.2;
 
 /// The half-width of an estimate, in standard deviations.
 constexpr double caution = 2.5;
@@ -32,9 +33,10 @@ double log_time(const CorrectedEstimate::Subject& subject) {
 }
 
 GaussianProcess::Beliefs beliefs_about(std::size_t parameter_features, double mean_error,
-                                       double mean_log_time) {
+                                       double mean_log_time, double counted_share) {
   GaussianProcess::Beliefs beliefs{
-      .trends = {{parameter_features, mean_log_time, 0, time_effect * time_effect}},
+      .trends = {{parameter_features, mean_log_time, 0, time_effect * time_effect},
+                 {parameter_features + 1, counted_share, 0, counting_effect * counting_effect}},
       .mean = mean_error,
       .mean_variance = local_effect * local_effect,
       .signal_variance = local_effect * local_effect,
@@ -86,16 +88,19 @@ void CorrectedEstimate::fit() {
   std::vector<double> errors;
   double error_sum = 0;
   double log_time_sum = 0;
+  double counted = 0;
   for (std::size_t seen = 0; const auto& [point, example] : m_examples) {
     if (seen++ % stride == 0) {
       subjects.push_back(example.subject);
       errors.push_back(example.error);
       error_sum += example.error;
       log_time_sum += log_time(example.subject);
+      counted += example.subject.counted ? 1 : 0;
     }
   }
   const auto count = static_cast<double>(errors.size());
-  m_errors.emplace(beliefs_about(m_encoding.width(), error_sum / count, log_time_sum / count));
+  m_errors.emplace(
+      beliefs_about(m_encoding.width(), error_sum / count, log_time_sum / count, counted / count));
   m_errors->fit(features_of(subjects), errors, fitting_steps);
   const std::vector<double> misses = m_errors->left_out_errors();
   m_scatter =
@@ -103,11 +108,12 @@ void CorrectedEstimate::fit() {
 }
 
 analysis::FeatureRows CorrectedEstimate::features_of(std::span<const Subject> subjects) const {
-  analysis::FeatureRows rows(m_encoding.width() + 1);
+  analysis::FeatureRows rows(m_encoding.width() + 2);
   for (const Subject& subject : subjects) {
     const analysis::FeatureRows encoded = m_encoding.rows({&subject.point, 1});
     std::vector<double> row(encoded.values().begin(), encoded.values().end());
     row.push_back(log_time(subject));
+    row.push_back(subject.counted ? 1 : 0);
     rows.push_back(row);
   }
   return rows;

@@ -20,6 +20,8 @@ class CorrectedEstimate {
     double time_ms = 0;
     /// It need only be proportional to the truth.
     double modelled = 1;
+    /// Whether the model had counts to go by, with which it errs differently.
+    bool counted = false;
   };
   struct Estimate {
     /// The truth is seldom below it, or above `high`.

@@ -17,14 +17,14 @@ constexpr double time_noise = 0.01;
 constexpr Merit no_merit{.excess = std::numeric_limits<double>::infinity()};
 
 CorrectedEstimate::Subject power_subject(PointIndex point, const Figures& figures,
-                                         double modelled_w) {
-  return {point, figures.at(metric::time), modelled_w};
+                                         MeterQueue::Modelled modelled) {
+  return {point, figures.at(metric::time), modelled.power_w, modelled.counted};
 }
 
 CorrectedEstimate::Subject energy_subject(PointIndex point, const Figures& figures,
-                                          double modelled_w) {
+                                          MeterQueue::Modelled modelled) {
   const double time_ms = figures.at(metric::time);
-  return {point, time_ms, modelled_w * time_ms / 1e3};
+  return {point, time_ms, modelled.power_w * time_ms / 1e3, modelled.counted};
 }
 
 }  // namespace
@@ -38,19 +38,19 @@ MeterQueue::MeterQueue(const Space& space, const analysis::Goal& goal, bool take
       m_power(m_encoding) {}
 
 std::vector<MeterQueue::Estimated> MeterQueue::record(PointIndex point, Figures figures,
-                                                      double modelled_w) {
+                                                      Modelled modelled) {
   const bool was_in_hand = m_in_hand.contains(point);
   forget(point);
   if (!figures.contains(metric::energy)) {
-    m_unread[point] = {std::move(figures), modelled_w};
+    m_unread[point] = {std::move(figures), modelled};
     if (was_in_hand) {
       m_unreadable.insert(point);
     }
     return sift({point});
   }
-  m_energy.learn(energy_subject(point, figures, modelled_w), figures.at(metric::energy));
+  m_energy.learn(energy_subject(point, figures, modelled), figures.at(metric::energy));
   if (figures.contains(metric::power)) {
-    m_power.learn(power_subject(point, figures, modelled_w), figures.at(metric::power));
+    m_power.learn(power_subject(point, figures, modelled), figures.at(metric::power));
   }
   count_reading(figures);
   m_read[point] = std::move(figures);
@@ -141,7 +141,7 @@ std::vector<MeterQueue::Outlook> MeterQueue::outlooks(const std::vector<PointInd
     std::vector<CorrectedEstimate::Subject> subjects;
     for (const PointIndex point : points) {
       const Timed& timed = m_unread.at(point);
-      subjects.push_back(subject_of(point, timed.figures, timed.modelled_w));
+      subjects.push_back(subject_of(point, timed.figures, timed.modelled));
     }
     for (auto outlook = all.begin();
          const auto& [low, likely, high] : estimate.estimate(subjects)) {

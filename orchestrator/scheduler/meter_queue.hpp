@@ -23,6 +23,12 @@ class MeterQueue {
     analysis::Figures figures;
   };
 
+  struct Modelled {
+    double power_w = 1;
+    /// Whether Oclgrind's counts went into it.
+    bool counted = false;
+  };
+
   /// `space` and `goal` must outlive it. With `takes_all`, it passes over nothing.
   MeterQueue(const Space& space, const analysis::Goal& goal, bool takes_all);
   // Its estimates refer to its encoding.
@@ -35,7 +41,7 @@ class MeterQueue {
   /// All that is known of a valid point, with or without a reading, and its power by the model.
   /// Returns those that are passed over as a result.
   [[nodiscard]] std::vector<Estimated> record(PointIndex point, analysis::Figures figures,
-                                              double modelled_w);
+                                              Modelled modelled);
   /// For a point that has failed.
   void forget(PointIndex point);
 
@@ -55,7 +61,7 @@ class MeterQueue {
   enum class Pace : std::uint8_t { prompt, deferred, hurried };
   struct Timed {
     analysis::Figures figures;
-    double modelled_w = 0;
+    Modelled modelled;
   };
   /// A point's figures with its energy and power at each end of their estimates, and in between.
   struct Outlook {

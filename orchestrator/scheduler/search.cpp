@@ -32,9 +32,10 @@ Search::Search(const Space& space, const SearchPlan& plan)
 
 Search::~Search() = default;
 
-void Search::calibrate(std::span<const Counter> attributes) {
+void Search::calibrate(std::span<const Counter> attributes,
+                       std::map<Values, std::vector<Counter>> counts) {
   if (m_appraiser) {
-    m_appraiser->calibrate(attributes);
+    m_appraiser->calibrate(attributes, std::move(counts));
   }
 }
 

@@ -38,7 +38,8 @@ class Search {
   void learn_from(const Search& other) { m_elsewhere.push_back(&other.m_trials); }
 
   /// As Appraiser::calibrate. Call it before the stored results are recorded.
-  void calibrate(std::span<const Counter> attributes);
+  void calibrate(std::span<const Counter> attributes,
+                 std::map<Values, std::vector<Counter>> counts = {});
   /// Has these tried next after the default, as far as the budget goes.
   void start_with(std::span<const Values> configurations);
   /// Leaves out the points whose flag is set, unless they have a result or are to be started with.

@@ -109,12 +109,7 @@ CountingOutcome Counting::run(Cluster& cluster, std::optional<Seconds> deadline,
 
 std::deque<Values> Counting::uncounted() {
   const Run& run = m_writer.run();
-  std::set<Values> counted;
-  for (const CountRecord& count : run.counts()) {
-    if (run.sessions()[count.session].problem == m_problem) {
-      counted.insert(count.configuration);
-    }
-  }
+  const auto counted = stored_counts(run, m_problem);
   std::deque<Values> configurations;
   for (Values& configuration : by_importance(run, m_problem)) {
     if (counted.contains(configuration)) {
@@ -173,6 +168,16 @@ void Counting::report_ending() {
 }
 
 }  // namespace
+
+std::map<Values, std::vector<Counter>> stored_counts(const Run& run, ProblemId problem) {
+  std::map<Values, std::vector<Counter>> counts;
+  for (const CountRecord& count : run.counts()) {
+    if (run.sessions()[count.session].problem == problem) {
+      counts[count.configuration] = count.counters;
+    }
+  }
+  return counts;
+}
 
 Seconds search_time(const TuningPlan& plan) {
   constexpr double share_for_counting = 0.2;

@@ -5,6 +5,10 @@
 
 namespace portune::orchestrator {
 
+/// The latest counts of each of the problem's configurations that has any.
+[[nodiscard]] std::map<Values, std::vector<Counter>> stored_counts(const Run& run,
+                                                                   ProblemId problem);
+
 /// How much of the plan's time limit, which it must have, is not kept for counting.
 [[nodiscard]] Seconds search_time(const TuningPlan& plan);
 

@@ -8,6 +8,7 @@
 
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
+#include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/sensors.hpp"
 
 namespace portune::orchestrator {
@@ -153,7 +154,7 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
     rows.push_back(history.current);
   }
   std::ranges::sort(rows);
-  search.calibrate(run.attributes_of(device_class));
+  search.calibrate(run.attributes_of(device_class), stored_counts(run, problem));
   const analysis::CumulativeResults results(run, problem);
   const std::vector<bool> had_this_goal = analysis::sessions_with(run, plan.search.goal);
   // The session of each timeout that is retried. Attempts up to then did not end in a death.

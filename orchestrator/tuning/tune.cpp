@@ -7,6 +7,7 @@
 #include "orchestrator/cluster/examine_devices.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/limiter.hpp"
+#include "orchestrator/tuning/modelled_openers.hpp"
 #include "orchestrator/tuning/priors.hpp"
 #include "orchestrator/tuning/pruning.hpp"
 #include "orchestrator/tuning/sensors.hpp"
@@ -77,6 +78,7 @@ TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
   Campaign campaign{cluster, fleet, *writer, observer, since_start, options.command_line};
   adopt_unpadded_results(plan, *writer);
   reconcile(plan, campaign);
+  agenda.entrants = modelled_openers(plan, writer->run(), fleet.devices());
 
   SessionOutcome outcome = search(plan, std::move(agenda), campaign);
   const Stopwatch closing;
