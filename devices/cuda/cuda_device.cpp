@@ -57,6 +57,26 @@ class CudaDevice final : public Device {
     driver().await_stream(queue);
   }
 
+  void enqueue_write(Memory& memory, std::size_t offset,
+                     std::span<const std::byte> source) override {
+    driver().write(CudaMemory::of(memory).whole + offset, source.data(), source.size(),
+                   stream_for_copying());
+  }
+
+  void enqueue_read(const Memory& memory, std::size_t offset,
+                    std::span<std::byte> destination) override {
+    // A copy to pageable memory waits for the launches anyway, and they have their own time limit.
+    drained_stream();
+    driver().read(destination.data(), CudaMemory::of(memory).whole + offset, destination.size(),
+                  stream_for_copying());
+  }
+
+  void enqueue_copy(const Memory& source, std::size_t from, Memory& destination, std::size_t to,
+                    std::size_t bytes) override {
+    driver().copy(CudaMemory::of(destination).whole + to, CudaMemory::of(source).whole + from,
+                  bytes, stream_for_copying());
+  }
+
   bool agree(std::span<const Agreement> agreements) override {
     return services().agree(agreements);
   }
@@ -80,7 +100,12 @@ class CudaDevice final : public Device {
     cuda::enqueue(stream(), dynamic_cast<CudaModule&>(module), launch, buffers, m_info.limits);
   }
 
-  Milliseconds finish() override { return stream().take_kernel_time(); }
+  Milliseconds finish() override {
+    if (std::exchange(m_copying, false)) {
+      driver().await_stream(drained_stream().handle());
+    }
+    return stream().take_kernel_time();
+  }
 
   [[nodiscard]] Launch stand_in_for(const Launch& launch) const override {
     return {.program = launch.program, .kernel = launch.kernel, .group_size = launch.group_size};
@@ -94,6 +119,11 @@ class CudaDevice final : public Device {
     return stream();
   }
 
+  void* stream_for_copying() {
+    m_copying = true;
+    return stream().handle();
+  }
+
   ServiceKernels& services() {
     void* queue = drained_stream().handle();
     if (!m_services) {
@@ -105,6 +135,8 @@ class CudaDevice final : public Device {
   DeviceInfo m_info;
   Pulse m_pulse;
   int m_card = 0;
+  /// Whether copies have been queued since the last `finish`.
+  bool m_copying = false;
   std::optional<Stream> m_stream;
   std::optional<ServiceKernels> m_services;
 };

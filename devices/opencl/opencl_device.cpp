@@ -82,6 +82,30 @@ class OpenClDevice final : public Device {
     });
   }
 
+  void enqueue_write(Memory& memory, std::size_t offset,
+                     std::span<const std::byte> source) override {
+    enqueue_copying([&] {
+      m_queue.enqueueWriteBuffer(OpenClMemory::of(memory).whole, CL_FALSE, offset, source.size(),
+                                 source.data());
+    });
+  }
+
+  void enqueue_read(const Memory& memory, std::size_t offset,
+                    std::span<std::byte> destination) override {
+    enqueue_copying([&] {
+      m_queue.enqueueReadBuffer(OpenClMemory::of(memory).whole, CL_FALSE, offset,
+                                destination.size(), destination.data());
+    });
+  }
+
+  void enqueue_copy(const Memory& source, std::size_t from, Memory& destination, std::size_t to,
+                    std::size_t bytes) override {
+    enqueue_copying([&] {
+      m_queue.enqueueCopyBuffer(OpenClMemory::of(source).whole, OpenClMemory::of(destination).whole,
+                                from, to, bytes);
+    });
+  }
+
   bool agree(std::span<const Agreement> agreements) override {
     return driver_call([&] { return services().agree(agreements); });
   }
@@ -120,6 +144,9 @@ class OpenClDevice final : public Device {
   }
 
   Milliseconds finish() override {
+    if (std::exchange(m_copying, false)) {
+      driver_call([&] { m_queue.finish(); });
+    }
     checked([&] { wait_for_launches(); });
     return std::exchange(m_kernel_time, {});
   }
@@ -145,6 +172,12 @@ class OpenClDevice final : public Device {
       m_pulse(Activity::driver);
       return calls();
     });
+  }
+
+  template <class Call>
+  void enqueue_copying(Call call) {
+    m_copying = true;
+    checked(call);
   }
 
   ServiceKernels& services() {
@@ -212,6 +245,8 @@ class OpenClDevice final : public Device {
   cl::CommandQueue m_queue;
   std::optional<ServiceKernels> m_services;
   std::vector<cl::Event> m_pending;
+  /// Whether copies have been queued since the last `finish`.
+  bool m_copying = false;
   Milliseconds m_kernel_time{};
 };
 
