@@ -77,9 +77,11 @@ BoostedTrees::Sum boost(const FeatureRows& rows, const BinnedRows& binned,
   return sum;
 }
 
-std::vector<double> evaluate(const BoostedTrees::Sum& sum, const FeatureRows& rows) {
-  std::vector<double> values(rows.size(), sum.start);
-  for (const RegressionTree& tree : sum.trees) {
+}  // namespace
+
+std::vector<double> BoostedTrees::Sum::at(const FeatureRows& rows) const {
+  std::vector<double> values(rows.size(), start);
+  for (const RegressionTree& tree : trees) {
     const std::vector<RegressionTree::NodeId> leaves = tree.leaves(rows);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       values[row] += tree.nodes()[leaves[row]].mean;
@@ -88,7 +90,11 @@ std::vector<double> evaluate(const BoostedTrees::Sum& sum, const FeatureRows& ro
   return values;
 }
 
-}  // namespace
+BoostedTrees::Sum boost_mean(const FeatureRows& rows, std::span<const double> targets,
+                             const BoostingSettings& settings, std::uint64_t seed) {
+  Dice dice(seed);
+  return boost(rows, BinnedRows(rows), targets, SquaredLoss{}, settings, dice);
+}
 
 BoostedTrees::BoostedTrees(const FeatureRows& rows, std::span<const double> targets,
                            const BoostingSettings& settings, std::uint64_t seed) {
@@ -100,9 +106,9 @@ BoostedTrees::BoostedTrees(const FeatureRows& rows, std::span<const double> targ
 }
 
 std::vector<Prediction> BoostedTrees::predict(const FeatureRows& rows) const {
-  const std::vector<double> mean = evaluate(m_state.mean, rows);
-  const std::vector<double> low = evaluate(m_state.low, rows);
-  const std::vector<double> high = evaluate(m_state.high, rows);
+  const std::vector<double> mean = m_state.mean.at(rows);
+  const std::vector<double> low = m_state.low.at(rows);
+  const std::vector<double> high = m_state.high.at(rows);
   std::vector<Prediction> predictions(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
     // The quantiles are fitted apart, and can cross.

@@ -26,6 +26,8 @@ class BoostedTrees final : public Regressor {
   struct Sum {
     double start = 0;
     std::vector<RegressionTree> trees;
+
+    [[nodiscard]] std::vector<double> at(const FeatureRows& rows) const;
   };
 
   struct State {
@@ -46,5 +48,9 @@ class BoostedTrees final : public Regressor {
  private:
   State m_state;
 };
+
+/// The mean alone, for a third of the work.
+[[nodiscard]] BoostedTrees::Sum boost_mean(const FeatureRows& rows, std::span<const double> targets,
+                                           const BoostingSettings& settings, std::uint64_t seed);
 
 }  // namespace portune::analysis

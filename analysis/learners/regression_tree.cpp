@@ -56,7 +56,7 @@ class Grower {
         continue;
       }
       const Split split = best_split();
-      if (split.gain <= least_gain * node.variance * node.count) {
+      if (split.gain <= std::max(least_gain * node.variance * node.count, m_settings.min_gain)) {
         continue;
       }
       node.feature = static_cast<std::uint32_t>(split.feature);

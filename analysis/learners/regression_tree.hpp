@@ -23,6 +23,8 @@ struct TreeSettings {
   /// The share of the features that a node tries, not counting those that cannot split it.
   double feature_share = 1;
   Thresholds thresholds = Thresholds::all;
+  /// A split that lowers the sum of squared errors by less is not made.
+  double min_gain = 0;
 };
 
 /// A binary tree whose every split lowers the squared error as far as the settings let it.
