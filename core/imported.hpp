@@ -13,6 +13,9 @@ inline constexpr const char* imported = "imported";
 /// The parameter that says which application a foreign workload is a part of.
 inline constexpr const char* application_column = "application";
 
+/// The reason of a foreign result that claims no failure, but has no time.
+inline constexpr const char* untimed_reason = "no valid time was recorded";
+
 [[nodiscard]] inline bool is_imported(const ProblemRecord& problem) {
   return problem.identity.contains(imported);
 }

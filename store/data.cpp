@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "store/import/contents.hpp"
 #include "store/import/readers.hpp"
+#include "store/import/untimed_csv.hpp"
 #include "store/model_file.hpp"
 #include "store/run_file.hpp"
 
@@ -73,6 +74,18 @@ std::string_view read_text(std::string_view text, LeadingColumns leading, Record
   return is_json(text) ? read_json(JsonFile(text), recording) : read_csv(text, leading, recording);
 }
 
+DataFile record_text(const fs::path& path, std::string_view text, const FallbackNames& names,
+                     LeadingColumns leading) {
+  Recording recording(path, names.problem.value_or(problem_named_by(path)),
+                      names.device.value_or(device_named_by(path)));
+  try {
+    const std::string_view format = read_text(text, leading, recording);
+    return std::move(recording).finish(format);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
 }  // namespace
 
 bool is_hdf5(const fs::path& path) {
@@ -92,15 +105,23 @@ DataFile read_data_file(const fs::path& path, const FallbackNames& names, Leadin
   if (is_hdf5(path)) {
     return {.run = read_run(path), .format = "portune run"};
   }
+  return record_text(path, read_contents(path), names, leading);
+}
+
+DataFile read_launches(const fs::path& path) {
+  if (is_hdf5(path)) {
+    return read_data_file(path);
+  }
   const std::string text = read_contents(path);
-  Recording recording(path, names.problem.value_or(problem_named_by(path)),
-                      names.device.value_or(device_named_by(path)));
+  std::optional<std::string> table;
   try {
-    const std::string_view format = read_text(text, leading, recording);
-    return std::move(recording).finish(format);
+    table = is_json(text) || text.find('\0') != std::string::npos ? std::nullopt
+                                                                  : with_empty_times(text);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }
+  return record_text(path, table.value_or(text), table ? FallbackNames{"", ""} : FallbackNames{},
+                     LeadingColumns::parameters_if_telling);
 }
 
 }  // namespace portune::store

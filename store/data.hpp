@@ -49,4 +49,8 @@ struct DataFile {
     const std::filesystem::path& path, const FallbackNames& names = {},
     LeadingColumns leading = LeadingColumns::parameters_if_telling);
 
+/// Likewise, but a CSV may have no column of times. All its columns are then parameters, and the
+/// problem and the device have empty names unless it gives them.
+[[nodiscard]] DataFile read_launches(const std::filesystem::path& path);
+
 }  // namespace portune::store

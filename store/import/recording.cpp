@@ -39,7 +39,7 @@ void Recording::add(const Subject& subject, Values configuration, Measurement me
   const bool is_timed = measurement.time_ms > 0 && measurement.time_ms < failure_time_ms;
   if (measurement.status == Status::ok && !is_timed) {
     measurement.status = Status::runtime_failed;
-    measurement.reason = "no valid time was recorded";
+    measurement.reason = untimed_reason;
     ++m_untimed;
   }
   if (measurement.status != Status::ok) {
