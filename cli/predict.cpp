@@ -10,6 +10,7 @@
 #include "cli/output_file.hpp"
 #include "cli/predict_output.hpp"
 #include "cli/predict_sizes.hpp"
+#include "cli/two_stage.hpp"
 #include "core/error.hpp"
 #include "store/model_file.hpp"
 
@@ -86,13 +87,17 @@ class Predict final : public Command {
 
   void declare(Arguments& arguments) override {
     arguments.positional("MODEL.h5", m_model, "What `portune train` wrote");
-    arguments.positional("DATA", m_data, data_help);
+    arguments.positional(
+        "DATA", m_data,
+        std::string(data_help) + ". For a two-stage model also a problem, or a CSV without times");
     arguments.option("--size", "SIZE", m_size_requests,
                      std::string(size_help) + " (default: each size that was measured)");
     arguments.option("--workload", "PROBLEM", m_workload,
                      "The .so or .json file that was measured, to ask for its sizes and its work");
     arguments.option("--probed", "PROBE.h5", m_probe_paths,
                      "Predict the devices that `portune devices --probe -o` wrote here too");
+    arguments.option("--set", "NAME=VALUE", m_pins,
+                     "With a two-stage model: a parameter's values to predict, as in size=8,16");
     declare_selection(arguments, m_selection);
     arguments.option("-o,--output", "FILE", m_output, "Write here instead of to standard output");
     arguments.flag("--json", m_json, "Print JSON in place of CSV");
@@ -100,6 +105,16 @@ class Predict final : public Command {
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     const ModelFile file = store::read_models(m_model);
+    if (has_two_stage_model(file)) {
+      if (m_workload || !m_probe_paths.empty()) {
+        throw InputError(m_model + " is a two-stage model, which takes no --workload or --probed");
+      }
+      write(predict_two_stage(file, {m_data, m_size_requests, m_pins, m_selection}, m_json));
+      return Exit::done;
+    }
+    if (!m_pins.empty()) {
+      throw InputError("--set needs a model from `portune train --two-stage`");
+    }
     const analysis::PortabilityModel model(file);
     const Run run = load_data(m_data, {}, store::LeadingColumns::counters).run;
     const std::vector<analysis::Query> queries = queries_in(run);
@@ -175,6 +190,7 @@ class Predict final : public Command {
   std::string m_model;
   std::string m_data;
   std::vector<std::string> m_size_requests;
+  std::vector<std::string> m_pins;
   std::optional<std::string> m_workload;
   std::vector<std::string> m_probe_paths;
   analysis::Selection m_selection;

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/train_output.hpp"
+#include "cli/two_stage.hpp"
 #include "core/error.hpp"
 #include "store/model_file.hpp"
 
@@ -68,6 +69,7 @@ class Train final : public Command {
     arguments.option("--device", "NAME", m_device,
                      "Judge the model by its predictions from this class of device alone; a part "
                      "of its name will do");
+    m_two_stage.declare(arguments);
     arguments.flag("--json", m_json, "Print the model's error as JSON");
   }
 
@@ -76,6 +78,12 @@ class Train final : public Command {
       throw InputError("say which file to write the model to, with -o MODEL.h5");
     }
     store::check_model_target(*m_output);
+    m_two_stage.check(m_device.has_value());
+    if (m_two_stage.is_wanted) {
+      m_two_stage.run(m_paths, m_json,
+                      [&](StoredModel model) { save(std::move(model), command_line); });
+      return Exit::done;
+    }
     const analysis::PortabilityModel model = portability_model_from(m_paths);
     const analysis::TrainingSet& training = model.training();
     const TrainingReport report = {
@@ -101,6 +109,7 @@ class Train final : public Command {
   std::vector<std::string> m_paths;
   std::optional<std::string> m_output;
   std::optional<std::string> m_device;
+  TwoStageTraining m_two_stage;
   bool m_json = false;
 };
 

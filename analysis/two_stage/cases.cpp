@@ -1,0 +1,208 @@
+#include "analysis/two_stage/cases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "analysis/history.hpp"
+#include "analysis/two_stage/vocabulary.hpp"
+#include "core/class_labels.hpp"
+#include "core/counter_columns.hpp"
+#include "core/imported.hpp"
+#include "core/launch_counter_names.hpp"
+#include "core/overloaded.hpp"
+#include "core/text.hpp"
+
+namespace portune::analysis::two_stage {
+namespace {
+
+/// Whether two versions of a problem differ in no more than comes with another size.
+bool have_same_code(const ProblemRecord& one, const ProblemRecord& other) {
+  const auto code = [](Identity identity) {
+    std::erase_if(identity, [](const auto& part) {
+      return !part.first.ends_with("kernel source") && !part.first.ends_with("kernel name") &&
+             part.first != "workload library";
+    });
+    return identity;
+  };
+  return code(one.identity) == code(other.identity);
+}
+
+/// For each name and size, the version tuned last.
+std::set<ProblemId> usable_versions(const Run& run, std::vector<std::string>& notes) {
+  std::map<std::pair<std::string, std::map<std::string, std::int64_t>>, ProblemId> latest;
+  for (const SessionRecord& session : run.sessions()) {
+    const ProblemRecord& problem = run.problems()[session.problem];
+    latest[{problem.name, problem.sizes}] = session.problem;
+  }
+  std::set<ProblemId> versions;
+  for (const auto& [subject, version] : latest) {
+    const auto& [name, sizes] = subject;
+    if (have_same_code(run.problems()[version], run.problems()[*current_version(run, name)])) {
+      versions.insert(version);
+    } else {
+      notes.push_back(
+          fmt::format("{} has changed since it ran at one size, which is left out", name));
+    }
+  }
+  return versions;
+}
+
+/// An import numbers the sizes of a foreign problem as `blur#2`.
+std::string name_at_any_size(const Run& run, const ProblemRecord& problem) {
+  const std::string stem = problem.name.substr(0, problem.name.rfind('#'));
+  const bool is_other_size = std::ranges::any_of(run.problems(), [&](const ProblemRecord& first) {
+    return first.name == stem && first.identity == problem.identity &&
+           first.parameters == problem.parameters;
+  });
+  return is_other_size ? stem : problem.name;
+}
+
+/// A counter or a parameter, and what it is to the model.
+struct Source {
+  std::string name;
+  std::vector<double> values;
+  std::optional<Fact> fact = fact_named(name);
+  std::optional<std::size_t> target = target_named(name);
+  bool is_grid_size = names_a_grid_size(name);
+};
+
+/// Tables put facts and counters on either side of the time, so parameters are looked at too.
+std::vector<Source> sources_of(const Run& run, ProblemId problem) {
+  std::vector<Source> sources;
+  for (std::size_t i = 0; const ValueColumn& column : run.results(problem).parameters) {
+    Source& source = sources.emplace_back(Source{.name = run.problems()[problem].parameters[i++]});
+    for (std::size_t entry = 0; entry < column.size(); ++entry) {
+      source.values.push_back(number_in(column[entry]).value_or(unmeasured));
+    }
+  }
+  for (CounterColumn& column : all_counters(run, problem)) {
+    sources.push_back({.name = column.name, .values = std::move(column.values)});
+  }
+  for (Source& source : sources) {
+    // nvprof gives a ratio, and Nsight Compute a percentage under the same name.
+    if (source.target == occupancy_target && !source.name.ends_with("_percent") &&
+        std::ranges::none_of(source.values, [](double value) { return value > 1.5; })) {
+      std::ranges::for_each(source.values, [](double& value) { value *= 100; });
+    }
+  }
+  return sources;
+}
+
+void add_numbers(std::span<const Source> sources, std::size_t entry, Case& into) {
+  std::optional<double> grid_blocks;
+  double launches = 1;
+  for (const Source& source : sources) {
+    const double value = source.values[entry];
+    if (!std::isfinite(value)) {
+      continue;
+    }
+    if (source.fact) {
+      into.facts[std::string(source.fact->name)] = value;
+    } else if (source.target && value > 0 && into.status == Status::ok) {
+      into.outcome[*source.target] = value;
+    } else if (source.is_grid_size) {
+      grid_blocks = grid_blocks.value_or(1) * value;
+    } else if (source.name == counted::launches) {
+      launches = std::max(value, 1.0);
+    }
+  }
+  // How often a kernel is launched can depend on its results, so only one launch's share is static.
+  for (const std::string_view total : {counted::groups, counted::items}) {
+    if (const auto found = into.facts.find(std::string(total)); found != into.facts.end()) {
+      found->second /= launches;
+    }
+  }
+  if (grid_blocks) {
+    into.facts.try_emplace(std::string(counted::groups), *grid_blocks);
+  }
+}
+
+/// What the results of a problem on a class have in common.
+Case common_part(const Run& run, ProblemId problem, ClassId device_class) {
+  Case common{.problem = name_at_any_size(run, run.problems()[problem])};
+  for (const auto& [name, size] : run.problems()[problem].sizes) {
+    common.settings.push_back({name, size, true});
+  }
+  if (const std::uint32_t units = run.classes()[device_class].compute_units; units > 0) {
+    common.facts[std::string(compute_units_fact)] = units;
+  }
+  for (const Counter& attribute : run.attributes_of(device_class)) {
+    if (const std::optional<Fact> fact = fact_named(attribute.name)) {
+      common.facts[std::string(fact->name)] = attribute.value;
+    }
+  }
+  return common;
+}
+
+void add_cases(const Run& run, ProblemId problem, std::span<const std::string> labels,
+               std::vector<Case>& cases) {
+  const std::vector<Source> sources = sources_of(run, problem);
+  for (const ClassId device_class : classes_of(run, problem)) {
+    Case common = common_part(run, problem, device_class);
+    common.device = labels[device_class];
+    for (const Row row : current_rows(run, problem, device_class)) {
+      Case& one = cases.emplace_back(common);
+      one.status = run.reason(row) == untimed_reason ? Status::ok : run.status(row);
+      one.outcome[time_target] = run.time_ms(row) > 0 ? run.time_ms(row) : unmeasured;
+      for (std::size_t i = 0; const Value& value : run.configuration(row)) {
+        if (const Source& parameter = sources[i++]; !parameter.target) {
+          one.settings.push_back({parameter.name, value});
+        }
+      }
+      add_numbers(sources, run.index_in_table(row), one);
+    }
+  }
+}
+
+}  // namespace
+
+const Value* Case::find(std::string_view setting) const {
+  const auto found = std::ranges::find(settings, setting, &Setting::name);
+  return found == settings.end() ? nullptr : &found->value;
+}
+
+std::optional<double> number_in(const Value& value) {
+  const double number =
+      std::visit(Overloaded{[](const std::string& /*text*/) { return unmeasured; },
+                            [](auto amount) { return static_cast<double>(amount); }},
+                 value);
+  return std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+Value value_from(std::string_view text) {
+  if (const auto integer = parse_number<std::int64_t>(text)) {
+    return *integer;
+  }
+  if (const auto real = parse_number<double>(text)) {
+    return *real;
+  }
+  const bool is_true = text == "True" || text == "true";
+  return is_true || text == "False" || text == "false" ? Value(is_true) : Value(std::string(text));
+}
+
+std::vector<Case> cases_of(std::span<const Run> runs, std::vector<std::string>& notes) {
+  std::vector<DeviceClass> classes;
+  for (const Run& run : runs) {
+    std::ranges::copy_if(run.classes(), std::back_inserter(classes), [&](const DeviceClass& one) {
+      return std::ranges::count(classes, one) == 0;
+    });
+  }
+  const std::vector<std::string> all_labels = class_labels(classes);
+  std::vector<Case> cases;
+  for (const Run& run : runs) {
+    std::vector<std::string> labels;
+    for (const DeviceClass& one : run.classes()) {
+      labels.push_back(all_labels.begin()[std::ranges::find(classes, one) - classes.begin()]);
+    }
+    for (const ProblemId problem : usable_versions(run, notes)) {
+      add_cases(run, problem, labels, cases);
+    }
+  }
+  return cases;
+}
+
+}  // namespace portune::analysis::two_stage
