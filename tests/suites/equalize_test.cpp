@@ -26,13 +26,5 @@ TEST(Equalize, ReferenceGivesEachPixelItsRank) {
   EXPECT_THAT(equalized, ::testing::ElementsAre(204, 102, 102, 255, 153));
 }
 
-TEST(Equalize, ASplitRunAddsUpThePartsHistograms) {
-  const LoadedWorkload loaded = equalize("1001");
-  EXPECT_EQ(loaded.run_split({{{0, 300}, {32, true, 4}},
-                              {{300, 301}, {64, false, 16}},
-                              {{301, 1001}, {32, true, 16}}}),
-            loaded.expected());
-}
-
 }  // namespace
 }  // namespace portune::testing

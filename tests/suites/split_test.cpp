@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "portune/random.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
 #include "worker/survey.hpp"
 
@@ -119,6 +120,11 @@ std::vector<SplitCase> split_cases() {
        "20011x50",
        {stock_nn, {96, 4, 3, false, false, false, true}, stock_nn},
        {500, 333, 1}},
+      {"Equalize",
+       build_path("tests/suites/equalize.so"),
+       "1001",
+       {{32, true, 4}, {64, false, 16}, {32, true, 16}},
+       {300, 1, 700}},
       {"Synthetic", "synthetic/star-r2", "29x40x5", {{16}, {4}, {16}}, {17, 1, 11}},
       {"SyntheticInTiles", "synthetic/tile-r2-a2-m8-q1-b3", "29x40x5", {{4}, {4}}, {28, 1}},
   };
