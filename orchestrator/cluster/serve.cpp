@@ -45,9 +45,6 @@ class Relay {
         m_parting_ends = m_now + parting_time;
         dismiss();
       }
-      for (worker::Parcel& parcel : m_worker.take_parcels()) {
-        m_transport.send(parcel.rank, std::move(parcel.bytes));
-      }
       if (std::vector<ToRoot> messages = m_worker.advance(); !messages.empty()) {
         m_pacer.note_activity();
         send(messages);
@@ -63,6 +60,9 @@ class Relay {
                                       m_transport.rank(), to_text(m_patience)));
       }
       m_worker.wait(m_pacer.next_sleep());
+      for (worker::Parcel& parcel : m_worker.take_parcels()) {
+        m_transport.send(parcel.rank, std::move(parcel.bytes));
+      }
     }
   }
 

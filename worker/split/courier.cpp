@@ -43,14 +43,13 @@ Courier::Courier(const Switchboard& board, const Muster& muster)
 std::vector<Parcel> Courier::take_parcels() {
   std::vector<Parcel> parcels;
   for (Outlet& outlet : m_outlets) {
-    while (can_take_from(outlet)) {
+    // One at a time, so that it is on its way while the next is packed.
+    if (can_take_from(outlet)) {
       auto bytes = std::make_shared<std::string>(parcel_mark);
       wire::Writer(*bytes).put(Label{m_serial, outlet.from, outlet.to});
       bytes->resize(wrapping_bytes + std::min(outlet.ring.size(), largest_contents));
-      if (outlet.ring.was_full_before(outlet.ring.take(
-              std::as_writable_bytes(std::span(*bytes)).subspan(wrapping_bytes)))) {
-        m_board.seat(outlet.from).wake();
-      }
+      outlet.ring.take(std::as_writable_bytes(std::span(*bytes)).subspan(wrapping_bytes));
+      m_board.seat(outlet.from).wake();
       m_sending.emplace_back(bytes);
       parcels.push_back({outlet.rank, std::move(bytes)});
     }

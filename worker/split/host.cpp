@@ -1,5 +1,8 @@
 #include "worker/split/host.hpp"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <tuple>
 #include <utility>
@@ -17,6 +20,24 @@ constexpr Seconds short_spin = Milliseconds(0.05);
 /// For a part that waits, and for one that does not. An executor cuts either short.
 constexpr Seconds longest_doze = Milliseconds(1);
 constexpr Seconds longest_sleep = Milliseconds(20);
+
+constexpr std::chrono::microseconds short_slice{200};
+
+/// Since Linux 6.12, a thread with short time slices gets a busy core as soon as it wakes, and no
+/// larger share of it. Zero is the default. The C library has no declarations for this.
+void ask_for_slice(std::chrono::nanoseconds slice) {
+  struct {
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::int64_t runtime, deadline, period;
+  } attributes{};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
+    attributes.runtime = slice.count();
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+  }
+}
 
 FromRank news_from(std::size_t part, Outcome outcome) {
   try {
@@ -36,7 +57,7 @@ Host::Host(const Node& node, const Muster& muster)
       m_spinner(std::ranges::all_of(muster.berths, &Berth::has_own_cores)),
       m_board(muster.ranks, muster.ranks.at(muster.berths.at(0).part)),
       m_courier(m_board, muster) {
-  devices::Cores cores;
+  devices::Cores cores = muster.spare_cores;
   for (const Berth& berth : muster.berths) {
     Child& executor =
         m_executors.try_emplace(berth.part, node.scratch(), node.settings()).first->second;
@@ -52,6 +73,7 @@ Host::Host(const Node& node, const Muster& muster)
     cores = devices::set_union(cores, berth.cores);
   }
   std::ignore = node.topology().bind(getpid(), cores);
+  ask_for_slice(short_slice);
 }
 
 Host::~Host() {
@@ -59,6 +81,7 @@ Host::~Host() {
     executor.kill();
   }
   std::ignore = m_node.topology().bind(getpid(), m_former_cores);
+  ask_for_slice({});
 }
 
 void Host::pass_on(Letter letter) {
@@ -83,14 +106,15 @@ void Host::wait(Seconds at_most) {
   }
   const bool is_sending = m_courier.is_sending();
   const Seconds quiet = m_quiet.elapsed();
+  // Not even a yield, which could give the core to a kernel for good.
+  if (m_courier.has_work() || (m_urgency != Urgency::now && is_sending && quiet < short_spin)) {
+    return;
+  }
   if (m_urgency == Urgency::now && quiet < long_spin && m_spinner.is_advisable()) {
     m_spinner.turn(
         [this, before = changes_of_urgency()] { return changes_of_urgency() != before; });
   } else if (m_urgency == Urgency::now) {
     sleep(std::min(quiet / 8, longest_doze));
-  } else if (is_sending && quiet < short_spin) {
-    // A yield would give the core to a kernel for good.
-    return;
   } else if (is_sending || m_urgency == Urgency::soon) {
     // Each look costs a kernel some microseconds of one core, so the gaps double.
     sleep(std::clamp(quiet, short_spin, longest_doze));

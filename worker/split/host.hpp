@@ -16,8 +16,8 @@ namespace portune::worker::split {
 
 /// A rank's share of a split job: it watches its parts' executors, and carries their messages.
 ///
-/// The rank moves to its parts' cores. It spins there only while a part waits for it, and otherwise
-/// sleeps until an executor wakes it, so it takes no core from a kernel.
+/// The rank moves to its parts' cores and any spare ones. It spins there only while a part waits
+/// for it, and otherwise sleeps until an executor wakes it, so it takes no core from a kernel.
 class Host {
  public:
   Host(const Node& node, const Muster& muster);

@@ -33,8 +33,12 @@ struct Muster {
   std::vector<std::uint32_t> ranks;
   /// There is at least one.
   std::vector<Berth> berths;
+  /// Those of its host that no CPU part has.
+  devices::Cores spare_cores;
 
-  static auto fields(auto& self) { return std::tie(self.serial, self.ranks, self.berths); }
+  static auto fields(auto& self) {
+    return std::tie(self.serial, self.ranks, self.berths, self.spare_cores);
+  }
 };
 
 /// An order on its way to an executor, or an answer on its way back.

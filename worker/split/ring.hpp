@@ -56,8 +56,10 @@ class Ring {
 
  private:
   [[nodiscard]] std::span<std::byte> stretch_at(std::uint64_t position, std::size_t most) const {
+    // The other end can begin on one stretch while this one copies the next.
+    constexpr std::size_t longest = std::size_t{32} << 10U;
     const std::span<std::byte> rest = m_room.subspan(position % m_room.size());
-    return rest.first(std::min(most, rest.size()));
+    return rest.first(std::min({most, longest, rest.size()}));
   }
 
   Counters* m_counters;

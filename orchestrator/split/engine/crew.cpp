@@ -22,21 +22,28 @@ std::string name_of_part(const PlannedDevice& device) {
                      device.host);
 }
 
+/// Those of `cores` on a host that no CPU part has, `but` aside.
+devices::Cores unclaimed(devices::Cores cores, const std::string& host,
+                         const std::vector<JobPart>& parts, const DevicePlan& plan,
+                         const JobPart* but = nullptr) {
+  for (const JobPart& part : parts) {
+    const PlannedDevice& device = plan.devices[part.device];
+    if (&part != but && device.host == host && device.placed.info.is_cpu()) {
+      std::erase_if(cores, [&](unsigned core) {
+        return std::ranges::binary_search(device.placed.cores, core);
+      });
+    }
+  }
+  return cores;
+}
+
 /// A card's driver spins while it waits, so its executor keeps off the CPU parts' cores if it can.
 worker::split::Berth berth_for(std::size_t part, const std::vector<JobPart>& parts,
                                const DevicePlan& plan) {
   const PlannedDevice& own = plan.devices[parts[part].device];
   const devices::Cores& allowed =
       own.placed.info.is_cpu() ? own.placed.cores : plan.host_cores.at(own.host);
-  devices::Cores free = allowed;
-  for (std::size_t other = 0; other < parts.size(); ++other) {
-    const PlannedDevice& device = plan.devices[parts[other].device];
-    if (other != part && device.host == own.host && device.placed.info.is_cpu()) {
-      std::erase_if(free, [&](unsigned core) {
-        return std::ranges::binary_search(device.placed.cores, core);
-      });
-    }
-  }
+  const devices::Cores free = unclaimed(allowed, own.host, parts, plan, &parts[part]);
   const bool keeps_all = own.placed.info.is_cpu() || free.empty();
   return {.part = part,
           .device = own.placed.info,
@@ -70,7 +77,10 @@ Crew::Crew(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle
   std::vector<Rank> ranks;
   for (auto& [rank, own] : berths) {
     ranks.push_back(rank);
-    cluster.post(rank, wrapped(worker::split::Muster{serial, m_ranks, std::move(own)}));
+    const std::string& host = plan.devices[m_parts[own.front().part].device].host;
+    cluster.post(rank, wrapped(worker::split::Muster{
+                           serial, m_ranks, std::move(own),
+                           unclaimed(plan.host_cores.at(host), host, m_parts, plan)}));
   }
   // It overtakes what is posted.
   cluster.brief(ranks, {.job = scratch_name, .bundle = bundle, .settings = settings});

@@ -108,16 +108,16 @@ INSTANTIATE_TEST_SUITE_P(SplitJob, AnySplit,
                                            Setting{47, "x2x5x5", {1, 0, 2, 1}, 12},
                                            Setting{9, "x5x12x4", {1, 2}, 6}));
 
-// A row is larger than a ring, and four are larger than what a part is shifted through.
+// A row is larger than a ring, and than what a part is shifted through.
 TEST(SplitJob, LargeSlicesTravelAndShiftInPieces) {
   SplitRig rig({.ranks = 2});
-  SplitJob job = rig.open(mixer_of("7x270000x1x3x2"), sound_parts(2));
+  SplitJob job = rig.open(mixer_of("4x270000x1x3x2"), sound_parts(2));
   const auto there_and_back = [](const Checkpoint& checkpoint) {
-    return Course{checkpoint.step == 1 ? Split{3, 4} : Split{2, 5}};
+    return Course{checkpoint.step == 1 ? Split{2, 2} : Split{1, 3}};
   };
-  job.run({2, 5}, {.steer = there_and_back});
+  job.run({1, 3}, {.steer = there_and_back});
   const std::vector<std::string> moved = job.outputs();
-  job.run({7, 0});
+  job.run({4, 0});
   EXPECT_TRUE(job.outputs() == moved);
 }
 

@@ -73,12 +73,6 @@ void Exchange::send() {
   }
 }
 
-void Exchange::expect() {
-  for (const Route& route : m_routes.receives) {
-    m_postbox.expect(route.peer);
-  }
-}
-
 void Exchange::receive() {
   for (std::size_t i = 0; i < m_incoming.size(); ++i) {
     const Route& route = m_routes.receives[i];

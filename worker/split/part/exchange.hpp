@@ -21,8 +21,6 @@ class Exchange {
 
   void fetch();
   void send();
-  /// Has the rank take in what arrives until `receive`.
-  void expect();
   void receive();
 
  private:

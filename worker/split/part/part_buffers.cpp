@@ -7,12 +7,6 @@
 #include "worker/slices.hpp"
 
 namespace portune::worker::split {
-namespace {
-
-/// It stays in a CPU's cache, and takes a GPU longer to fill than to be told to.
-constexpr std::size_t bounce_bytes = std::size_t{4} << 20U;
-
-}  // namespace
 
 PartBuffers::PartBuffers(const Site& site, std::int64_t most_slices)
     : HeldBuffers(*site.device, site.declaration, {}), m_most_slices(most_slices) {
@@ -149,6 +143,8 @@ void PartBuffers::shift(Memory& memory, std::size_t from, std::size_t to, std::s
   if (from == to) {
     return;
   }
+  // It stays in a CPU core's cache, and takes a card longer to fill than to be told to.
+  const std::size_t bounce_bytes = std::size_t{device().info().is_cpu() ? 256U : 8192U} << 10U;
   if (!m_bounce) {
     m_bounce = device().allocate(bounce_bytes, 0);
   }

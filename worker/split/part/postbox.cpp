@@ -31,6 +31,11 @@ void Postbox::send(std::size_t to, std::span<const std::byte> bytes) {
   Peer& peer = m_peers.at(to);
   peer.unsent.push_back(bytes);
   ++m_unsent;
+  if (!m_board.is_local(to)) {
+    m_remote.push_back(&peer);
+    // It takes longer to wake than most halos take to copy.
+    alert_rank();
+  }
   push(to, peer);
 }
 
@@ -56,6 +61,7 @@ void Postbox::settle() {
   for (push_all(); m_unsent > 0; push_all()) {
     await([this] { return can_push(); });
   }
+  await_pickup();
   m_board.seat(m_own_part).set_urgency(Urgency::none);
 }
 
@@ -74,15 +80,16 @@ bool Postbox::meet_all(bool raise_hand) {
   return any_raised;
 }
 
-void Postbox::expect(std::size_t from) {
-  if (!m_board.is_local(from)) {
-    alert_rank(Urgency::soon);
+void Postbox::step_away() {
+  if (!m_remote.empty()) {
+    await_pickup();
+    m_board.seat(m_own_part).set_urgency(Urgency::soon);
   }
 }
 
-void Postbox::alert_rank(Urgency urgency) {
-  if (Seat& seat = m_board.seat(m_own_part); urgency > seat.urgency()) {
-    seat.set_urgency(urgency);
+void Postbox::alert_rank() {
+  if (Seat& seat = m_board.seat(m_own_part); seat.urgency() != Urgency::now) {
+    seat.set_urgency(Urgency::now);
     notify_rank();
   }
 }
@@ -111,6 +118,14 @@ bool Postbox::can_push() const {
   return m_unsent > 0 && std::ranges::any_of(m_peers, [](const auto& peer) {
            return !peer.second.unsent.empty() && !peer.second.outgoing.is_full();
          });
+}
+
+void Postbox::await_pickup() {
+  await([this] {
+    return std::ranges::all_of(m_remote,
+                               [](const Peer* peer) { return peer->outgoing.size() == 0; });
+  });
+  m_remote.clear();
 }
 
 void Postbox::await(const std::function<bool()>& is_ready) {

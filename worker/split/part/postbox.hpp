@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <vector>
 
 #include "core/device.hpp"
 #include "worker/split/protocol.hpp"
@@ -29,10 +30,10 @@ class Postbox {
   /// Returns once all parts have called it, and tells whether any of them raised its hand.
   bool meet_all(bool raise_hand = false);
 
-  /// Has the rank fetch what `from` sends while this part computes.
-  void expect(std::size_t from);
+  /// Before computing in mid-exchange: has the rank take what was sent, and keep looking meanwhile.
+  void step_away();
   /// Has the rank look out for messages until `settle`.
-  void alert_rank(Urgency urgency = Urgency::now);
+  void alert_rank();
 
   /// How long it has waited since the last call.
   Seconds take_waiting_time();
@@ -47,6 +48,8 @@ class Postbox {
   void push(std::size_t to, Peer& peer);
   void push_all();
   [[nodiscard]] bool can_push() const;
+  /// Once kernels fill the cores, the rank may not get one for milliseconds.
+  void await_pickup();
   void await(const std::function<bool()>& is_ready);
   /// Wakes whoever is at the other end of that part's rings.
   void notify(std::size_t part);
@@ -59,6 +62,8 @@ class Postbox {
   std::function<void()> m_wake_rank;
   std::map<std::size_t, Peer> m_peers;
   std::size_t m_unsent = 0;
+  /// The peers on other ranks that something has been sent to in this exchange.
+  std::vector<const Peer*> m_remote;
   Seconds m_waited{};
 };
 

@@ -181,7 +181,7 @@ void Runner::run_stage(RunQueue& queue, Position position) {
   finish_computing();
   exchange.send();
   if (early < stretches.size()) {
-    exchange.expect();
+    m_postbox.step_away();
     charge(m_times.exchanging);
     compute(stretches.back());
     finish_computing();
