@@ -25,6 +25,8 @@ using analysis::Forecasts;
 using analysis::Observation;
 using analysis::PortabilityModel;
 
+constexpr const char* same_size = "the same size";
+
 class Figures {
  public:
   void add_time(const std::string& name, const analysis::Forecast& forecast, double time_ms) {
@@ -88,14 +90,15 @@ class Trial {
         if (one.device == m_devices[source].device_class && one.extent != largest()) {
           smaller.push_back(one);
           const double growth = largest().work.value().amount / one.extent.work.value().amount;
-          score(model, {one}, source, fmt::format("1/{:.0f} of the work", growth));
+          score(model, {one}, source,
+                growth > 100 ? "under 1% of the work" : "1% of the work or more");
         }
       }
       if (smaller.size() > 1) {
         score(model, smaller, source, "all smaller sizes");
       }
       if (const Observation* full = at_largest(source)) {
-        score(model, {*full}, source, "the same size");
+        score(model, {*full}, source, same_size);
         score_unmeasured(source);
       }
     }
@@ -118,9 +121,11 @@ class Trial {
   void score(const PortabilityModel& model, std::vector<Observation> known, std::size_t source,
              const std::string& basis) {
     const Forecasts answer = model.predict({std::move(known), largest()}, m_devices);
-    const std::string from = fmt::format("from {} on {}: ", basis, m_labels[source]);
+    const std::string from =
+        fmt::format("from {} on {}: ", basis, is_cpu(source) ? "a CPU" : "a GPU");
     std::vector<std::pair<double, double>> all;
     std::vector<std::pair<double, double>> cpus;
+    std::vector<std::pair<double, double>> by_units;
     for (std::size_t device = 0; device < m_devices.size(); ++device) {
       const Observation* truth = at_largest(device);
       if (truth == nullptr || !answer.times[device]) {
@@ -135,11 +140,15 @@ class Trial {
       all.emplace_back(answer.times[device]->time_ms, truth->time_ms);
       if (is_cpu(device)) {
         cpus.push_back(all.back());
+        by_units.emplace_back(1.0 / truth->device.compute_units, truth->time_ms);
       }
     }
     m_figures.add_split(from + "split over all", all);
     if (cpus.size() > 1) {
       m_figures.add_split(from + "split over CPUs", cpus);
+      if (basis == same_size && source == 0) {
+        m_figures.add_split("baseline: split over CPUs by their compute units", by_units);
+      }
     }
   }
 

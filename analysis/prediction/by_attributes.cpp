@@ -7,7 +7,6 @@
 #include <functional>
 #include <vector>
 
-#include "analysis/prediction/knob.hpp"
 #include "analysis/prediction/traits.hpp"
 #include "core/attributes.hpp"
 
@@ -15,10 +14,10 @@ namespace portune::analysis {
 namespace {
 
 /// The deviation of the log time for a twin of an anchor, and what each unit of unlikeness adds.
-#define twin_deviation KNOB(TWIN, 0.08)
-#define unlike_deviation KNOB(UNL, 0.25)
+constexpr double twin_deviation = 0.08;
+constexpr double unlike_deviation = 0.25;
 /// Of the share of the time that goes to memory, around what the roofline says.
-#define memory_share_doubt KNOB(MSD, 0.4)
+constexpr double memory_share_doubt = 0.4;
 
 struct Speeds {
   double log_bandwidth = 0;
@@ -36,7 +35,6 @@ struct Opinion {
   double if_arithmetic = 0;
   double swing = 0;
   double variance = 0;
-  double weight = 0;
 };
 
 template <class Value>
@@ -44,8 +42,8 @@ double weighted_mean(std::span<const Opinion> opinions, Value value) {
   double sum = 0;
   double weights = 0;
   for (const Opinion& opinion : opinions) {
-    sum += opinion.weight * std::invoke(value, opinion);
-    weights += opinion.weight;
+    sum += std::invoke(value, opinion) / opinion.variance;
+    weights += 1 / opinion.variance;
   }
   return sum / weights;
 }
@@ -114,8 +112,7 @@ std::optional<Forecast> by_attributes(std::span<const Counter> attributes,
                                        2);
       opinions.push_back({.if_arithmetic = std::log(work_ms) + by_arithmetic,
                           .swing = speeds.log_bandwidth - wanted.log_bandwidth - by_arithmetic,
-                          .variance = variance,
-                          .weight = 1 / std::pow(variance, KNOB(WP, 1))});
+                          .variance = variance});
     }
   }
   if (opinions.empty()) {

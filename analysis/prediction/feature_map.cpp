@@ -9,8 +9,6 @@
 #include <map>
 #include <utility>
 
-#include "analysis/prediction/summaries.hpp"
-
 namespace portune::analysis {
 namespace {
 
@@ -67,8 +65,8 @@ double FeatureMap::Input::value_in(const Traits& traits) const {
   if (const auto found = traits.counters.find(name); found != traits.counters.end()) {
     return found->second;
   }
-  const double usual = intercept + slope * std::log(traits.time_ms);
-  return std::clamp(std::copysign(early_knee * std::expm1(std::abs(usual)), usual), least, most);
+  const double bent = usual.at(std::log(traits.time_ms));
+  return std::clamp(std::copysign(early_knee * std::expm1(std::abs(bent)), bent), least, most);
 }
 
 FeatureMap::FeatureMap(std::span<const Traits> examples, std::span<const std::string> counters) {
@@ -95,9 +93,7 @@ FeatureMap::FeatureMap(std::span<const Traits> examples, std::span<const std::st
                 .middle_rate = size_quantile(rates, middle_quantile)};
     std::ranges::transform(values, values.begin(),
                            [&](double value) { return bend(value, early_knee); });
-    const Line line = fit_line(log_times, values);
-    input.intercept = line.intercept;
-    input.slope = line.slope;
+    input.usual = fit_line(log_times, values);
     by_spread.emplace_back(moments_of(values).deviation, std::move(input));
   }
   std::ranges::stable_sort(by_spread, std::greater(), &std::pair<double, Input>::first);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/prediction/ratio_process.hpp"
+#include "analysis/prediction/summaries.hpp"
 #include "analysis/prediction/traits.hpp"
 
 namespace portune::analysis {
@@ -38,9 +39,8 @@ class FeatureMap {
     double late = 0;
     /// Likewise for it over the time.
     double middle_rate = 0;
-    /// The line of the early bend against the log time.
-    double intercept = 0;
-    double slope = 0;
+    /// Its early bend against the log time.
+    Line usual;
 
     [[nodiscard]] double value_in(const Traits& traits) const;
   };

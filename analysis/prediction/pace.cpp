@@ -20,6 +20,8 @@ constexpr double unprobed_launch_ms = 0.01;
 /// A launch does at least this share of work, however short it is.
 constexpr double least_work_share = 0.2;
 
+constexpr std::size_t least_idle_kernels = 3;
+
 /// What one of something takes, at a probed rate of so many in a nanosecond; 0 if there is none.
 double ms_for_one(std::span<const Counter> attributes, std::string_view rate) {
   const double per_ns = value_of(attributes, rate).value_or(0);
@@ -41,6 +43,7 @@ Pace::Pace(std::span<const Counter> attributes, std::span<const Observation* con
         m_launch_ms, (1 - least_work_share) * observation->time_ms / launches_of(*observation));
   }
   learn_rates(measured);
+  learn_launch(measured);
   learn_growing_counters(measured);
 }
 
@@ -73,6 +76,22 @@ void Pace::learn_rates(std::span<const Observation* const> measured) {
       m_byte_ms = std::exp(middle);
       m_operation_ms = m_byte_ms * bytes_per_operation;
     }
+  }
+}
+
+/// A real kernel with next to nothing to do tells the overhead better than the probe's empty one.
+void Pace::learn_launch(std::span<const Observation* const> measured) {
+  std::vector<double> launch_ms;
+  for (const Observation* observation : measured) {
+    const std::optional<double> work_ms = usual_ms(observation->extent);
+    const double launches = launches_of(*observation);
+    if (work_ms && *work_ms < std::min(observation->time_ms / 2, launches * m_launch_ms)) {
+      launch_ms.push_back((observation->time_ms - *work_ms) / launches);
+    }
+  }
+  if (launch_ms.size() >= least_idle_kernels) {
+    m_launch_ms = median(launch_ms);
+    m_knows_launch = true;
   }
 }
 

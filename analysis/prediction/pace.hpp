@@ -18,7 +18,7 @@ class Pace {
 
   /// What a launch takes with no work in it.
   [[nodiscard]] double launch_ms() const { return m_launch_ms; }
-  /// Whether that was probed. Otherwise it is a guess.
+  /// Whether that was probed or measured. Otherwise it is a guess.
   [[nodiscard]] bool knows_launch() const { return m_knows_launch; }
   /// What that work usually takes, less the launches. Nothing if the work or the rates are unknown.
   [[nodiscard]] std::optional<double> usual_ms(const Extent& extent) const;
@@ -31,6 +31,7 @@ class Pace {
 
  private:
   void learn_rates(std::span<const Observation* const> measured);
+  void learn_launch(std::span<const Observation* const> measured);
   void learn_growing_counters(std::span<const Observation* const> measured);
 
   double m_launch_ms = 0;

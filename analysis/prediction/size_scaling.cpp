@@ -9,7 +9,6 @@
 #include <cmath>
 #include <vector>
 
-#include "analysis/prediction/knob.hpp"
 #include "analysis/prediction/traits.hpp"
 #include "core/imported.hpp"
 #include "core/launch_counter_names.hpp"
@@ -21,14 +20,14 @@ namespace {
 /// Between two measurements of the same thing.
 constexpr double repeat_deviation = 0.02;
 /// What caches and idle units add to it, for each factor of e between two sizes.
-#define drift_deviation KNOB(DRIFT, 0.06)
-#define probed_launch_doubt KNOB(PLD, 0.5)
+constexpr double drift_deviation = 0.09;
+constexpr double probed_launch_doubt = 0.5;
 constexpr double guessed_launch_doubt = 1.5;
 /// Of a workload's rate around the device's usual one, and where there is none.
 constexpr double usual_rate_doubt = 1.2;
 constexpr double unknown_rate_doubt = 3;
 /// Of the power, around 1. Sizes alone may hide a square or a cube.
-#define work_power_doubt KNOB(WPD, 0.05)
+constexpr double work_power_doubt = 0.05;
 constexpr double size_power_doubt = 0.5;
 
 /// Sizes by these names repeat a launch, and do not make it larger.
@@ -130,7 +129,7 @@ std::pair<Law, Eigen::Matrix3d> fit_law(const Law& prior, const Law& doubts,
     for (const LaunchTime& launch : launches) {
       const LawValue value = law_at(law, launch.log_growth);
       const double deviation =
-          std::hypot(repeat_deviation, KNOB(FAR, 0.5) * drift_deviation * launch.log_growth);
+          std::hypot(repeat_deviation, drift_deviation / 2 * launch.log_growth);
       const double weight = 1 / (deviation * deviation);
       curvature += weight * value.gradient * value.gradient.transpose();
       pull += weight * (launch.log_ms - value.log_ms) * value.gradient;

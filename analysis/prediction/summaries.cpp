@@ -16,15 +16,25 @@ Moments moments_of(std::span<const double> values) {
   return {mean, std::sqrt(squares / count)};
 }
 
-Line fit_line(std::span<const double> xs, std::span<const double> ys) {
-  const Moments x = moments_of(xs);
-  const Moments y = moments_of(ys);
-  double covariance = 0;
-  for (std::size_t i = 0; i < xs.size(); ++i) {
-    covariance += (xs[i] - x.mean) * (ys[i] - y.mean) / static_cast<double>(xs.size());
-  }
-  const double slope = x.deviation > 1e-9 ? covariance / (x.deviation * x.deviation) : 0;
-  return {y.mean - slope * x.mean, slope};
+Line fit_line(std::span<const double> xs, std::span<const double> ys,
+              std::span<const double> weights) {
+  const auto mean_of = [&](auto term) {
+    double sum = 0;
+    double total = 0;
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+      const double weight = weights.empty() ? 1 : weights[i];
+      sum += weight * term(xs[i], ys[i]);
+      total += weight;
+    }
+    return sum / total;
+  };
+  const double mean_x = mean_of([](double x, double) { return x; });
+  const double mean_y = mean_of([](double, double y) { return y; });
+  const double variance = mean_of([&](double x, double) { return (x - mean_x) * (x - mean_x); });
+  const double covariance =
+      mean_of([&](double x, double y) { return (x - mean_x) * (y - mean_y); });
+  const double slope = variance > 1e-18 ? covariance / variance : 0;
+  return {mean_y - slope * mean_x, slope};
 }
 
 double weighted_quantile(std::vector<Weighted> values, double share) {

@@ -16,10 +16,13 @@ struct Moments {
 struct Line {
   double intercept = 0;
   double slope = 0;
+
+  [[nodiscard]] double at(double x) const { return intercept + slope * x; }
 };
 
-/// By least squares; level if `xs` do not vary.
-[[nodiscard]] Line fit_line(std::span<const double> xs, std::span<const double> ys);
+/// By least squares, with equal weights if none are given; level if `xs` do not vary.
+[[nodiscard]] Line fit_line(std::span<const double> xs, std::span<const double> ys,
+                            std::span<const double> weights = {});
 
 struct Weighted {
   double value = 0;

@@ -22,6 +22,10 @@ constexpr std::size_t most_outcomes = 64;
 constexpr double range_margin = 0.1;
 /// The deviation of a log ratio of which one group is all that is known.
 constexpr double blind_deviation = 0.5;
+/// A time leans from its median by at most this factor, so that it still serves as a time.
+constexpr double most_lean = 5;
+/// Errors are taken to grow with the process's doubt, up to this many times.
+constexpr double most_doubt = 4;
 /// A query is novel if the process is this many times less sure of it than of any left-out case.
 constexpr double novelty_factor = 1.5;
 
@@ -57,63 +61,82 @@ Traits traits_on(const Case& entry, std::size_t source) {
   return traits;
 }
 
-}  // namespace
-
-std::optional<Transfer> Transfer::fit(const TrainingSet& training, std::size_t source,
-                                      std::span<const std::string> counters) {
-  std::vector<Traits> examples;
-  std::vector<std::size_t> groups;
-  FeatureRows log_ratios(training.devices().size());
-  for (const Case* entry : cases_to_learn_from(training, source)) {
-    examples.push_back(traits_on(*entry, source));
-    groups.push_back(entry->group);
-    std::vector<double> row(log_ratios.width(), unmeasured);
-    for (std::size_t target = 0; target < row.size(); ++target) {
-      if (target != source && entry->on[target] != nullptr) {
-        row[target] = std::log(entry->on[target]->time_ms) - std::log(entry->on[source]->time_ms);
-      }
-    }
-    log_ratios.push_back(row);
-  }
-  if (examples.empty()) {
-    return std::nullopt;
-  }
-  FeatureMap map(examples, counters);
+FeatureRows features_of(std::span<const Traits> examples, const FeatureMap& map) {
   FeatureRows rows(map.features(examples.front()).size());
   for (const Traits& example : examples) {
     rows.push_back(map.features(example));
   }
-  RatioProcess process(map.terms(), rows, groups, log_ratios);
-  return Transfer(source, groups, std::move(log_ratios), std::move(map), std::move(process));
+  return rows;
 }
 
-Transfer::Transfer(std::size_t source, std::span<const std::size_t> groups, FeatureRows log_ratios,
-                   FeatureMap map, RatioProcess process)
-    : m_source(source),
-      m_log_ratios(std::move(log_ratios)),
-      m_map(std::move(map)),
-      m_process(std::move(process)),
-      m_records(m_log_ratios.width()) {
-  for (std::size_t target = 0; target < m_records.size(); ++target) {
-    Record& record = m_records[target];
+}  // namespace
+
+std::optional<Transfer> Transfer::fit(const TrainingSet& training, std::size_t source,
+                                      std::span<const std::string> counters) {
+  const std::vector<const Case*> cases = cases_to_learn_from(training, source);
+  if (cases.empty()) {
+    return std::nullopt;
+  }
+  return Transfer(source, lessons_from(cases, source), counters);
+}
+
+Transfer::Lessons Transfer::lessons_from(std::span<const Case* const> cases, std::size_t source) {
+  const std::size_t devices = cases.front()->on.size();
+  Lessons lessons{.departures = FeatureRows(devices), .records = std::vector<Record>(devices)};
+  for (const Case* entry : cases) {
+    lessons.examples.push_back(traits_on(*entry, source));
+    lessons.groups.push_back(entry->group);
+  }
+  const auto log_ratio = [&](std::size_t row, std::size_t target) {
+    const Case& entry = *cases[row];
+    return target == source || entry.on[target] == nullptr
+               ? unmeasured
+               : std::log(entry.on[target]->time_ms) - std::log(entry.on[source]->time_ms);
+  };
+  for (std::size_t target = 0; target < devices; ++target) {
+    std::vector<double> times_ms;
     std::vector<double> ratios;
-    std::vector<double> errors;
-    std::set<std::size_t> seen;
-    for (std::size_t row = 0; row < groups.size(); ++row) {
-      if (const double ratio = m_log_ratios[row][target]; !std::isnan(ratio)) {
+    std::set<std::size_t> groups;
+    for (std::size_t row = 0; row < cases.size(); ++row) {
+      if (const double ratio = log_ratio(row, target); !std::isnan(ratio)) {
+        times_ms.push_back(lessons.examples[row].time_ms);
         ratios.push_back(ratio);
-        seen.insert(groups[row]);
+        groups.insert(lessons.groups[row]);
       }
+    }
+    if (!ratios.empty()) {
+      lessons.records[target] = {.curve = RatioCurve(times_ms, ratios),
+                                 .range = {std::ranges::min(ratios), std::ranges::max(ratios)},
+                                 .group_count = groups.size()};
+    }
+  }
+  for (std::size_t row = 0; row < cases.size(); ++row) {
+    std::vector<double> departures(devices);
+    for (std::size_t target = 0; target < devices; ++target) {
+      departures[target] =
+          log_ratio(row, target) - lessons.records[target].curve.at(lessons.examples[row].time_ms);
+    }
+    lessons.departures.push_back(departures);
+  }
+  return lessons;
+}
+
+Transfer::Transfer(std::size_t source, Lessons lessons, std::span<const std::string> counters)
+    : m_source(source),
+      m_lessons(std::move(lessons)),
+      m_map(m_lessons.examples, counters),
+      m_process(m_map.terms(), features_of(m_lessons.examples, m_map), m_lessons.groups,
+                m_lessons.departures) {
+  for (std::size_t target = 0; target < m_lessons.records.size(); ++target) {
+    Record& record = m_lessons.records[target];
+    std::vector<double> errors;
+    for (std::size_t row = 0; row < m_lessons.groups.size(); ++row) {
       if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
-        errors.push_back(ratios.back() - left_out->mean);
+        errors.push_back(m_lessons.departures[row][target] - left_out->mean);
         record.largest_deviation = std::max(record.largest_deviation, left_out->deviation);
       }
     }
-    record.group_count = seen.size();
     record.median_error = errors.empty() ? 0 : median(errors);
-    if (!ratios.empty()) {
-      record.range = {std::ranges::min(ratios), std::ranges::max(ratios)};
-    }
   }
 }
 
@@ -125,20 +148,24 @@ Transfer::Result Transfer::predict(const Observation& on_source) const {
   for (std::size_t target = 0; target < predicted.size(); ++target) {
     if (predicted[target]) {
       // Trends go on for ever, and ratios between devices do not.
-      const auto [least, most] = m_records[target].range;
+      const auto [least, most] = m_lessons.records[target].range;
       const double margin = (most - least) * range_margin;
       medians[target] = predicted[target]->mean =
-          std::clamp(predicted[target]->mean, least - margin, most + margin);
+          std::clamp(m_lessons.records[target].curve.at(traits.time_ms) + predicted[target]->mean,
+                     least - margin, most + margin);
     }
   }
   const std::vector<double> alike = likenesses(features, predicted);
   std::vector<Interval> intervals(predicted.size());
+  std::vector<Interval> bounds(predicted.size());
   for (std::size_t target = 0; target < predicted.size(); ++target) {
     if (predicted[target]) {
       intervals[target] = interval(target, *predicted[target], alike);
+      bounds[target] = {std::max(intervals[target].low, medians[target] - std::log(most_lean)),
+                        std::min(intervals[target].high, medians[target] + std::log(most_lean))};
     }
   }
-  const std::vector<double> chosen = hedged(medians, intervals, outcomes(predicted, alike));
+  const std::vector<double> chosen = hedged(medians, bounds, outcomes(predicted, alike));
 
   Result result{.times = std::vector<std::optional<Forecast>>(predicted.size()),
                 .oddities = m_map.excesses(traits)};
@@ -164,7 +191,8 @@ std::vector<double> Transfer::likenesses(
     std::vector<double> differences = {0};
     for (std::size_t target = 0; target < predicted.size(); ++target) {
       if (const std::optional<Prediction>& left_out = m_process.left_out(row, target)) {
-        differences.push_back(predicted[target]->mean - left_out->mean);
+        differences.push_back(predicted[target]->mean - left_out->mean -
+                              m_lessons.records[target].curve.at(m_lessons.examples[row].time_ms));
       }
     }
     distances[row] =
@@ -183,8 +211,8 @@ std::optional<double> Transfer::error_at(std::size_t row, std::size_t target,
   if (!left_out) {
     return std::nullopt;
   }
-  return (m_log_ratios[row][target] - left_out->mean - bias) * predicted.deviation /
-         left_out->deviation;
+  return (m_lessons.departures[row][target] - left_out->mean - bias) *
+         std::min(predicted.deviation / left_out->deviation, most_doubt);
 }
 
 Interval Transfer::interval(std::size_t target, const Prediction& predicted,
@@ -197,7 +225,7 @@ Interval Transfer::interval(std::size_t target, const Prediction& predicted,
     }
   }
   // Few groups show less than the whole spread, and one shows none.
-  const auto groups = static_cast<double>(m_records[target].group_count);
+  const auto groups = static_cast<double>(m_lessons.records[target].group_count);
   const double tail = 0.1 * groups / (groups + 3);
   const auto reach = [&](double share, double sign) {
     const double seen = errors.empty() ? 0 : std::max(0.0, sign * weighted_quantile(errors, share));
@@ -221,7 +249,8 @@ std::vector<Outcome> Transfer::outcomes(std::span<const std::optional<Prediction
       if (const std::optional<Prediction>& expected = predicted[target]) {
         outcome.log_times[target] =
             expected->mean +
-            error_at(row, target, *expected, m_records[target].median_error).value_or(unmeasured);
+            error_at(row, target, *expected, m_lessons.records[target].median_error)
+                .value_or(unmeasured);
       }
     }
   }
@@ -232,7 +261,7 @@ bool Transfer::is_novel(std::span<const std::optional<Prediction>> predicted) co
   std::size_t judged = 0;
   std::size_t novel = 0;
   for (std::size_t target = 0; target < predicted.size(); ++target) {
-    if (const double known = m_records[target].largest_deviation; known > 0) {
+    if (const double known = m_lessons.records[target].largest_deviation; known > 0) {
       ++judged;
       novel += predicted[target]->deviation > novelty_factor * known ? 1U : 0U;
     }

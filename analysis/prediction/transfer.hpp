@@ -10,6 +10,7 @@
 #include "analysis/prediction/feature_map.hpp"
 #include "analysis/prediction/forecast.hpp"
 #include "analysis/prediction/hedging.hpp"
+#include "analysis/prediction/ratio_curve.hpp"
 #include "analysis/prediction/ratio_process.hpp"
 #include "analysis/prediction/training_set.hpp"
 
@@ -34,8 +35,26 @@ class Transfer {
   [[nodiscard]] Result predict(const Observation& on_source) const;
 
  private:
-  Transfer(std::size_t source, std::span<const std::size_t> groups, FeatureRows log_ratios,
-           FeatureMap map, RatioProcess process);
+  /// What is known of a target from the cases that have it.
+  struct Record {
+    RatioCurve curve;
+    Interval range;
+    std::size_t group_count = 0;
+    double median_error = 0;
+    double largest_deviation = 0;
+  };
+
+  /// The cases, as the process learns from them.
+  struct Lessons {
+    std::vector<Traits> examples;
+    std::vector<std::size_t> groups;
+    /// A column for each device: the log ratio less its curve. The source's is all NaN.
+    FeatureRows departures;
+    std::vector<Record> records;
+  };
+
+  [[nodiscard]] static Lessons lessons_from(std::span<const Case* const> cases, std::size_t source);
+  Transfer(std::size_t source, Lessons lessons, std::span<const std::string> counters);
 
   /// For each case, how much its errors say about a query with those features and predictions.
   [[nodiscard]] std::vector<double> likenesses(
@@ -52,20 +71,10 @@ class Transfer {
                                               std::span<const double> likenesses) const;
   [[nodiscard]] bool is_novel(std::span<const std::optional<Prediction>> predicted) const;
 
-  /// What is known of each target from the cases that have it.
-  struct Record {
-    Interval range;
-    std::size_t group_count = 0;
-    double median_error = 0;
-    double largest_deviation = 0;
-  };
-
   std::size_t m_source;
-  /// A row for each case, with a column for each device. The source's is all NaN.
-  FeatureRows m_log_ratios;
+  Lessons m_lessons;
   FeatureMap m_map;
   RatioProcess m_process;
-  std::vector<Record> m_records;
 };
 
 }  // namespace portune::analysis
