@@ -11,7 +11,7 @@ namespace {
 
 /// A step takes this many ratios, and must leave at most this share of a level's error.
 constexpr std::size_t least_ratios = 12;
-constexpr double most_error_share = 0.7;
+constexpr double most_error_share = 0.5;
 constexpr int middles = 8;
 constexpr int line_reweightings = 12;
 
