@@ -46,8 +46,8 @@ class DeviceWorker final : public Worker {
   void refer(const Referral& referral);
   void brief(const Briefing& briefing);
   void place(const Placement& placement);
-  void take(split::ToRank message);
-  void report(const split::FromRank& news);
+  void take(splitting::ToRank message);
+  void report(const splitting::FromRank& news);
   void seat_background_work();
   /// Runs `work` on a device's lane, if it still has one, and gives the device up if that throws.
   template <class Work>
@@ -59,7 +59,7 @@ class DeviceWorker final : public Worker {
   /// Why there is no node.
   std::string m_trouble;
   std::map<Slot, std::unique_ptr<Lane>> m_lanes;
-  std::optional<split::Host> m_split;
+  std::optional<splitting::Host> m_split;
   std::optional<Claim> m_starved;
   bool m_kept_waiting = false;
 };
@@ -79,34 +79,35 @@ void DeviceWorker::on_lane(Slot slot, Work work) {
 }
 
 void DeviceWorker::accept(const ToWorker& message) {
-  std::visit(
-      Overloaded{
-          [](const Heartbeat&) {},
-          [](const Release&) {},
-          [this](const SplitMessage& wrapped) { take(wire::decode<split::ToRank>(wrapped.bytes)); },
-          [this](const Briefing& briefing) { brief(briefing); },
-          [this](const Placement& placement) { place(placement); },
-          [this](const Referral& referral) { refer(referral); },
-          [this](const Recess&) {
-            m_examiner.reset();
-            m_split.reset();
-            m_lanes.clear();
-            m_starved.reset();
-            m_outbox.emplace_back(Rested{});
-          },
-          [this](const Dismissal&) {
-            m_examiner.reset();
-            m_split.reset();
-            m_lanes.clear();
-            m_starved.reset();
-            m_node.reset();
-            m_outbox.emplace_back(Farewell{});
-          },
-          [this](const auto& for_lane) {
-            on_lane(for_lane.slot, [&](Lane& lane) { lane.accept(for_lane); });
-          },
-      },
-      message);
+  std::visit(Overloaded{
+                 [](const Heartbeat&) {},
+                 [](const Release&) {},
+                 [this](const SplitMessage& wrapped) {
+                   take(wire::decode<splitting::ToRank>(wrapped.bytes));
+                 },
+                 [this](const Briefing& briefing) { brief(briefing); },
+                 [this](const Placement& placement) { place(placement); },
+                 [this](const Referral& referral) { refer(referral); },
+                 [this](const Recess&) {
+                   m_examiner.reset();
+                   m_split.reset();
+                   m_lanes.clear();
+                   m_starved.reset();
+                   m_outbox.emplace_back(Rested{});
+                 },
+                 [this](const Dismissal&) {
+                   m_examiner.reset();
+                   m_split.reset();
+                   m_lanes.clear();
+                   m_starved.reset();
+                   m_node.reset();
+                   m_outbox.emplace_back(Farewell{});
+                 },
+                 [this](const auto& for_lane) {
+                   on_lane(for_lane.slot, [&](Lane& lane) { lane.accept(for_lane); });
+                 },
+             },
+             message);
 }
 
 std::vector<ToRoot> DeviceWorker::advance() {
@@ -177,24 +178,24 @@ void DeviceWorker::place(const Placement& placement) {
   }
 }
 
-void DeviceWorker::take(split::ToRank message) {
-  if (const auto* muster = std::get_if<split::Muster>(&message)) {
+void DeviceWorker::take(splitting::ToRank message) {
+  if (const auto* muster = std::get_if<splitting::Muster>(&message)) {
     try {
       if (!m_node) {
         throw SystemError(m_trouble);
       }
       m_split.emplace(*m_node, *muster);
     } catch (const std::exception& error) {
-      report(split::Mishap{muster->berths.at(0).part, error.what()});
+      report(splitting::Mishap{muster->berths.at(0).part, error.what()});
     }
   } else if (m_split) {
-    m_split->pass_on(std::get<split::Letter>(std::move(message)));
+    m_split->pass_on(std::get<splitting::Letter>(std::move(message)));
   }
 }
 
-void DeviceWorker::report(const split::FromRank& news) {
+void DeviceWorker::report(const splitting::FromRank& news) {
   m_outbox.emplace_back(SplitMessage{wire::encode(news)});
-  if (std::holds_alternative<split::Mishap>(news)) {
+  if (std::holds_alternative<splitting::Mishap>(news)) {
     m_split.reset();
   }
 }

@@ -58,34 +58,34 @@ Reply Service::answer(const Request& request) {
           [&](const request::Open& opening) { return open(opening); },
           [&](const request::Compile& compile) { return get<Compiler>(m_role).serve(compile); },
           [&](const SplitFrame& frame) -> Reply {
-            return SplitFrame{wire::encode(answer(wire::decode<split::Order>(frame.bytes)))};
+            return SplitFrame{wire::encode(answer(wire::decode<splitting::Order>(frame.bytes)))};
           },
           [&](const auto& measuring) { return get<Bench>(m_role).serve(measuring); },
       },
       request);
 }
 
-split::Answer Service::answer(const split::Order& order) {
+splitting::Answer Service::answer(const splitting::Order& order) {
   const Overloaded serve{
-      [&](const split::order::Sketch& sketch) -> split::Answer {
+      [&](const splitting::order::Sketch& sketch) -> splitting::Answer {
         pulse(Activity::host);
         load(sketch.bundle_file, sketch.language);
         pulse(Activity::compiling);
         const Declaration declaration = m_problem.workload->declare();
-        split::answer::Outlines all;
+        splitting::answer::Outlines all;
         for (const Values& configuration : sketch.configurations) {
           all.outlines.push_back(
-              split::outline_of(*m_problem.workload, declaration, configuration));
+              splitting::outline_of(*m_problem.workload, declaration, configuration));
         }
         return all;
       },
-      [&](const split::order::Join& join) -> split::Answer {
+      [&](const splitting::order::Join& join) -> splitting::Answer {
         std::ignore = open(join.opening);
         const auto wake_rank = [this] { send(m_beat); };
-        return split::answer::Outlines{
-            {m_role.emplace<split::Part>(m_site.value(), join, wake_rank).outline()}};
+        return splitting::answer::Outlines{
+            {m_role.emplace<splitting::Part>(m_site.value(), join, wake_rank).outline()}};
       },
-      [&](const auto& for_part) { return get<split::Part>(m_role).serve(for_part); },
+      [&](const auto& for_part) { return get<splitting::Part>(m_role).serve(for_part); },
   };
   try {
     return std::visit(serve, order);
@@ -138,7 +138,7 @@ void Service::send(const Reply& reply) {
 }
 
 void Service::pulse(Activity activity) {
-  auto* part = std::get_if<split::Part>(&m_role);
+  auto* part = std::get_if<splitting::Part>(&m_role);
   m_beat.activity = part != nullptr ? part->observe(activity) : activity;
   if (m_beat != m_last_sent || m_since_sent.elapsed() >= beat_interval) {
     send(m_beat);

@@ -19,7 +19,7 @@ class Service {
 
  private:
   [[nodiscard]] Reply answer(const Request& request);
-  [[nodiscard]] split::Answer answer(const split::Order& order);
+  [[nodiscard]] splitting::Answer answer(const splitting::Order& order);
   [[nodiscard]] Reply open(const request::Open& request);
   void load(const std::string& bundle_file, std::optional<Language> language);
   void send(const Reply& reply);
@@ -33,7 +33,7 @@ class Service {
   ProblemBundle m_bundle;
   Problem m_problem;
   std::optional<Site> m_site;
-  std::variant<std::monostate, Compiler, Bench, split::Part> m_role;
+  std::variant<std::monostate, Compiler, Bench, splitting::Part> m_role;
 };
 
 }  // namespace portune::worker

@@ -6,7 +6,7 @@
 
 #include "core/wire.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// Follows the mark.
@@ -98,4 +98,4 @@ void Courier::hand_on(Inlet& inlet) {
   }
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -12,7 +12,7 @@
 #include "worker/split/messages.hpp"
 #include "worker/split/switchboard.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// Stands in for other ranks' parts: turns rings into parcels, and parcels into rings.
 class Courier {
@@ -54,4 +54,4 @@ class Courier {
   std::vector<std::weak_ptr<const std::string>> m_sending;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -10,7 +10,7 @@
 #include "core/error.hpp"
 #include "worker/split/protocol.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// On the cores of a part that waits. One that waits longer has time to spare for a late start.
@@ -166,4 +166,4 @@ std::uint32_t Host::changes_of_urgency() const {
   return changes;
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

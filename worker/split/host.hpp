@@ -12,7 +12,7 @@
 #include "worker/split/spinner.hpp"
 #include "worker/split/switchboard.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// A rank's share of a split job: it watches its parts' executors, and carries their messages.
 ///
@@ -49,4 +49,4 @@ class Host {
   Stopwatch m_quiet;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

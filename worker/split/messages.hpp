@@ -9,7 +9,7 @@
 
 #include "worker/messages.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// A part that a rank is to keep an executor for.
 struct Berth {
@@ -61,4 +61,4 @@ struct Mishap {
 using ToRank = std::variant<Muster, Letter>;
 using FromRank = std::variant<Letter, Mishap>;
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -16,10 +16,11 @@ std::vector<Outline> outline_job(const ProblemBundle& bundle, Language language,
   const std::filesystem::path file = scratch.path() / "problem";
   write_file(file, wire::encode(bundle));
   Child child(scratch.path(), {});
-  const split::Order sketch = split::order::Sketch{file, language, configurations};
+  const splitting::Order sketch = splitting::order::Sketch{file, language, configurations};
   child.ask(SplitFrame{wire::encode(sketch)});
   const Reply reply = reply_or_throw(child.await());
-  return get<split::answer::Outlines>(wire::decode<split::Answer>(get<SplitFrame>(reply).bytes))
+  return get<splitting::answer::Outlines>(
+             wire::decode<splitting::Answer>(get<SplitFrame>(reply).bytes))
       .outlines;
 }
 

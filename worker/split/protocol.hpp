@@ -12,7 +12,7 @@
 #include "worker/split/outline.hpp"
 #include "worker/split/part_times.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// Each part's slices, in order along the axis. An idle part's are empty.
 using Layout = std::vector<Range>;
@@ -145,4 +145,4 @@ struct Echoed {
 using Answer = std::variant<answer::Outlines, answer::Progress, answer::Finding, answer::Contents,
                             answer::Echoed>;
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <span>
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 inline constexpr std::size_t cache_line = 64;
 
@@ -66,4 +66,4 @@ class Ring {
   std::span<std::byte> m_room;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

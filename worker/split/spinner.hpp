@@ -5,7 +5,7 @@
 
 #include "core/time.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// Waits actively, and yields at each turn, since a rank and its executor may share one core.
 ///
@@ -35,4 +35,4 @@ class Spinner {
   std::optional<Stopwatch> m_since_crowded;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -8,12 +8,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <ctime>
 #include <tuple>
 
 #include "core/error.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// Most halos fit a ring whole. In a job of many parts, the rings of one stay within 32 MiB.
@@ -33,9 +34,9 @@ void Seat::wake() {
 
 // std::atomic::wait has no time limit, and does not reach other processes.
 void Seat::sleep(Seconds at_most) {
-  const auto [seconds, nanoseconds] =
+  const std::ldiv_t time =
       std::ldiv(std::chrono::ceil<std::chrono::nanoseconds>(at_most).count(), std::nano::den);
-  const timespec limit{seconds, nanoseconds};
+  const timespec limit{time.quot, time.rem};
   syscall(SYS_futex, &m_asleep, FUTEX_WAIT, 1, &limit, nullptr, 0);
 }
 
@@ -87,4 +88,4 @@ std::size_t Switchboard::ring_offset(std::size_t number) const {
   return cache_line + parts() * sizeof(Seat) + number * (sizeof(Ring::Counters) + m_ring_bytes);
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

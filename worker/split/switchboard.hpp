@@ -11,7 +11,7 @@
 #include "core/time.hpp"
 #include "worker/split/ring.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// How much a part needs its rank to look for messages.
 enum class Urgency : std::uint8_t {
@@ -82,4 +82,4 @@ class Switchboard {
   std::span<std::byte> m_memory;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

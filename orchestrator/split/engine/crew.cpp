@@ -38,8 +38,8 @@ devices::Cores unclaimed(devices::Cores cores, const std::string& host,
 }
 
 /// A card's driver spins while it waits, so its executor keeps off the CPU parts' cores if it can.
-worker::split::Berth berth_for(std::size_t part, const std::vector<JobPart>& parts,
-                               const DevicePlan& plan) {
+worker::splitting::Berth berth_for(std::size_t part, const std::vector<JobPart>& parts,
+                                   const DevicePlan& plan) {
   const PlannedDevice& own = plan.devices[parts[part].device];
   const devices::Cores& allowed =
       own.placed.info.is_cpu() ? own.placed.cores : plan.host_cores.at(own.host);
@@ -52,7 +52,7 @@ worker::split::Berth berth_for(std::size_t part, const std::vector<JobPart>& par
           .has_own_cores = !keeps_all || free == allowed};
 }
 
-worker::SplitMessage wrapped(const worker::split::ToRank& message) {
+worker::SplitMessage wrapped(const worker::splitting::ToRank& message) {
   return {wire::encode(message)};
 }
 
@@ -70,7 +70,7 @@ Crew::Crew(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle
     m_names.push_back(name_of_part(plan.devices[part.device]));
   }
   require_everyone();
-  std::map<Rank, std::vector<worker::split::Berth>> berths;
+  std::map<Rank, std::vector<worker::splitting::Berth>> berths;
   for (const std::size_t part : everyone()) {
     berths[m_ranks[part]].push_back(berth_for(part, m_parts, plan));
   }
@@ -78,7 +78,7 @@ Crew::Crew(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle
   for (auto& [rank, own] : berths) {
     ranks.push_back(rank);
     const std::string& host = plan.devices[m_parts[own.front().part].device].host;
-    cluster.post(rank, wrapped(worker::split::Muster{
+    cluster.post(rank, wrapped(worker::splitting::Muster{
                            serial, m_ranks, std::move(own),
                            unclaimed(plan.host_cores.at(host), host, m_parts, plan)}));
   }
@@ -100,11 +100,11 @@ std::vector<std::size_t> Crew::everyone() const {
   return parts;
 }
 
-Crew::Answers Crew::ask(const std::vector<std::size_t>& parts, const worker::split::Order& order,
-                        bool urgent) {
+Crew::Answers Crew::ask(const std::vector<std::size_t>& parts,
+                        const worker::splitting::Order& order, bool urgent) {
   const std::string bytes = wire::encode(order);
   for (const std::size_t part : parts) {
-    m_cluster.post(m_ranks.at(part), wrapped(worker::split::Letter{part, bytes}));
+    m_cluster.post(m_ranks.at(part), wrapped(worker::splitting::Letter{part, bytes}));
   }
   return await(parts.size(), urgent);
 }
@@ -128,16 +128,16 @@ void Crew::take(Cluster::Event& event, Answers& answers) const {
   if (message == nullptr) {
     return;
   }
-  const auto news = wire::decode<worker::split::FromRank>(message->bytes);
-  if (const auto* mishap = std::get_if<worker::split::Mishap>(&news)) {
+  const auto news = wire::decode<worker::splitting::FromRank>(message->bytes);
+  if (const auto* mishap = std::get_if<worker::splitting::Mishap>(&news)) {
     const std::string text = fmt::format("{}: {}", name(mishap->part), mishap->reason);
     if (mishap->bad_input) {
       throw InputError(text);
     }
     throw PartFailure(mishap->part, text);
   }
-  const auto& letter = std::get<worker::split::Letter>(news);
-  answers[letter.part] = wire::decode<worker::split::Answer>(letter.bytes);
+  const auto& letter = std::get<worker::splitting::Letter>(news);
+  answers[letter.part] = wire::decode<worker::splitting::Answer>(letter.bytes);
 }
 
 void Crew::require_everyone() const {

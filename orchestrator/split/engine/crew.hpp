@@ -13,7 +13,7 @@ namespace portune::orchestrator {
 class Crew {
  public:
   /// By part.
-  using Answers = std::map<std::size_t, worker::split::Answer>;
+  using Answers = std::map<std::size_t, worker::splitting::Answer>;
 
   /// Has the ranks start them. `await` gives their answers to order::Join.
   Crew(Cluster& cluster, const DevicePlan& plan, const ProblemBundle& bundle,
@@ -31,7 +31,7 @@ class Crew {
 
   /// With `urgent`, parts stand still until the next order, so the root looks for answers often.
   [[nodiscard]] Answers ask(const std::vector<std::size_t>& parts,
-                            const worker::split::Order& order, bool urgent = false);
+                            const worker::splitting::Order& order, bool urgent = false);
   [[nodiscard]] Answers await(std::size_t count, bool urgent = false);
 
  private:

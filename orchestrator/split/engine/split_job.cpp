@@ -13,12 +13,12 @@
 namespace portune::orchestrator {
 namespace {
 
-namespace order = worker::split::order;
-namespace answer = worker::split::answer;
-using worker::split::judging_part;
+namespace order = worker::splitting::order;
+namespace answer = worker::splitting::answer;
+using worker::splitting::judging_part;
 
-worker::split::Layout layout_of(const Split& split) {
-  worker::split::Layout layout;
+worker::splitting::Layout layout_of(const Split& split) {
+  worker::splitting::Layout layout;
   std::int64_t next = 0;
   for (const std::int64_t slices : split) {
     layout.push_back({next, next + slices});
@@ -39,7 +39,7 @@ std::vector<std::size_t> parts_at_work(const Split& first, const Split& second) 
 }
 
 /// All that the parts of one job must have in common.
-std::string shape_of(const worker::Outline& outline) {
+std::string common_ground(const worker::Outline& outline) {
   return wire::encode(outline.extent) + wire::encode(outline.buffers) + wire::encode(outline.plan);
 }
 
@@ -58,7 +58,7 @@ SplitJob::SplitJob(Cluster& cluster, const DevicePlan& plan, const ProblemBundle
           fmt::format("the configurations of {} and {} differ in a parameter that must be uniform",
                       m_crew->name(0), m_crew->name(part)));
     }
-    if (shape_of(outline) != shape_of(m_outlines[0])) {
+    if (common_ground(outline) != common_ground(m_outlines[0])) {
       throw InputError(fmt::format(
           "{} and {} differ in their buffers, steps or phases; a parameter that changes the plan "
           "must be declared uniform",
@@ -119,14 +119,22 @@ bool SplitJob::overlap_pays(const Split& split) {
     return false;
   }
   constexpr std::int64_t trial_steps = 8;
-  constexpr int trials = 3;
-  std::vector<double> ratios;
-  for (int trial = 0; trial < trials; ++trial) {
-    const Milliseconds without = run(split, {.steps = trial_steps}).wall;
-    ratios.push_back(run(split, {.steps = trial_steps, .overlap = true}).wall / without);
-  }
+  constexpr std::size_t most_trials = 3;
+  constexpr Seconds enough_time{0.5};
   // Overlap adds launches for certain, so a gain that noise could explain does not count.
-  return median(ratios) < 0.98;
+  constexpr double least_gain = 0.02;
+  std::vector<double> gains;
+  for (const Stopwatch watch;
+       gains.empty() || (gains.size() < most_trials && watch.elapsed() < enough_time);) {
+    const RunReport plain = run(split, {.steps = trial_steps});
+    // It can hide no more than what even the slowest part waits.
+    const bool all_wait = std::ranges::all_of(parts_at_work(split, split), [&](std::size_t part) {
+      return plain.parts[part].waiting > least_gain * plain.wall;
+    });
+    gains.push_back(
+        all_wait ? 1 - run(split, {.steps = trial_steps, .overlap = true}).wall / plain.wall : 0);
+  }
+  return median(gains) > least_gain;
 }
 
 Verdict SplitJob::verify() {

@@ -11,6 +11,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
 #include "worker/executor/held_buffers.hpp"
+#include "worker/split/part/routes.hpp"
 #include "worker/survey.hpp"
 
 namespace portune::testing {
@@ -165,6 +166,22 @@ TEST(SplitJob, HalosAndTheLinkFeelTheTransportsDelay) {
   EXPECT_GE(job.measure_link(0, 1).latency, latency);
   // Each step has two exchanges, and a part can be one ahead.
   EXPECT_GE(job.run({20, 20}).wall, 7 * latency);
+}
+
+TEST(SplitJob, OverlapComputesWholeTilesOfTheBoundariesFirst) {
+  using namespace worker::splitting;
+  const worker::Outline outline =
+      worker::outline_job(mixer_of("50x3x5"), Language::opencl, sound_parts(1)).at(0);
+  const Layout layout{{0, 17}, {17, 47}, {47, 50}};
+  const auto stretches = [&](std::size_t part, std::size_t number) {
+    const Phase& phase = outline.plan.phases.at(number);
+    return boundaries_first(layout[part], phase, routes_after(phase, outline, layout, part), part,
+                            outline.granularity);
+  };
+  EXPECT_THAT(stretches(0, 0), ElementsAre(Range{12, 17}, Range{0, 12}));
+  EXPECT_THAT(stretches(1, 0), ElementsAre(Range{17, 25}, Range{41, 47}, Range{25, 41}));
+  EXPECT_THAT(stretches(2, 0), ElementsAre(layout[2]));
+  EXPECT_THAT(stretches(1, 1), ElementsAre(layout[1]));
 }
 
 TEST(SplitJob, RunsWhatNoDeviceHasRoomFor) {

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// Integers wrap around, as they do on a device.
@@ -102,4 +102,4 @@ void Exchange::combine(BufferId id, Reduction& reduction) {
   m_buffers.store(id, whole(), reduction.total);
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -6,7 +6,7 @@
 #include "worker/split/part/postbox.hpp"
 #include "worker/split/part/routes.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// Carries slices along one part's routes, as often as wanted: `fetch`, wait for the device,
 /// `send`, `receive`. The object must last until the device has next been waited for.
@@ -42,4 +42,4 @@ class Exchange {
   std::vector<Reduction> m_reductions;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -5,7 +5,7 @@
 #include "worker/executor/comparison.hpp"
 #include "worker/executor/verifier.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 void Judge::adopt(Outputs baseline) {
   for (BufferId id = 0; id < baseline.data.size(); ++id) {
@@ -58,4 +58,4 @@ const HostData& Judge::reference() {
   return *m_reference;
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

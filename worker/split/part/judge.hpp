@@ -6,7 +6,7 @@
 #include "worker/executor/host_data.hpp"
 #include "worker/executor/site.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// Holds a split run's gathered outputs, and compares them on the host as tuning would.
 class Judge {
@@ -38,4 +38,4 @@ class Judge {
   std::optional<HostData> m_reference;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -7,7 +7,7 @@
 #include "worker/executor/preview.hpp"
 #include "worker/slices.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// The distance between two sizes of a part at which a launch gains work-groups. That is not where
@@ -76,4 +76,4 @@ Outline outline_of(const Workload& workload, const Declaration& declaration,
   return outline;
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

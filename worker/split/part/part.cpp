@@ -6,7 +6,7 @@
 #include "worker/slices.hpp"
 #include "worker/split/part/outliner.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 Part::Part(const Site& site, const order::Join& join, std::function<void()> wake_rank)
     : m_site(site),
@@ -101,4 +101,4 @@ Answer Part::serve(const order::Echo& echo) {
   return answer::Echoed{Seconds(median(trips) / 2)};
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -7,7 +7,7 @@
 #include "worker/split/part/judge.hpp"
 #include "worker/split/part/runner.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 class Part {
  public:
@@ -35,4 +35,4 @@ class Part {
   Judge m_judge;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

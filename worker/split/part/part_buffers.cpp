@@ -6,7 +6,7 @@
 #include "worker/executor/comparison.hpp"
 #include "worker/slices.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 PartBuffers::PartBuffers(const Site& site, std::int64_t most_slices)
     : HeldBuffers(*site.device, site.declaration, {}), m_most_slices(most_slices) {
@@ -176,4 +176,4 @@ std::size_t PartBuffers::offset_of(BufferId id, std::int64_t slice) const {
   return guard_bytes + bytes_in(id, {held(id).begin, slice});
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

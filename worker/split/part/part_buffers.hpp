@@ -10,7 +10,7 @@
 #include "worker/executor/host_data.hpp"
 #include "worker/executor/site.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// One part's slices of the buffers on its device, between guard zones. The initial contents stay
 /// on the host, whole, so that any part can start from them. Copies are queued among the launches.
@@ -61,4 +61,4 @@ class PartBuffers : public HeldBuffers {
   std::unique_ptr<Memory> m_bounce;
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

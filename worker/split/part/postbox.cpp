@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// A part that has waited this long is ahead of another, and can afford to be woken.
@@ -160,4 +160,4 @@ void Postbox::notify_rank() {
   }
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

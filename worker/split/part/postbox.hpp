@@ -12,7 +12,7 @@
 #include "worker/split/spinner.hpp"
 #include "worker/split/switchboard.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// A part's streams to and from the others. They carry no lengths or tags, since both ends work out
 /// from the same order what comes next.
@@ -67,4 +67,4 @@ class Postbox {
   Seconds m_waited{};
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

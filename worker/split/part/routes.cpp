@@ -4,7 +4,7 @@
 
 #include "worker/slices.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 namespace {
 
 /// Notes a transfer at whichever of its ends is `own_part`.
@@ -120,4 +120,4 @@ std::vector<Range> boundaries_first(Range part, const Phase& phase, const Routes
   return stretches;
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

@@ -6,7 +6,7 @@
 
 #include "worker/split/protocol.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 struct Route {
   std::size_t peer = 0;
@@ -44,4 +44,4 @@ struct Routes {
                                                   const Routes& routes, std::size_t own_part,
                                                   std::int64_t granularity);
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

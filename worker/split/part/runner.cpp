@@ -6,7 +6,7 @@
 
 #include "worker/executor/preview.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 Runner::Runner(const Site& site, const Values& configuration, const Outline& outline,
                Postbox& postbox)
@@ -211,4 +211,4 @@ void Runner::charge(Milliseconds& account) {
   m_times.compiling += specialised;
 }
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting

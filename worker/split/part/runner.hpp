@@ -7,7 +7,7 @@
 #include "worker/executor/run_queue.hpp"
 #include "worker/split/part/exchange.hpp"
 
-namespace portune::worker::split {
+namespace portune::worker::splitting {
 
 /// Takes one part through the legs of its runs, in step with the others.
 class Runner {
@@ -66,4 +66,4 @@ class Runner {
   Seconds m_specialised{};
 };
 
-}  // namespace portune::worker::split
+}  // namespace portune::worker::splitting
