@@ -131,7 +131,7 @@ struct Load {
   double launching = 0;
 };
 
-Load load_of(const Demand& demand, const Readings& device, const Readings& run) {
+Load load_from(const Demand& demand, const Readings& device, const Readings& run) {
   return {.issue = operations_per_instruction *
                    std::max(device.time_for(demand.instructions, attribute::fp32_interleaved_rate),
                             device.time_for(demand.fp64_instructions, attribute::fp64_rate)),
@@ -225,7 +225,7 @@ std::optional<double> estimate_time_ms(std::span<const Counter> attributes,
     return std::nullopt;
   }
   const Demand demand = counted_demand(run);
-  const Load load = load_of(demand, device, run);
+  const Load load = load_from(demand, device, run);
   const double share = unit_load(run, compute_units);
   // The limits overlap, but never perfectly: the largest decides, and others near it add a little.
   double cubes = 0;
@@ -257,7 +257,7 @@ std::optional<double> estimate_power_w(std::span<const Counter> attributes,
   // A byte that the cache supplies draws only the cache's share.
   demand.memory_bytes =
       std::lerp(demand.memory_bytes, demand.cache_bytes, cache_share_of_memory_power);
-  const Load load = load_of(demand, device, run);
+  const Load load = load_from(demand, device, run);
   double in_units =
       issue_power * use(load.issue) + unit_memory_power * use(load.unit_memory) +
       lane_power * use(device.time_for(demand.operations, attribute::fp32_interleaved_rate));

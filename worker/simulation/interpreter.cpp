@@ -166,13 +166,15 @@ Interpretation Interpreter::run(const Values& configuration, Samples samples,
   std::map<KernelShape, KernelTally> kernels;
   RunQueue device(m_site, buffers(), programs, configuration);
   RelayQueue queue(device, [&](const Launch& launch) {
-    if (data == Data::initial) {
-      buffers().restore(DeviceBuffers::Restore::writable);
-    }
+    // Resetting waits for a pick, since a run may have thousands of launches without one.
+    bool resets = data == Data::initial;
     KernelTally& kernel = kernels[shape_of(launch)];
     kernel.add_launch();
     for (const auto& [stratum, box] : strata_of(launch)) {
       for (const Pick& pick : samples[stratum].picks_from(box)) {
+        if (std::exchange(resets, false)) {
+          buffers().restore(DeviceBuffers::Restore::writable);
+        }
         const std::int64_t steps_before = m_exchange.steps_left;
         interpret(launch, pick.box, device, m_exchange);
         kernel.add(m_exchange, pick.weight);

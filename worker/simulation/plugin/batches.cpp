@@ -69,14 +69,16 @@ void Batches::end_launch(double all_groups) {
 
 Batches::Instruction Batches::learn(const llvm::Value* instruction) {
   Instruction learnt{.meaning = meaning_of(instruction)};
-  const Role role = learnt.meaning.role;
+  const WaitRole role = learnt.meaning.role;
   // Tuned kernels say `restrict`, which lets a compiler move global loads past stores.
-  learnt.wait = m_global_waits.add(instruction, role == Role::global_load, role == Role::barrier);
+  learnt.wait =
+      m_global_waits.add(instruction, role == WaitRole::global_load, role == WaitRole::barrier);
   if (learnt.wait == instruction) {
     learnt.meaning.per_batch.push_back({Count::batch_load_waits, 1});
   }
-  if (m_local_waits.add(instruction, role == Role::local_load,
-                        role == Role::barrier || role == Role::local_store) == instruction) {
+  if (m_local_waits.add(instruction, role == WaitRole::local_load,
+                        role == WaitRole::barrier || role == WaitRole::local_store) ==
+      instruction) {
     learnt.meaning.per_batch.push_back({Count::batch_local_waits, 1});
   }
   return learnt;

@@ -74,13 +74,14 @@ bool starts_with_any(std::string_view name, Names starts) {
   return std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
 }
 
-Role role_of_access(Instruction access) {
+WaitRole role_of_access(Instruction access) {
   const bool loads = LLVMGetInstructionOpcode(access) == Opcode::load ||
                      built_in_called_by(access).starts_with("vload");
   if (points_into(access, AddressSpace::local)) {
-    return loads ? Role::local_load : Role::local_store;
+    return loads ? WaitRole::local_load : WaitRole::local_store;
   }
-  return loads && points_into(access, AddressSpace::global) ? Role::global_load : Role::none;
+  return loads && points_into(access, AddressSpace::global) ? WaitRole::global_load
+                                                            : WaitRole::none;
 }
 
 Meaning issued(double times) { return {.per_batch = {{Count::batch_instructions, times}}}; }
@@ -158,7 +159,7 @@ Meaning function_call(Instruction instruction) {
   if (is_any(name, {"barrier", "work_group_barrier"})) {
     return {.per_item = {{Count::barriers, 1}},
             .per_batch = {{Count::batch_instructions, 1}, {Count::batch_barriers, 1}},
-            .role = Role::barrier};
+            .role = WaitRole::barrier};
   }
   if (name.starts_with("get_")) {
     return work_item_function(name);

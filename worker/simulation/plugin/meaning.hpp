@@ -23,7 +23,7 @@ enum class Query : std::uint8_t {
 };
 
 /// What an instruction is to those that a batch waits for.
-enum class Role : std::uint8_t { none, global_load, local_load, local_store, barrier };
+enum class WaitRole : std::uint8_t { none, global_load, local_load, local_store, barrier };
 
 struct Meaning {
   struct Share {
@@ -36,7 +36,7 @@ struct Meaning {
   /// Each time that any work-items of a batch do.
   std::vector<Share> per_batch;
   Query query = Query::none;
-  Role role = Role::none;
+  WaitRole role = WaitRole::none;
   /// Oclgrind keeps constant buffers in global memory, so only the instruction tells them apart.
   bool reads_constant = false;
 };
