@@ -21,6 +21,7 @@ constexpr int keep = 0;
 constexpr int overwrite = 1;
 
 bool only_compiles = false;
+bool copies_halos = false;
 
 }  // namespace
 
@@ -49,6 +50,8 @@ void configure_for_compiling() {
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", overwrite);
 }
 
+void configure_for_halos() { copies_halos = true; }
+
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
   for (opencl::FoundDevice& found : opencl::find_devices()) {
@@ -65,7 +68,7 @@ std::vector<DeviceInfo> list_devices() {
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info, Pulse pulse) {
   if (info.language() == Language::opencl) {
-    return opencl::open(info, std::move(pulse));
+    return opencl::open(info, std::move(pulse), copies_halos);
   }
   return (only_compiles ? cuda::open_for_compiling : cuda::open)(info, std::move(pulse));
 }

@@ -17,6 +17,8 @@ void configure_runtimes(const std::filesystem::path& scratch);
 void set_cpu_threads(std::uint32_t count);
 /// Likewise, for a process that only builds and whose launches are never timed.
 void configure_for_compiling();
+/// Likewise, for a process that queues a few small copies between any two launches.
+void configure_for_halos();
 
 /// Those of OpenCL, then those of CUDA. An NVIDIA card is in both, with the same addresses.
 [[nodiscard]] std::vector<DeviceInfo> list_devices();

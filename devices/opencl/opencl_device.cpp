@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <thread>
 #include <utility>
 
@@ -40,8 +41,10 @@ cl::NDRange to_range(const Extent& extent, const Extent& factor = {}) {
 
 class OpenClDevice final : public Device {
  public:
-  OpenClDevice(FoundDevice device, Pulse pulse)
+  OpenClDevice(FoundDevice device, Pulse pulse, bool copies_directly)
       : m_device(std::move(device)),
+        m_copies_directly(copies_directly && m_device.info.is_cpu() &&
+                          m_device.info.compiles_at_launch),
         m_pulse(std::move(pulse)),
         m_context(m_device.handle),
         m_queue(m_context, m_device.handle, CL_QUEUE_PROFILING_ENABLE) {}
@@ -49,7 +52,9 @@ class OpenClDevice final : public Device {
   [[nodiscard]] const DeviceInfo& info() const override { return m_device.info; }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes, std::size_t margin) override {
-    return driver_call([&] { return std::make_unique<OpenClMemory>(m_context, bytes, margin); });
+    return driver_call([&] {
+      return std::make_unique<OpenClMemory>(m_context, bytes, margin, m_copies_directly);
+    });
   }
 
   Milliseconds write(Memory& memory, std::size_t offset,
@@ -84,26 +89,31 @@ class OpenClDevice final : public Device {
 
   void enqueue_write(Memory& memory, std::size_t offset,
                      std::span<const std::byte> source) override {
-    enqueue_copying([&] {
-      m_queue.enqueueWriteBuffer(OpenClMemory::of(memory).whole, CL_FALSE, offset, source.size(),
-                                 source.data());
-    });
+    const OpenClMemory& to = OpenClMemory::of(memory);
+    enqueue_copying([&] { std::memcpy(&to.lent[offset], source.data(), source.size()); },
+                    [&] {
+                      m_queue.enqueueWriteBuffer(to.whole, CL_FALSE, offset, source.size(),
+                                                 source.data());
+                    });
   }
 
   void enqueue_read(const Memory& memory, std::size_t offset,
                     std::span<std::byte> destination) override {
-    enqueue_copying([&] {
-      m_queue.enqueueReadBuffer(OpenClMemory::of(memory).whole, CL_FALSE, offset,
-                                destination.size(), destination.data());
-    });
+    const OpenClMemory& from = OpenClMemory::of(memory);
+    const std::size_t bytes = destination.size();
+    enqueue_copying([&] { std::memcpy(destination.data(), &from.lent[offset], bytes); },
+                    [&] {
+                      m_queue.enqueueReadBuffer(from.whole, CL_FALSE, offset, bytes,
+                                                destination.data());
+                    });
   }
 
   void enqueue_copy(const Memory& source, std::size_t from, Memory& destination, std::size_t to,
                     std::size_t bytes) override {
-    enqueue_copying([&] {
-      m_queue.enqueueCopyBuffer(OpenClMemory::of(source).whole, OpenClMemory::of(destination).whole,
-                                from, to, bytes);
-    });
+    const OpenClMemory& one = OpenClMemory::of(source);
+    const OpenClMemory& other = OpenClMemory::of(destination);
+    enqueue_copying([&] { std::memcpy(&other.lent[to], &one.lent[from], bytes); },
+                    [&] { m_queue.enqueueCopyBuffer(one.whole, other.whole, from, to, bytes); });
   }
 
   bool agree(std::span<const Agreement> agreements) override {
@@ -174,10 +184,15 @@ class OpenClDevice final : public Device {
     });
   }
 
-  template <class Call>
-  void enqueue_copying(Call call) {
-    m_copying = true;
-    checked(call);
+  /// PoCL wakes all its threads for each command, which takes several times as long as a halo's
+  /// copy. Its kernels work in the very memory that it is lent, so the host can copy between them.
+  void enqueue_copying(const auto& directly, const auto& by_runtime) {
+    if (m_copies_directly) {
+      driver_call(directly);
+    } else {
+      m_copying = true;
+      checked(by_runtime);
+    }
   }
 
   ServiceKernels& services() {
@@ -240,6 +255,7 @@ class OpenClDevice final : public Device {
   }
 
   FoundDevice m_device;
+  bool m_copies_directly;
   Pulse m_pulse;
   cl::Context m_context;
   cl::CommandQueue m_queue;
@@ -252,13 +268,13 @@ class OpenClDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse) {
+std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse, bool copies_directly) {
   pulse(Activity::driver);
   try {
     for (FoundDevice& found : find_devices(info.device_class.runtime)) {
       if (found.info.device_class.model == info.device_class.model &&
           found.info.address == info.address) {
-        return std::make_unique<OpenClDevice>(std::move(found), std::move(pulse));
+        return std::make_unique<OpenClDevice>(std::move(found), std::move(pulse), copies_directly);
       }
     }
   } catch (const cl::Error& error) {

@@ -6,7 +6,8 @@
 
 namespace portune::devices::opencl {
 
-/// As devices::open_device.
-[[nodiscard]] std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse);
+/// As devices::open_device. With `copies_directly`, queued copies on PoCL's CPU bypass the runtime.
+[[nodiscard]] std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse,
+                                           bool copies_directly);
 
 }  // namespace portune::devices::opencl

@@ -1,13 +1,27 @@
 #pragma once
 
+#include <cstddef>
+#include <new>
+#include <span>
+
 #include "core/device.hpp"
 #include "devices/opencl/api.hpp"
 
 namespace portune::devices::opencl {
 
 struct OpenClMemory final : Memory {
-  OpenClMemory(const cl::Context& context, std::size_t size, std::size_t margin)
-      : bytes(size), whole(context, CL_MEM_READ_WRITE, size) {
+  OpenClMemory(const cl::Context& context, std::size_t size, std::size_t margin,
+               bool is_lent = false)
+      : bytes(size) {
+    if (is_lent) {
+      static constexpr std::align_val_t page{4096};
+      lent = {static_cast<std::byte*>(::operator new(size, page)), size};
+      whole = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size, lent.data());
+      whole.setDestructorCallback(
+          [](cl_mem /*buffer*/, void* storage) { ::operator delete(storage, page); }, lent.data());
+    } else {
+      whole = cl::Buffer(context, CL_MEM_READ_WRITE, size);
+    }
     const cl_buffer_region region{margin, size - 2 * margin};
     inner = whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
   }
@@ -17,6 +31,8 @@ struct OpenClMemory final : Memory {
   }
 
   std::size_t bytes;
+  /// The host memory that the runtime was given to keep the buffer in, if any.
+  std::span<std::byte> lent;
   cl::Buffer whole;
   /// What kernels see: all but the margins.
   cl::Buffer inner;

@@ -80,6 +80,7 @@ splitting::Answer Service::answer(const splitting::Order& order) {
         return all;
       },
       [&](const splitting::order::Join& join) -> splitting::Answer {
+        devices::configure_for_halos();
         std::ignore = open(join.opening);
         const auto wake_rank = [this] { send(m_beat); };
         return splitting::answer::Outlines{
