@@ -144,10 +144,11 @@ class Predict final : public Command {
     }
     std::vector<analysis::Query> queries;
     for (const std::vector<Observation>& measured : by_workload(observations)) {
-      const bool is_resized =
-          !m_size_requests.empty() || measured.front().workload == size.problem_name();
-      for (analysis::Extent& extent : is_resized ? std::vector{size.extent_of(measured.back(), run)}
-                                                 : measured_extents(measured)) {
+      if (!m_size_requests.empty() || measured.front().workload == size.problem_name()) {
+        queries.push_back(size.query_for(measured, run));
+        continue;
+      }
+      for (analysis::Extent& extent : measured_extents(measured)) {
         queries.push_back({measured, std::move(extent)});
       }
     }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/json_text.hpp"
+#include "cli/predict_sizes.hpp"
 #include "store/csv.hpp"
 
 namespace portune::cli {
@@ -51,15 +52,6 @@ std::vector<PredictedRow> predicted_rows(const Predictions& predictions) {
     }
   }
   return rows;
-}
-
-/// As `--size` takes them.
-std::string assignments_of(const analysis::Extent& extent) {
-  std::vector<std::string> assignments;
-  for (const auto& [name, value] : extent.sizes) {
-    assignments.push_back(fmt::format("{}={}", name, value));
-  }
-  return fmt::format("{}", fmt::join(assignments, ","));
 }
 
 }  // namespace

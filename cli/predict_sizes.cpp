@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/history.hpp"
+#include "core/element.hpp"
 #include "core/error.hpp"
 #include "core/imported.hpp"
 #include "core/sizes.hpp"
@@ -20,8 +21,15 @@ namespace {
 
 using Requests = std::vector<std::string>;
 
-ProblemDescription described_at(const std::string& problem, const Requests& requests) {
-  return worker::describe_problem(worker::gather_problem(problem, requests));
+/// A T1 file declares no work.
+analysis::Extent t1_extent(ProblemBundle bundle, Requests requests) {
+  bundle.size_requests = std::move(requests);
+  const Problem problem = t1::load(bundle);
+  analysis::Extent extent{.sizes = problem.description.sizes};
+  for (const Buffer& buffer : problem.workload->declare().buffers) {
+    extent.buffer_bytes += static_cast<double>(buffer.length * size_of(buffer.type));
+  }
+  return extent;
 }
 
 /// A run keeps a T1 problem's text. A library that it names is never loaded on its word.
@@ -72,9 +80,8 @@ analysis::Extent with_measured_sizes(const analysis::Observation& measured,
 WantedSize::WantedSize(Requests requests, const std::optional<std::string>& problem)
     : m_requests(std::move(requests)) {
   if (problem) {
-    const ProblemDescription description = described_at(*problem, m_requests);
-    m_problem_name = description.name;
-    m_problem_extent = {description.sizes, description.work};
+    m_problem = worker::gather_problem(*problem, m_requests);
+    m_problem_name = worker::describe_problem(*m_problem).name;
   }
 }
 
@@ -90,24 +97,42 @@ std::vector<std::string> WantedSize::names() const {
   return assigned;
 }
 
-analysis::Extent WantedSize::extent_of(const analysis::Observation& measured,
-                                       const Run& run) const {
-  if (measured.workload == m_problem_name) {
-    return m_problem_extent;
-  }
+analysis::Query WantedSize::query_for(std::vector<analysis::Observation> measured,
+                                      const Run& run) const {
+  const std::string name = measured.back().workload;
   try {
-    if (!is_imported(measured.device) && worker::built_in_workloads().contains(measured.workload)) {
-      const ProblemDescription description = described_at(measured.workload, m_requests);
-      return {description.sizes, description.work};
+    std::optional<ProblemBundle> bundle =
+        name == m_problem_name ? m_problem : stored_t1_bundle(run, name);
+    if (!bundle && !is_imported(measured.back().device) &&
+        worker::built_in_workloads().contains(name)) {
+      bundle = worker::gather_problem(name, m_requests);
     }
-    if (std::optional<ProblemBundle> bundle = stored_t1_bundle(run, measured.workload)) {
-      bundle->size_requests = m_requests;
-      return {t1::load(*bundle).description.sizes};
+    analysis::Extent extent;
+    if (!bundle) {
+      extent = with_measured_sizes(measured.back(), m_requests);
+    } else if (bundle->format == ProblemFormat::plugin) {
+      const ProblemDescription description = worker::describe_problem(*bundle);
+      extent = {description.sizes, description.work};
+    } else {
+      extent = t1_extent(*bundle, m_requests);
+      for (analysis::Observation& observation : measured) {
+        if (!observation.extent.sizes.empty()) {
+          observation.extent = t1_extent(*bundle, {assignments_of(observation.extent)});
+        }
+      }
     }
-    return with_measured_sizes(measured, m_requests);
+    return {std::move(measured), std::move(extent)};
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", measured.workload, error.what()));
+    throw InputError(fmt::format("{}: {}", name, error.what()));
   }
+}
+
+std::string assignments_of(const analysis::Extent& extent) {
+  std::vector<std::string> assignments;
+  for (const auto& [name, value] : extent.sizes) {
+    assignments.push_back(fmt::format("{}={}", name, value));
+  }
+  return fmt::format("{}", fmt::join(assignments, ","));
 }
 
 }  // namespace portune::cli

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/prediction/observation.hpp"
+#include "analysis/prediction/portability_model.hpp"
+#include "core/problem.hpp"
 
 namespace portune::cli {
 
@@ -19,16 +20,19 @@ class WantedSize {
 
   /// Asks the problem itself if it is the given one, is built in, or is a T1 file that `run` holds.
   /// Otherwise only the measured sizes are known, and no work. Throws InputError.
-  [[nodiscard]] analysis::Extent extent_of(const analysis::Observation& measured,
-                                           const Run& run) const;
+  [[nodiscard]] analysis::Query query_for(std::vector<analysis::Observation> measured,
+                                          const Run& run) const;
 
   /// That of the given problem.
   [[nodiscard]] const std::optional<std::string>& problem_name() const { return m_problem_name; }
 
  private:
   std::vector<std::string> m_requests;
+  std::optional<ProblemBundle> m_problem;
   std::optional<std::string> m_problem_name;
-  analysis::Extent m_problem_extent;
 };
+
+/// As `--size` takes them.
+[[nodiscard]] std::string assignments_of(const analysis::Extent& extent);
 
 }  // namespace portune::cli

@@ -116,7 +116,7 @@ std::vector<Evidence> Forecaster::evidence_in(const Query& query) const {
     const Observation& first = query.measured.front();
     throw InputError(fmt::format(
         "{} was measured on '{}', which the model cannot relate to its devices{}\nMeasure it on "
-        "one of these, or train with probes of them and of it:\n  {}",
+        "one of these, or give probes of it and of them:\n  {}",
         first.workload, first.device.model, suggestion(first.device.model, m_labels),
         fmt::join(m_labels, "\n  ")));
   }

@@ -17,6 +17,8 @@ namespace portune::analysis {
 struct Extent {
   std::map<std::string, std::int64_t> sizes;
   std::optional<Work> work;
+  /// Of all its buffers, which stand in for undeclared work when sizes are compared. 0 if unknown.
+  double buffer_bytes = 0;
 
   bool operator==(const Extent&) const = default;
 };

@@ -125,6 +125,9 @@ double Pace::growth(const Extent& from, const Extent& to) const {
   if (from.work && to.work && from.work->amount > 0 && to.work->amount > 0) {
     return to.work->amount / from.work->amount;
   }
+  if (from.buffer_bytes > 0 && to.buffer_bytes > 0 && from.buffer_bytes != to.buffer_bytes) {
+    return to.buffer_bytes / from.buffer_bytes;
+  }
   double product = 1;
   for (const auto& [name, size] : from.sizes) {
     if (const auto other = to.sizes.find(name); other != to.sizes.end()) {

@@ -23,8 +23,8 @@ class Pace {
   /// What that work usually takes, less the launches. Nothing if the work or the rates are unknown.
   [[nodiscard]] std::optional<double> usual_ms(const Extent& extent) const;
 
-  /// How many times more there is to do at `to`: by the declared work, or else by the product of
-  /// the sizes.
+  /// How many times more there is to do at `to`: by the declared work, or else by the buffers, or
+  /// else by the product of the sizes.
   [[nodiscard]] double growth(const Extent& from, const Extent& to) const;
   /// Whether the counter is in proportion to the work.
   [[nodiscard]] bool grows(const Counter& counter) const;

@@ -7,6 +7,7 @@
 #include "analysis/prediction/forecaster.hpp"
 #include "analysis/prediction/stored_form.hpp"
 #include "core/error.hpp"
+#include "core/imported.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 bool teaches_anything(const TrainingSet& training) {
   return std::ranges::any_of(training.cases(), &Case::is_shared) ||
          std::ranges::any_of(training.observations(),
-                             [](const Observation& one) { return one.extent.work.has_value(); }) ||
+                             [](const Observation& one) { return !is_imported(one.device); }) ||
          std::ranges::any_of(training.devices(), tells_speed, &DeviceProfile::attributes);
 }
 

@@ -39,8 +39,8 @@ class PortabilityModel {
  public:
   static constexpr std::string_view kind = "portability";
 
-  /// Throws InputError if there is nothing to learn: no workload that was measured on two classes
-  /// or declares its work, and no probe.
+  /// Throws InputError if there is nothing to learn: no probe, no result of our own, and no
+  /// workload that was measured on two classes.
   PortabilityModel(std::vector<Observation> observations, std::span<const DeviceProfile> devices);
   /// Restores one from `store::read_models`. Throws InputError, naming the file.
   explicit PortabilityModel(const ModelFile& file);

@@ -164,6 +164,31 @@ TEST_F(Predict, AsksABuiltInWorkloadForItsWorkAndPredictsAProbedDevice) {
   EXPECT_NEAR(rows[3]["time_ms"].get<double>() / rows[2]["time_ms"].get<double>(), 0.5, 0.1);
 }
 
+TEST_F(Predict, ScalesAStoredT1ProblemByItsBuffers) {
+  const std::string problem = R"({
+    "Sizes": [{"Name": "n", "Default": 100, "Presets": {"big": 2000}}],
+    "ConfigurationSpace": {"TuningParameters": []},
+    "KernelSpecification": {"Language": "OpenCL", "KernelName": "k", "KernelFile": "k.cl",
+      "GlobalSizeType": "OpenCL", "GlobalSize": {"X": "n * n"}, "LocalSize": {"X": "1"},
+      "Arguments": [{"Name": "out", "Type": "float", "MemoryType": "Vector", "Size": "n * n",
+                     "AccessType": "WriteOnly"}]}})";
+  store::RunWriter writer(path("run.h5"));
+  writer.add(DeviceRecord{testing::slow.profile().device_class});
+  writer.add(ProblemRecord{.name = "fill", .sizes = {{"n", 1000}}});
+  writer.add(SessionRecord{.devices = {0},
+                           .files = {{"gone/fill.json", problem},
+                                     {"gone/k.cl", "kernel void k(global float* out) {}"}}});
+  writer.add(ResultRecord{.measurement = {.time_ms = 10}});
+  writer.close();
+  ASSERT_EQ(run_portune({"train", path("run.h5"), "-o", model()}).status, 0);
+
+  const auto rows =
+      rows_of(run_portune({"predict", model(), path("run.h5"), "--size", "big", "--json"}));
+
+  EXPECT_EQ(rows[0]["size"]["n"], 2000);
+  EXPECT_NEAR(rows[0]["time_ms"], 40, 1);
+}
+
 TEST_F(Predict, RefusesWhatItCannotUseAndLosesNoFile) {
   expect_refusal(train("workload,device,time_ms\na,cpu,1\nb,cpu,2\n"),
                  "table.csv: no workload was measured on two devices");
