@@ -32,12 +32,15 @@ analysis::Extent t1_extent(ProblemBundle bundle, Requests requests) {
   return extent;
 }
 
-/// A run keeps a T1 problem's text. A library that it names is never loaded on its word.
+/// A run keeps a T1 problem's text, and only a digest of its data. A library that a run names is
+/// never loaded on its word.
 std::optional<ProblemBundle> stored_t1_bundle(const Run& run, const std::string& name) {
   if (const std::optional<ProblemId> problem = analysis::current_version(run, name)) {
     const SessionRecord& session = analysis::latest_session(run, *problem);
+    const bool lacks_data = std::ranges::any_of(
+        session.files, [](const auto& file) { return file.first.ends_with(".digest"); });
     for (const auto& [path, text] : session.files) {
-      if (std::filesystem::path(path).filename() == name + ".json") {
+      if (!lacks_data && std::filesystem::path(path).filename() == name + ".json") {
         return ProblemBundle{.path = path, .files = session.files};
       }
     }

@@ -155,10 +155,13 @@ Forecast scaled_time(std::span<const Observation* const> by_nearness, const Obse
   const double shortest = std::ranges::min(launches, {}, &LaunchTime::log_ms).log_ms;
   const Law prior = {std::min(std::log(pace.launch_ms()), shortest - 0.2),
                      std::log(usual_ms.value_or(nearest.time_ms) / launches_of(nearest)), 1};
-  const Law doubts = {
-      pace.knows_launch() ? probed_launch_doubt : guessed_launch_doubt,
-      usual_ms ? usual_rate_doubt : unknown_rate_doubt,
-      nearest.extent.work && wanted.extent.work ? work_power_doubt : size_power_doubt};
+  Law doubts = {pace.knows_launch() ? probed_launch_doubt : guessed_launch_doubt,
+                usual_ms ? usual_rate_doubt : unknown_rate_doubt,
+                nearest.extent.work && wanted.extent.work ? work_power_doubt : size_power_doubt};
+  // Time cannot grow more slowly than the data for long. Overhead only makes it seem to.
+  if (wanted.extent.buffer_bytes > 0 && fit_law(prior, doubts, launches).first[2] < 0.95) {
+    doubts = {guessed_launch_doubt, doubts[1], work_power_doubt};
+  }
   const auto [law, covariance] = fit_law(prior, doubts, launches);
 
   const LawValue value = law_at(law, log_growth(wanted));
