@@ -77,7 +77,14 @@ std::optional<Transfer> Transfer::fit(const TrainingSet& training, std::size_t s
   if (cases.empty()) {
     return std::nullopt;
   }
-  return Transfer(source, lessons_from(cases, source), counters);
+  Lessons lessons = lessons_from(cases, source);
+  if (training.application_count() == 1) {
+    // Its workloads stand in as groups, but say little of how the next application will differ.
+    for (Record& record : lessons.records) {
+      record.group_count = std::min<std::size_t>(record.group_count, 2);
+    }
+  }
+  return Transfer(source, std::move(lessons), counters);
 }
 
 Transfer::Lessons Transfer::lessons_from(std::span<const Case* const> cases, std::size_t source) {
