@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "analysis/prediction/by_attributes.hpp"
+#include "analysis/prediction/device_transfer.hpp"
 #include "analysis/prediction/size_scaling.hpp"
 #include "analysis/prediction/traits.hpp"
-#include "analysis/prediction/transfer.hpp"
 #include "core/error.hpp"
 
 namespace portune::analysis {
@@ -89,7 +89,7 @@ class Forecaster {
   std::span<const std::string> m_labels;
   /// Of each target among the trained classes.
   std::vector<std::optional<std::size_t>> m_places;
-  std::map<std::size_t, std::optional<Transfer>> m_transfers;
+  std::map<std::size_t, std::optional<DeviceTransfer>> m_transfers;
 };
 
 std::vector<Evidence> Forecaster::evidence_in(const Query& query) const {
@@ -173,15 +173,16 @@ void Forecaster::fit_transfers(std::span<const std::vector<Evidence>> evidence) 
         counters.push_back(name);
       }
     }
-    m_transfers.emplace(source, Transfer::fit(m_training, source, counters));
+    m_transfers.emplace(source, DeviceTransfer::fit(m_training, source, counters));
   }
 }
 
 void Forecaster::carry(const Evidence& evidence, std::span<std::optional<Forecast>> trained,
                        std::vector<std::string>& warnings) const {
   const std::size_t source = evidence.source.value();
-  const std::optional<Transfer>& transfer = m_transfers.at(source);
-  Transfer::Result result = transfer ? transfer->predict(evidence.on_source) : Transfer::Result{};
+  const std::optional<DeviceTransfer>& transfer = m_transfers.at(source);
+  DeviceTransfer::Result result =
+      transfer ? transfer->predict(evidence.on_source) : DeviceTransfer::Result{};
   result.times.resize(trained.size());
   if (!result.oddities.empty()) {
     result.oddities.resize(std::min(result.oddities.size(), most_oddities));

@@ -15,7 +15,7 @@
 namespace portune::analysis {
 namespace {
 
-bool is_same_hardware(DeviceClass left, const DeviceClass& right) {
+bool differs_only_in_driver(DeviceClass left, const DeviceClass& right) {
   left.driver = right.driver;
   return left == right;
 }
@@ -130,7 +130,7 @@ std::optional<std::size_t> TrainingSet::find(const DeviceClass& device_class) co
     if (known == device_class) {
       return i;
     }
-    if (is_same_hardware(known, device_class) || is_named_by(device_class, known) ||
+    if (differs_only_in_driver(known, device_class) || is_named_by(device_class, known) ||
         (is_imported(device_class) && device_class.model == m_labels[i])) {
       alike = i;
     }

@@ -18,7 +18,7 @@ constexpr std::size_t most_folds = 12;
 /// The devices that a fold is predicted from, times all devices, times the square of the cases.
 constexpr double fold_budget = 3e5;
 
-class Tally {
+class ErrorTally {
  public:
   /// Both have an entry for each device, and the source's is first.
   void add(std::span<const double> predicted_ms, std::span<const double> measured_ms) {
@@ -124,10 +124,10 @@ class Examiner {
   }
 
   const TrainingSet& m_whole;
-  Tally m_model;
-  Tally m_medians;
-  Tally m_typical;
-  Tally m_equal;
+  ErrorTally m_model;
+  ErrorTally m_medians;
+  ErrorTally m_typical;
+  ErrorTally m_equal;
   std::size_t m_predictions = 0;
   std::size_t m_covered = 0;
 };

@@ -1,8 +1,8 @@
 target_sources(portune_core PRIVATE ${PROJECT_SOURCE_DIR}/core/stored_model.cpp)
 target_sources(portune_store PRIVATE ${PROJECT_SOURCE_DIR}/store/model_file.cpp)
-foreach(name by_attributes feature_map forecast forecaster hedging observation pace
+foreach(name by_attributes device_transfer feature_map forecast forecaster hedging observation pace
              portability_model ratio_curve ratio_process size_scaling stored_form summaries training_set traits
-             transfer validation)
+             validation)
   target_sources(portune_analysis PRIVATE ${PROJECT_SOURCE_DIR}/analysis/prediction/${name}.cpp)
 endforeach()
 foreach(name predict predict_output predict_sizes train train_output)

@@ -16,7 +16,7 @@
 
 namespace portune::analysis {
 
-class Transfer {
+class DeviceTransfer {
  public:
   /// A fit takes time cubic in them, so it learns from no more, taken from all groups in turn.
   static constexpr std::size_t most_cases = 400;
@@ -29,8 +29,9 @@ class Transfer {
   };
 
   /// Learns from those counters alone. Nothing if `source` shares no case with another device.
-  [[nodiscard]] static std::optional<Transfer> fit(const TrainingSet& training, std::size_t source,
-                                                   std::span<const std::string> counters);
+  [[nodiscard]] static std::optional<DeviceTransfer> fit(const TrainingSet& training,
+                                                         std::size_t source,
+                                                         std::span<const std::string> counters);
 
   [[nodiscard]] Result predict(const Observation& on_source) const;
 
@@ -54,7 +55,7 @@ class Transfer {
   };
 
   [[nodiscard]] static Lessons lessons_from(std::span<const Case* const> cases, std::size_t source);
-  Transfer(std::size_t source, Lessons lessons, std::span<const std::string> counters);
+  DeviceTransfer(std::size_t source, Lessons lessons, std::span<const std::string> counters);
 
   /// For each case, how much its errors say about a query with those features and predictions.
   [[nodiscard]] std::vector<double> likenesses(

@@ -1,4 +1,4 @@
-#include "analysis/prediction/transfer.hpp"
+#include "analysis/prediction/device_transfer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,14 +36,14 @@ std::vector<const Case*> cases_to_learn_from(const TrainingSet& training, std::s
       cases.push_back(&entry);
     }
   }
-  if (cases.size() > Transfer::most_cases) {
+  if (cases.size() > DeviceTransfer::most_cases) {
     Dice(0).shuffle(cases);
     std::multimap<std::size_t, const Case*> by_turn;
     std::vector<std::size_t> turns(training.group_count());
     for (const Case* entry : cases) {
       by_turn.emplace(turns[entry->group]++, entry);
     }
-    cases.resize(Transfer::most_cases);
+    cases.resize(DeviceTransfer::most_cases);
     std::ranges::generate(cases, [next = by_turn.begin()]() mutable { return (next++)->second; });
   }
   return cases;
@@ -71,8 +71,8 @@ FeatureRows features_of(std::span<const Traits> examples, const FeatureMap& map)
 
 }  // namespace
 
-std::optional<Transfer> Transfer::fit(const TrainingSet& training, std::size_t source,
-                                      std::span<const std::string> counters) {
+std::optional<DeviceTransfer> DeviceTransfer::fit(const TrainingSet& training, std::size_t source,
+                                                  std::span<const std::string> counters) {
   const std::vector<const Case*> cases = cases_to_learn_from(training, source);
   if (cases.empty()) {
     return std::nullopt;
@@ -84,10 +84,11 @@ std::optional<Transfer> Transfer::fit(const TrainingSet& training, std::size_t s
       record.group_count = std::min<std::size_t>(record.group_count, 2);
     }
   }
-  return Transfer(source, std::move(lessons), counters);
+  return DeviceTransfer(source, std::move(lessons), counters);
 }
 
-Transfer::Lessons Transfer::lessons_from(std::span<const Case* const> cases, std::size_t source) {
+DeviceTransfer::Lessons DeviceTransfer::lessons_from(std::span<const Case* const> cases,
+                                                     std::size_t source) {
   const std::size_t devices = cases.front()->on.size();
   Lessons lessons{.departures = FeatureRows(devices), .records = std::vector<Record>(devices)};
   for (const Case* entry : cases) {
@@ -128,7 +129,8 @@ Transfer::Lessons Transfer::lessons_from(std::span<const Case* const> cases, std
   return lessons;
 }
 
-Transfer::Transfer(std::size_t source, Lessons lessons, std::span<const std::string> counters)
+DeviceTransfer::DeviceTransfer(std::size_t source, Lessons lessons,
+                               std::span<const std::string> counters)
     : m_source(source),
       m_lessons(std::move(lessons)),
       m_map(m_lessons.examples, counters),
@@ -147,7 +149,7 @@ Transfer::Transfer(std::size_t source, Lessons lessons, std::span<const std::str
   }
 }
 
-Transfer::Result Transfer::predict(const Observation& on_source) const {
+DeviceTransfer::Result DeviceTransfer::predict(const Observation& on_source) const {
   const Traits traits = traits_of(on_source);
   const std::vector<double> features = m_map.features(traits);
   std::vector<std::optional<Prediction>> predicted = m_process.predict(features);
@@ -190,7 +192,7 @@ Transfer::Result Transfer::predict(const Observation& on_source) const {
   return result;
 }
 
-std::vector<double> Transfer::likenesses(
+std::vector<double> DeviceTransfer::likenesses(
     std::span<const double> features, std::span<const std::optional<Prediction>> predicted) const {
   std::vector<double> distances = m_process.distances(features);
   for (std::size_t row = 0; row < distances.size(); ++row) {
@@ -212,8 +214,8 @@ std::vector<double> Transfer::likenesses(
   return distances;
 }
 
-std::optional<double> Transfer::error_at(std::size_t row, std::size_t target,
-                                         const Prediction& predicted, double bias) const {
+std::optional<double> DeviceTransfer::error_at(std::size_t row, std::size_t target,
+                                               const Prediction& predicted, double bias) const {
   const std::optional<Prediction>& left_out = m_process.left_out(row, target);
   if (!left_out) {
     return std::nullopt;
@@ -222,8 +224,8 @@ std::optional<double> Transfer::error_at(std::size_t row, std::size_t target,
          std::min(predicted.deviation / left_out->deviation, most_doubt);
 }
 
-Interval Transfer::interval(std::size_t target, const Prediction& predicted,
-                            std::span<const double> likenesses) const {
+Interval DeviceTransfer::interval(std::size_t target, const Prediction& predicted,
+                                  std::span<const double> likenesses) const {
   std::vector<Weighted> errors;
   for (std::size_t row = 0; row < likenesses.size(); ++row) {
     if (const std::optional<double> error = error_at(row, target, predicted, 0)) {
@@ -241,8 +243,8 @@ Interval Transfer::interval(std::size_t target, const Prediction& predicted,
   return {predicted.mean - reach(tail, -1), predicted.mean + reach(1 - tail, 1)};
 }
 
-std::vector<Outcome> Transfer::outcomes(std::span<const std::optional<Prediction>> predicted,
-                                        std::span<const double> likenesses) const {
+std::vector<Outcome> DeviceTransfer::outcomes(std::span<const std::optional<Prediction>> predicted,
+                                              std::span<const double> likenesses) const {
   std::vector<std::size_t> rows(likenesses.size());
   std::iota(rows.begin(), rows.end(), 0U);
   std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return likenesses[row]; });
@@ -264,7 +266,7 @@ std::vector<Outcome> Transfer::outcomes(std::span<const std::optional<Prediction
   return all;
 }
 
-bool Transfer::is_novel(std::span<const std::optional<Prediction>> predicted) const {
+bool DeviceTransfer::is_novel(std::span<const std::optional<Prediction>> predicted) const {
   std::size_t judged = 0;
   std::size_t novel = 0;
   for (std::size_t target = 0; target < predicted.size(); ++target) {
