@@ -12,7 +12,7 @@
 namespace portune::store {
 namespace {
 
-struct Quantity {
+struct MeteredQuantity {
   const char* name;
   const char* unit;
   /// Kernel Tuner's name, with which those of its observers end: "nvml_energy".
@@ -22,11 +22,11 @@ struct Quantity {
   std::string_view ktt_unit;
 };
 
-constexpr Quantity energy{"energy_j", "J", "energy", "energy_consumption", "J"};
-constexpr Quantity power{"power_w", "W", "power", "power_usage", "mW"};
+constexpr MeteredQuantity energy{"energy_j", "J", "energy", "energy_consumption", "J"};
+constexpr MeteredQuantity power{"power_w", "W", "power", "power_usage", "mW"};
 
 /// How many joules or watts the unit is; nothing if it is not of that kind.
-std::optional<double> worth_of(std::string_view unit, const Quantity& quantity) {
+std::optional<double> worth_of(std::string_view unit, const MeteredQuantity& quantity) {
   constexpr std::array<std::pair<std::string_view, double>, 5> prefixes = {
       {{"", 1}, {"m", 1e-3}, {"u", 1e-6}, {"µ", 1e-6}, {"k", 1e3}}};
   for (const auto& [prefix, worth] : prefixes) {
@@ -38,7 +38,7 @@ std::optional<double> worth_of(std::string_view unit, const Quantity& quantity) 
 }
 
 /// A unit may stand in the name, as in "Power (mW)".
-std::optional<double> reading_of(const Counter& counter, const Quantity& quantity) {
+std::optional<double> reading_of(const Counter& counter, const MeteredQuantity& quantity) {
   const std::size_t bracket = counter.name.find_first_of("([");
   const std::string name = keyword(counter.name.substr(0, bracket));
   std::string unit = counter.unit;
@@ -57,7 +57,7 @@ std::optional<double> reading_of(const Counter& counter, const Quantity& quantit
   return worth && counter.value > 0 ? std::optional(*worth * counter.value) : std::nullopt;
 }
 
-std::optional<double> find(const Measurement& measurement, const Quantity& quantity) {
+std::optional<double> find(const Measurement& measurement, const MeteredQuantity& quantity) {
   std::optional<double> reading = value_of(measurement.counters, quantity.name);
   for (const Counter& counter : measurement.counters) {
     reading = reading ? reading : reading_of(counter, quantity);
