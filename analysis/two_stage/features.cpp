@@ -1,6 +1,6 @@
 #include "analysis/two_stage/features.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -38,6 +38,24 @@ std::optional<double> add_settings(const Case& one, const Layout& layout, Featur
     }
   }
   return threads;
+}
+
+/// Where sizes have only grown together, as those of a square do, this one stands for them all, and
+/// an oblong is predicted by its area.
+void add_product_of_sizes(const Layout& layout, Features& features) {
+  std::vector<std::string> names;
+  double product = 1;
+  for (const Layout::Column& column : layout.columns) {
+    const auto size = features.find({Origin::size, column.name});
+    if (column.role == Role::size && !column.usual && size != features.end()) {
+      names.push_back(column.name);
+      product *= size->second;
+    }
+  }
+  if (names.size() > 1) {
+    // The bracket sorts it before its factors, so it is they that count as repetitions.
+    features[{Origin::size, fmt::format("({})", fmt::join(names, "*"))}] = product;
+  }
 }
 
 void add_facts(const Case& one, std::optional<double> block_threads, Features& features) {
@@ -102,6 +120,7 @@ Example example_of(const Case& one, const Layout& layout) {
   Example example{.source = &one};
   Features& features = example.features;
   const std::optional<double> threads = add_settings(one, layout, features);
+  add_product_of_sizes(layout, features);
   if (threads) {
     features[{Origin::block, "block_threads"}] = *threads;
     features[{Origin::block, "warp_fill"}] = share_filled(*threads, warp_threads);

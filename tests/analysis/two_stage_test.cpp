@@ -84,6 +84,19 @@ TEST(TwoStage, PredictsUnseenSizesAndChoosesTheBlock) {
   EXPECT_EQ(forecasts[3].caution, Caution::extrapolated);
 }
 
+TEST(TwoStage, PredictsAnOblongFromSquares) {
+  const auto grid = [](std::int64_t rows, std::int64_t columns) {
+    return Case{.problem = "grid",
+                .device = "card",
+                .settings = {{"rows", rows}, {"columns", columns}},
+                .outcome = {unmeasured, unmeasured, static_cast<double>(rows * columns)}};
+  };
+  const Model model = Model::train(
+      DataSet({grid(64, 64), grid(128, 128), grid(256, 256), grid(512, 512), grid(999, 999)}));
+
+  EXPECT_NEAR(forecast(model, std::vector{grid(100, 900)})[0].outcome[time_target], 90'000, 900);
+}
+
 TEST(TwoStage, ReadsNothingOfAQuerysOutcome) {
   const Model model = Model::train(DataSet(whole_space()));
   std::vector asked(2, launch_at(3000, 64, 2));
