@@ -187,6 +187,7 @@ std::unique_ptr<Knowledge> predict_knowledge(const fs::path& model_path,
 
 balance::Sizes resized(balance::Sizes latest, const balance::Sizes& changes) {
   std::vector<std::string> names;
+  names.reserve(latest.size());
   for (const auto& [name, value] : latest) {
     names.push_back(name);
   }

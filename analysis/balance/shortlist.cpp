@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <numeric>
 #include <utility>
 
@@ -76,6 +77,7 @@ Shortlist shortlist(const Job& job, const Machine& machine, const std::vector<Me
     return std::pair(-capacities.of_devices[device], least_ms[device]);
   };
   Members leader_of;
+  leader_of.reserve(nodes.size());
   for (const Members& node : nodes) {
     leader_of.push_back(std::ranges::min(node, {}, device_rank));
   }

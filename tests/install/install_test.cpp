@@ -49,7 +49,7 @@ class Installation : public ::testing::Test {
 
   /// Returns the build folder.
   [[nodiscard]] fs::path build(const fs::path& project) const {
-    const fs::path folder = m_folder / "build";
+    fs::path folder = m_folder / "build";
     // A library with sanitizers needs them in the program too.
     cmake({"-S", project, "-B", folder, "-G", PORTUNE_GENERATOR,
            std::string("-DCMAKE_CXX_COMPILER=") + PORTUNE_CXX_COMPILER,

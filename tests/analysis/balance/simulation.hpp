@@ -141,6 +141,7 @@ class Rig {
 
   [[nodiscard]] std::vector<double> true_times_ms() const {
     std::vector<double> times_ms;
+    times_ms.reserve(curves.size());
     for (std::size_t i = 0; i < curves.size(); ++i) {
       times_ms.push_back(shares()[i] > 0 ? curves[i](static_cast<double>(shares()[i])) : 0);
     }
