@@ -16,7 +16,7 @@ using namespace portune::analysis::balance;
 using portune::Dice;
 
 /// Lower seeds served the tests, and chose the settings.
-constexpr std::uint64_t first_seed = 2'000'000;
+constexpr std::uint64_t first_seed = 3'000'000;
 
 double quantile(std::vector<double> values, double fraction) {
   std::ranges::sort(values);

@@ -25,7 +25,8 @@ struct Streak {
   std::size_t length;
   double distance;
 };
-constexpr std::array<Streak, 2> telling_streaks{{{3, 3}, {8, 0.5}}};
+/// A noisy device has slow spells that pass, so only a gross change is believed early.
+constexpr std::array<Streak, 3> telling_streaks{{{3, 10}, {6, 1.5}, {12, 0.25}}};
 
 void remember(std::vector<double>& values, double value) {
   if (values.size() == pace_memory) {

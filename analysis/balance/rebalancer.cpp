@@ -15,6 +15,11 @@ constexpr double least_gain_of_a_move = 0.008;
 /// The change in a part's time, as a fraction, that may change who should take part.
 constexpr double telling_drift = 0.1;
 
+/// The largest of n normal errors is about sqrt(2 ln n) deviations.
+double telling_deviations(const Members& members) {
+  return 0.5 + std::sqrt(2 * std::log(std::max(2.0, static_cast<double>(members.size()))));
+}
+
 }  // namespace
 
 Rebalancer::Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms)
@@ -53,14 +58,15 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
 
   const bool has_suffered = m_before_ms && present.time_ms * (1 - doubt) > *m_before_ms;
   m_before_ms.reset();
-  const double least_gain_ms = present.time_ms * std::max(doubt, m_least_gain);
+  const double least_gain = m_least_gain;
   m_least_gain *= has_suffered ? 2 : 1;
 
   review_members(members);
   for (const Members* company : {&std::as_const(m_wanted), &members}) {
     std::optional<Division> next = divide(m_job, m_machine, *company);
     const double gain_ms = next ? present.time_ms - next->time_ms : 0;
-    if (gain_ms > least_gain_ms &&
+    const double gain = gain_ms / present.time_ms;
+    if (gain > least_gain && (gain > doubt || sure_slack(members, next->shares) > least_gain) &&
         gain_ms / steps * static_cast<double>(steps_left) > move_ms(next->shares)) {
       m_before_ms = present.time_ms;
       adopt(std::move(next->shares));
@@ -73,19 +79,30 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
   return false;
 }
 
+double Rebalancer::mean_error(const Members& members) const {
+  double sum = 0;
+  for (const std::size_t i : members) {
+    sum += m_paces[i].error() * static_cast<double>(m_shares[i]);
+  }
+  return sum / static_cast<double>(m_job.extent);
+}
+
 double Rebalancer::doubt_about(const Members& members, const Estimate& present) const {
   // The gain is from the slowest part's time down to about the mean of all.
   const std::size_t slowest =
       std::ranges::max(members, {}, [&](std::size_t i) { return present.parts[i].busy_ms(); });
-  double mean_error = 0;
+  return telling_deviations(members) * std::max(m_paces[slowest].error(), mean_error(members));
+}
+
+double Rebalancer::sure_slack(const Members& members, const Shares& next) const {
+  const double common_error = mean_error(members);
+  double slices = 0;
   for (const std::size_t i : members) {
-    mean_error +=
-        m_paces[i].error() * static_cast<double>(m_shares[i]) / static_cast<double>(m_job.extent);
+    const double doubt = telling_deviations(members) * std::hypot(m_paces[i].error(), common_error);
+    slices += std::max(
+        0.0, static_cast<double>(next[i]) * (1 - doubt) - static_cast<double>(m_shares[i]));
   }
-  // The largest of n normal errors is about sqrt(2 ln n) deviations.
-  const double deviations =
-      0.5 + std::sqrt(2 * std::log(static_cast<double>(std::max<std::size_t>(2, members.size()))));
-  return deviations * std::max(m_paces[slowest].error(), mean_error);
+  return slices / static_cast<double>(m_job.extent);
 }
 
 double Rebalancer::drift(std::size_t member) const {

@@ -35,8 +35,13 @@ class Rebalancer {
   void set_fixed_move_ms(double fixed_ms) { m_terms.fixed_ms = fixed_ms; }
 
  private:
+  /// Of the members' paces, by their shares.
+  [[nodiscard]] double mean_error(const Members& members) const;
   /// The error of the job's time that noise alone could well cause, as a fraction.
   [[nodiscard]] double doubt_about(const Members& members, const Estimate& present) const;
+  /// The fraction of the job that parts could take on even if noise flattered them. A small part
+  /// may clearly have too little, although the gain is within the noise of the large ones.
+  [[nodiscard]] double sure_slack(const Members& members, const Shares& next) const;
   /// A member's time by its timings, over that by the costs at the last review.
   [[nodiscard]] double drift(std::size_t member) const;
   /// If all timings are far from what was expected, the job was misjudged, for idle devices too.

@@ -72,6 +72,27 @@ TEST(Rebalancer, FollowsADeviceThatSlowsDownAndRecovers) {
   }
 }
 
+TEST(Rebalancer, FeedsASmallPartThoughTheGainIsWithinTheLargeOnesNoise) {
+  const Machine machine{{{0, {.slice_ms = 9}}, {1, {.slice_ms = 1}}}};
+  Rebalancer rebalancer({.extent = 1000}, machine, {60, 940});
+  bool has_moved = false;
+  for (const double noise : {1.05, 0.95, 1.05, 0.95}) {
+    has_moved = has_moved || rebalancer.observe(std::vector{540 / noise, 940 * noise}, 100);
+  }
+  EXPECT_TRUE(has_moved);
+  EXPECT_THAT(rebalancer.shares()[0], ::testing::AllOf(::testing::Gt(90), ::testing::Lt(110)));
+}
+
+TEST(Rebalancer, SitsOutAShortSlowSpellOfANoisyDevice) {
+  Rig rig({power_curve(1), power_curve(1)}, 0);
+  rig.noise = 0.06;
+  rig.run(40);
+  rig.curves[0] = power_curve(1.5);
+  rig.run(4);
+  rig.curves[0] = power_curve(1);
+  EXPECT_LT(rig.regret(), 0.03);
+}
+
 TEST(Rebalancer, StopsGoingOverACliff) {
   const auto cliff = [](double slices) { return slices / 1000 * (slices > 1100 ? 2 : 0.7); };
   Rig rig({cliff, power_curve(1)}, 0);
