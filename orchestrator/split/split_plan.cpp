@@ -194,7 +194,7 @@ class Planning {
     if (m_job.extent == 1 || members().size() == 1) {
       return;
     }
-    network = m_plan.at_hand ? measure_network(open(), members()) : usual_network;
+    network = m_plan.at_hand ? measure_network(open(), members()) : balance::usual_network;
     network.between_nodes = m_options.network.value_or(network.between_nodes);
     if (members().front().device.rank != members().back().device.rank) {
       m_plan.network_basis = m_options.network ? "given" : m_plan.at_hand ? "measured" : "assumed";
