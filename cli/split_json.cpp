@@ -67,8 +67,9 @@ Json devices_json(const SplitPlan& plan, const balance::Shares& shares,
          {"dropped", shares[i] > 0 ? Json() : Json(reason_for_no_share(plan, i))},
          {"offset", offset},
          {"tile", member.outline.granularity},
-         {"upload", link_json(plan.machine.participants[i].costs.upload)},
-         {"download", link_json(plan.machine.participants[i].costs.download)},
+         {"upload", link_json(plan.outlook.machine.participants[i].costs.upload)},
+         {"download", link_json(plan.outlook.machine.participants[i].costs.download)},
+         {"crowding", plan.outlook.crowding.empty() ? Json() : Json(plan.outlook.crowding[i])},
          {"configuration", configuration_json(plan.problem.parameters, member.configuration)},
          {"tuned", member.tuned.has_value()},
          {"predicted_ms", part.busy_ms()},
@@ -91,13 +92,13 @@ Json plan_json(const SplitPlan& plan, const balance::Shares& shares,
   const auto time_of = [](const std::optional<orchestrator::Alternative>& alternative) {
     return alternative ? Json(alternative->time_ms) : Json();
   };
-  const balance::Network& network = plan.machine.network;
+  const balance::Network& network = plan.outlook.machine.network;
   return {{"problem", plan.problem.name},
           {"sizes", plan.problem.sizes},
           {"basis", plan.basis},
           {"planned_for", plan.at_hand ? "here" : "file"},
           {"devices", devices_json(plan, shares, predicted)},
-          {"nodes", balance::count_nodes(plan.machine, balance::members_of(shares))},
+          {"nodes", balance::count_nodes(plan.outlook.machine, balance::members_of(shares))},
           {"predicted_ms", predicted.time_ms},
           {"predicted_by_nodes_ms", plan.best.split.time_by_nodes_ms},
           {"equal_split_ms", time_of(plan.equal)},

@@ -87,7 +87,7 @@ void print_predicted(const balance::PartEstimate& part) {
 
 void print_nodes(const SplitPlan& plan, const Split& shares) {
   const std::vector<double>& times = plan.best.split.time_by_nodes_ms;
-  const std::size_t used = balance::count_nodes(plan.machine, balance::members_of(shares));
+  const std::size_t used = balance::count_nodes(plan.outlook.machine, balance::members_of(shares));
   fmt::print("Nodes: {} of {}\n", used, times.size());
   if (plan.network_basis.empty()) {
     return;
@@ -101,7 +101,7 @@ void print_nodes(const SplitPlan& plan, const Split& shares) {
       texts.push_back(fmt::format("{} on {}", in_ms(times[nodes - 1]), nodes));
     }
   }
-  const balance::Link& link = plan.machine.network.between_nodes;
+  const balance::Link& link = plan.outlook.machine.network.between_nodes;
   fmt::print("   predicted {}\n   between them {:.3g} us and {:.3g} GB/s, {}\n",
              fmt::join(texts, ", "), 1000 * link.latency_ms, link.bandwidth_gb_s,
              plan.network_basis);

@@ -27,8 +27,9 @@ struct Sweep {
   std::size_t splits_tried = 0;
 };
 
-/// Times the `seeds`, evens out the parts' times from the first, and tries ever smaller trades
-/// between each pair of parts. The best few then race. `tile` is the smallest trade.
-[[nodiscard]] Sweep sweep_splits(const Timer& run, std::span<const Split> seeds, std::int64_t tile);
+/// Evens out the parts' times from the first of the `seeds`, and surrounds that split with trades
+/// between each pair of parts. All of those and the seeds then race in heats, of which the slower
+/// part drops out each time.
+[[nodiscard]] Sweep sweep_splits(const Timer& run, std::span<const Split> seeds);
 
 }  // namespace portune::benchmarks

@@ -78,7 +78,7 @@ class Case {
       : m_settings(settings),
         m_sources(read_sources(options, ignore_note)),
         m_plan(plan_split(options, m_sources, Purpose::running, cluster, inventories, ignore_note)),
-        m_job(job_of(members().front().outline, options.resident)) {
+        m_job(m_plan.outlook.job) {
     const auto steps = static_cast<double>(m_job.steps);
     const double sampled = settings.sample_ms / m_plan.best.split.estimate.time_ms * steps;
     m_how = {.host_transfers = !options.resident};
@@ -106,7 +106,7 @@ class Case {
     for (const Entrant& entrant : entrants) {
       seeds.push_back(entrant.split);
     }
-    const Sweep sweep = sweep_splits([&](const Split& split) { return run(split); }, seeds, 1);
+    const Sweep sweep = sweep_splits([&](const Split& split) { return run(split); }, seeds);
     entrants.insert(entrants.begin(), {{"oracle", sweep.best}, {"oracle again", sweep.best}});
     std::map<std::string, double> ratios = final_race(entrants, m_settings.laps);
     ratios.merge(final_race({entrants.front(), {"equal", equal}, {"single", single}}, 3));
@@ -118,46 +118,52 @@ class Case {
 
   /// The chosen count's time over the best count's.
   std::map<std::string, double> compare_nodes() {
-    const balance::Link& link = m_plan.machine.network.between_nodes;
+    const balance::Link& link = m_plan.outlook.machine.network.between_nodes;
     const std::vector<double>& predicted = m_plan.best.split.time_by_nodes_ms;
     std::vector<Split> splits;
     std::vector<bool> overlaps;
     for (std::size_t nodes = 1; nodes <= predicted.size(); ++nodes) {
-      splits.push_back(
-          propose(m_job, members().front().outline, m_plan.machine, nodes).split.shares);
+      splits.push_back(propose(m_plan.outlook, members(), nodes).split.shares);
       overlaps.push_back(m_plan.open->overlap_pays(splits.back()));
     }
     const auto time_ms = [&](std::size_t i) {
       m_how.overlap = overlaps[i];
       return run(splits[i]).wall.count();
     };
-    const auto times = race(splits.size(), 5, time_ms);
+    const auto times = race(splits.size(), m_settings.laps, time_ms);
     for (std::size_t i = 0; i < splits.size(); ++i) {
-      fmt::print("  {} nodes  predicted {:8.2f} ms, measured {:8.2f} ms{}\n", i + 1,
-                 sampled_ms(predicted[i]), median(times[i]), overlaps[i] ? ", overlapped" : "");
+      fmt::print("  {} nodes  {:8.2f} ms{}\n", i + 1, median(times[i]),
+                 overlaps[i] ? ", overlapped" : "");
     }
     const auto best = static_cast<std::size_t>(
         std::ranges::min_element(times, {}, [](auto& all) { return median(all); }) - times.begin());
-    const std::size_t chosen = m_plan.best.split.nodes - 1;
-    double ratio = 1;
-    if (chosen != best) {
-      const auto again =
-          race(2, m_settings.laps, [&](std::size_t i) { return time_ms(i == 0 ? chosen : best); });
-      ratio = ratio_of(again[0], again[1]);
+    std::map<std::size_t, double> by_count = {{best, 1}};
+    std::map<std::string, double> ratios;
+    for (const Entrant& entrant : predicted_entrants()) {
+      const balance::Split split = propose(entrant.outlook, members()).split;
+      const std::size_t chosen = split.nodes - 1;
+      if (!by_count.contains(chosen)) {
+        const auto again = race(2, m_settings.laps,
+                                [&](std::size_t i) { return time_ms(i == 0 ? chosen : best); });
+        by_count[chosen] = ratio_of(again[0], again[1]);
+      }
+      ratios[entrant.name] = by_count[chosen];
+      std::vector<double> expected = split.time_by_nodes_ms;
+      std::ranges::transform(expected, expected.begin(), [&](double ms) { return sampled_ms(ms); });
+      fmt::print("  {:<6}chose {}, best {}: {:+.1f}%; predicted {:.2f}\n", entrant.name, chosen + 1,
+                 best + 1, 100 * (by_count[chosen] - 1), fmt::join(expected, ", "));
     }
-    fmt::print("  link {:.1f} us, {:.2f} GB/s; chosen {}, best {}: {:+.1f}%\n",
-               1000 * link.latency_ms, link.bandwidth_gb_s, chosen + 1, best + 1,
-               100 * (ratio - 1));
+    fmt::print("  link {:.1f} us, {:.2f} GB/s\n", 1000 * link.latency_ms, link.bandwidth_gb_s);
     m_how.overlap = overlaps.back();
     print_parts(splits.back());
-    return {{"chosen count", ratio}};
+    return ratios;
   }
 
  private:
   struct Entrant {
     std::string name;
     Split split;
-    balance::Machine machine;
+    Outlook outlook;
     double predicted_ms = unmeasured;
   };
 
@@ -168,30 +174,44 @@ class Case {
            static_cast<double>(m_job.steps);
   }
 
-  void enter(std::vector<Entrant>& entrants, const std::string& name,
-             std::span<const std::optional<balance::Costs>> costs) const {
-    balance::Machine machine = m_plan.machine;
-    for (std::size_t i = 0; i < costs.size(); ++i) {
-      if (!costs[i]) {
-        return;
-      }
-      machine.participants[i].costs = *costs[i];
-    }
-    const balance::Split split = propose(m_job, members().front().outline, machine).split;
-    entrants.push_back({name, split.shares, machine, sampled_ms(split.estimate.time_ms)});
+  [[nodiscard]] Entrant entrant_of(const std::string& name, const Outlook& outlook) const {
+    const balance::Split split = propose(outlook, members()).split;
+    return {name, split.shares, outlook, sampled_ms(split.estimate.time_ms)};
   }
 
-  std::vector<Entrant> predicted_entrants() {
+  [[nodiscard]] Outlook outlook_of(std::span<const std::optional<balance::Costs>> costs,
+                                   const Crowding& crowding) const {
+    Outlook outlook{m_job, m_plan.outlook.machine, crowding};
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      outlook.machine.participants[i].costs = costs[i].value();
+    }
+    return outlook;
+  }
+
+  [[nodiscard]] std::vector<Entrant> predicted_entrants() const {
     std::vector<Entrant> entrants;
     if (m_sources.tuned) {
+      const Run& run = m_sources.tuned->run();
+      if (std::ranges::any_of(run.splits(), [&](const SplitRecord& job) {
+            return run.problems()[job.problem].name == m_plan.problem.name;
+          })) {
+        throw InputError("the file has a split job of it, so it is not left out");
+      }
       std::vector<std::optional<balance::Costs>> tuned;
       for (const SquadMember& member : members()) {
         tuned.push_back(tuned_costs(member, *m_sources.tuned, m_plan.problem));
       }
-      enter(entrants, "model", left_out_costs(tuned.front()));
-      enter(entrants, "tuned", tuned);
+      const auto modelled = left_out_costs(tuned.front());
+      const Crowding crowding = recorded_crowding(members(), run);
+      entrants.push_back(entrant_of("model", outlook_of(modelled, crowding)));
+      entrants.push_back(entrant_of("tuned", outlook_of(tuned, crowding)));
+      if (!crowding.empty() && !m_settings.of_nodes) {
+        entrants.push_back(entrant_of("model alone", outlook_of(modelled, {})));
+      }
+      fmt::print("  crowding {:.2f} by the file\n", fmt::join(crowding, ", "));
     }
-    enter(entrants, "pilot", {});
+    fmt::print("  crowding {:.2f} by the pilot\n", fmt::join(m_plan.outlook.crowding, ", "));
+    entrants.push_back(entrant_of("pilot", m_plan.outlook));
     return entrants;
   }
 
@@ -212,10 +232,10 @@ class Case {
 
   /// The split in which the whole job ends, having started as `start` has it.
   Entrant rebalanced(const Entrant& start) {
-    const balance::Machine piloted = std::exchange(m_plan.machine, start.machine);
+    const Outlook piloted = std::exchange(m_plan.outlook, start.outlook);
     const Execution execution =
         execute(m_plan, {.split = start.split, .resident = m_settings.options.resident});
-    m_plan.machine = piloted;
+    m_plan.outlook = piloted;
     fmt::print("  the whole job took {:.1f} ms from the {} split; rebalanced",
                execution.report.wall.count(), start.name);
     for (const Shift& shift : execution.shifts) {

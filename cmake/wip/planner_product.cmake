@@ -1,5 +1,5 @@
-foreach(source IN ITEMS configurations execution network pilot shape sources speeds split_plan squad
-                        steering tuned_results venue)
+foreach(source IN ITEMS configurations crowding execution network pilot proposal shape sources speeds
+                        split_plan squad steering tuned_results venue)
   target_sources(portune_orchestrator PRIVATE ${PROJECT_SOURCE_DIR}/orchestrator/split/${source}.cpp)
 endforeach()
 foreach(source IN ITEMS balance run split_arguments split_json split_text)

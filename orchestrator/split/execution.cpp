@@ -54,11 +54,12 @@ Execution execute(const SplitPlan& plan, const ExecutionOptions& options) {
   const Split split = options.split.value_or(plan.best.split.shares);
   const worker::Outline& outline = plan.squad.members.front().outline;
   Execution execution{.first_split = split, .overlapped = plan.open->overlap_pays(split)};
-  const balance::Job plain = job_of(outline, options.resident);
+  const balance::Job& plain = plan.outlook.job;
+  const balance::Machine machine = plan.outlook.machine_for(plan.squad.members, split);
   const balance::Job job = execution.overlapped ? overlapped(plain, outline) : plain;
-  execution.predicted = estimate(job, plan.machine, split);
+  execution.predicted = estimate(job, machine, split);
 
-  Steering steering(job, plan.machine, split, options.keeps_parts);
+  Steering steering(job, machine, split, options.keeps_parts);
   RunOptions how{.host_transfers = !options.resident,
                  .overlap = execution.overlapped,
                  .first_checkpoint = steering.first_checkpoint()};

@@ -2,53 +2,82 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "analysis/balance/costs.hpp"
 #include "analysis/balance/part.hpp"
-#include "core/launch_counter_names.hpp"
 #include "core/statistics.hpp"
 
 namespace portune::orchestrator {
 namespace {
 
-/// The first round is a glimpse with equal shares. Each later one has shares by the speeds so far,
-/// so that the last is measured near the split that will run.
-constexpr int pilot_rounds = 3;
+using worker::PartTimes;
+
 constexpr double glimpsed_fraction = 1.0 / 16;
-/// A run of a later round takes this long, or that fraction of the job if it is more.
+/// A run after the glimpse takes this long, or that fraction of the job if it is more.
 constexpr double least_trial_ms = 20;
 constexpr double trial_fraction = 0.01;
-/// The last round is repeated for its median, as often as fits in this time.
-constexpr double repeating_ms = 200;
-constexpr std::size_t most_repeats = 7;
+/// A trial is repeated for its median only while that takes less than this.
+constexpr double repeating_ms = 150;
 
 struct Trial {
   Split split;
   std::int64_t steps = 1;
+  bool transfers = false;
+  std::size_t most_runs = 1;
 };
+
+PartTimes median_times(std::span<const RunReport> reports, std::size_t part) {
+  // A clock may be too coarse to see anything.
+  constexpr double least_ms = 1e-6;
+  PartTimes medians;
+  for (const auto item : {&PartTimes::computing, &PartTimes::kernels, &PartTimes::transferring,
+                          &PartTimes::exchanging, &PartTimes::waiting}) {
+    std::vector<double> times;
+    for (const RunReport& report : reports) {
+      times.push_back(std::max((report.parts[part].*item).count(), least_ms));
+    }
+    medians.*item = Milliseconds(median(times));
+  }
+  return medians;
+}
 
 class Pilot {
  public:
   Pilot(SplitJob& open, const balance::Job& job, std::span<const SquadMember> members)
       : m_open(open), m_job(job), m_members(members), m_latest(members.size()) {}
 
-  /// Returns what each round found of the first of the parts.
+  /// A glimpse with equal shares, and then two rounds with shares by the speeds so far, so that the
+  /// last is near the split that will run. That one has no transfers, whose unequal lengths would
+  /// pass for waiting. Returns what each round found of the first of the parts.
   std::vector<Sampling> fly(std::span<const std::size_t> parts) {
     std::vector<Sampling> rounds;
-    Trial trial = glimpse(parts);
-    for (int round = 1; round <= pilot_rounds; ++round) {
-      const std::vector<RunReport> reports = run(trial, round == pilot_rounds);
+    for (const std::size_t most_runs : {1U, 3U, 7U}) {
+      Trial trial = rounds.empty() ? glimpse(parts) : next_trial(parts);
+      trial.transfers = rounds.size() < 2;
+      trial.most_runs = most_runs;
+      const std::vector<RunReport> reports = run(trial);
       for (const std::size_t part : parts) {
-        m_latest[part] = sampling_of(reports, part);
+        m_latest[part] = sampling_of(reports, part, trial.transfers);
       }
       rounds.push_back(m_latest[parts.front()]);
-      trial = next_trial(parts);
     }
     return rounds;
   }
 
-  [[nodiscard]] const balance::Costs& costs(std::size_t part) const { return m_latest[part].costs; }
+  /// Its latest share again, while the others are idle.
+  Sampling fly_alone(std::size_t part) {
+    Trial trial{.split = Split(m_members.size()), .steps = m_latest[part].steps, .most_runs = 3};
+    trial.split[part] = m_latest[part].slices;
+    return sampling_of(run(trial), part, false);
+  }
+
+  [[nodiscard]] const Sampling& latest(std::size_t part) const { return m_latest[part]; }
+
+  [[nodiscard]] double load_of(const Sampling& sampling, std::size_t part) const {
+    return balance::load_of(m_job, {.tile = m_members[part].outline.granularity}, sampling.slices);
+  }
 
  private:
   /// About that fraction of the axis, divided by the weights.
@@ -77,8 +106,10 @@ class Pilot {
     std::vector<double> speeds;
     double launch_ms = 0;
     for (const std::size_t part : parts) {
-      speeds.push_back(1 / costs(part).slice_ms);
-      launch_ms = std::max(launch_ms, costs(part).launch_ms);
+      const balance::Costs& costs = m_latest[part].costs;
+      const double moved_bytes = m_job.uploaded.per_slice + m_job.downloaded.per_slice;
+      speeds.push_back(1 / (costs.slice_ms + costs.upload.stream_ms(moved_bytes)));
+      launch_ms = std::max(launch_ms, costs.launch_ms);
     }
     const double job_ms = launch_ms + static_cast<double>(m_job.extent) /
                                           std::accumulate(speeds.begin(), speeds.end(), 0.0);
@@ -91,46 +122,36 @@ class Pilot {
     return {split_of(parts, speeds, fraction > 0.25 ? 1 : fraction), whole_steps};
   }
 
-  std::vector<RunReport> run(const Trial& trial, bool repeat) {
+  std::vector<RunReport> run(const Trial& trial) {
     std::vector<RunReport> reports;
-    double spent_ms = 0;
-    do {
-      reports.push_back(m_open.run(trial.split, {.steps = trial.steps, .host_transfers = true}));
-      spent_ms += reports.back().wall.count();
-    } while (repeat && reports.size() < most_repeats && spent_ms < repeating_ms);
+    for (double spent_ms = 0; reports.size() < trial.most_runs && spent_ms < repeating_ms;
+         spent_ms += reports.back().wall.count()) {
+      reports.push_back(
+          m_open.run(trial.split, {.steps = trial.steps, .host_transfers = trial.transfers}));
+    }
     return reports;
   }
 
-  [[nodiscard]] Sampling sampling_of(std::span<const RunReport> reports, std::size_t part) const {
-    const auto median_ms = [&](Milliseconds worker::PartTimes::*item) {
-      // A clock may be too coarse to see anything.
-      constexpr double least_ms = 1e-6;
-      std::vector<double> times;
-      for (const RunReport& report : reports) {
-        times.push_back(std::max((report.parts[part].*item).count(), least_ms));
-      }
-      return median(times);
-    };
+  [[nodiscard]] Sampling sampling_of(std::span<const RunReport> reports, std::size_t part,
+                                     bool transfers) const {
     const worker::Outline& outline = m_members[part].outline;
     Sampling sampling{reports.front().split[part], reports.front().steps,
-                      median_ms(&worker::PartTimes::kernels)};
+                      median_times(reports, part)};
     const double steps = static_cast<double>(m_job.steps) / static_cast<double>(sampling.steps);
-    const double load = balance::load_of(m_job, {.tile = outline.granularity}, sampling.slices);
-    const Measurement measurement{.time_ms = sampling.kernels_ms,
-                                  .wall_ms = median_ms(&worker::PartTimes::computing),
-                                  .counters = {{.name = std::string(counted::launches),
-                                                .value = launches_of(outline) / steps}}};
-    sampling.costs = balance::costs_of(
-        measurement, {}, {m_job.extent, steps * static_cast<double>(m_job.extent) / load, steps});
+    const Measurement measurement{.time_ms = sampling.times.kernels.count(),
+                                  .wall_ms = sampling.times.computing.count(),
+                                  .counters = {launch_counter(launches_of(outline) / steps)}};
+    const double work = steps * static_cast<double>(m_job.extent) / load_of(sampling, part);
+    sampling.costs = balance::costs_of(measurement, {}, {m_job.extent, work, steps});
 
+    balance::Link copying = m_latest[part].costs.upload;
     const balance::Job moved = job_of(outline, false);
-    const double bytes =
-        moved.uploaded.bytes(sampling.slices) + moved.downloaded.bytes(sampling.slices);
-    if (bytes > 0) {
-      // What the device adds to a halo's copy is in its computing time already.
-      sampling.costs.upload = {0, 1e-6 * bytes / median_ms(&worker::PartTimes::transferring)};
-      sampling.costs.download = sampling.costs.upload;
+    if (const double bytes =
+            moved.uploaded.bytes(sampling.slices) + moved.downloaded.bytes(sampling.slices);
+        transfers && bytes > 0) {
+      copying.bandwidth_gb_s = 1e-6 * bytes / sampling.times.transferring.count();
     }
+    sampling.costs.upload = sampling.costs.download = copying;
     return sampling;
   }
 
@@ -140,23 +161,81 @@ class Pilot {
   std::vector<Sampling> m_latest;
 };
 
-}  // namespace
-
-std::vector<balance::Costs> piloted_costs(SplitJob& open, const balance::Job& job,
-                                          std::span<const SquadMember> members) {
-  std::vector<std::size_t> parts(members.size());
-  std::iota(parts.begin(), parts.end(), 0);
-  Pilot pilot(open, job, members);
-  const auto at_once = static_cast<std::size_t>(job.extent / least_share(job));
-  std::vector<balance::Costs> costs;
-  for (std::size_t first = 0; first < parts.size(); first += at_once) {
-    const auto group = std::span(parts).subspan(first, std::min(at_once, parts.size() - first));
-    pilot.fly(group);
-    for (const std::size_t part : group) {
-      costs.push_back(pilot.costs(part));
+/// Each part has the launches of its class alone, and its own kernels' speed in company. For a part
+/// with rivals, what that falls short of the class's is crowding.
+void set_costs(Pilot& pilot, std::span<const SquadMember> members, const balance::Members& group,
+               Outlook& outlook) {
+  std::map<std::size_t, Sampling> alone;
+  for (const std::size_t part : group) {
+    const std::size_t model = *std::ranges::find(
+        group, members[part].known_as, [&](std::size_t i) { return members[i].known_as; });
+    if (model == part) {
+      alone[part] = group.size() > 1 ? pilot.fly_alone(part) : pilot.latest(part);
+    }
+    const Sampling& together = pilot.latest(part);
+    const double slowdown = together.times.kernels / alone[model].times.kernels *
+                            pilot.load_of(alone[model], model) / pilot.load_of(together, part);
+    balance::Costs& costs = outlook.machine.participants[part].costs = alone[model].costs;
+    costs.upload = costs.download = together.costs.upload;
+    // The rest of a slice's time is the host's.
+    const double in_kernels =
+        std::min(1.0, alone[model].times.kernels.count() * static_cast<double>(outlook.job.steps) /
+                          static_cast<double>(together.steps) /
+                          (costs.slice_ms * pilot.load_of(alone[model], model)));
+    const double factor = 1 + (slowdown - 1) * in_kernels;
+    if (factor > 1 && !rivals_of(members, part).empty()) {
+      outlook.crowding.resize(members.size(), 1);
+      outlook.crowding[part] = factor;
+    } else {
+      costs.slice_ms *= factor;
     }
   }
-  return costs;
+}
+
+/// An exchange costs more than its bytes on the link: queues drain, threads fall asleep, and the
+/// parts wait for whichever was unlucky in that step. All of that becomes the latency of its
+/// copies.
+void set_copy_latencies(const Pilot& pilot, std::span<const SquadMember> members,
+                        const balance::Members& group, Outlook& outlook) {
+  balance::Shares shares(members.size());
+  Milliseconds common_wait = Milliseconds::max();
+  for (const std::size_t part : group) {
+    shares[part] = pilot.latest(part).slices;
+    common_wait = std::min(common_wait, pilot.latest(part).times.waiting);
+  }
+  balance::Machine machine = outlook.machine_for(members, shares);
+  const balance::Estimate without = estimate(outlook.job, machine, shares);
+  for (balance::Participant& participant : machine.participants) {
+    participant.costs.upload.latency_ms = participant.costs.download.latency_ms = 1;
+  }
+  const balance::Estimate with_one_ms = estimate(outlook.job, machine, shares);
+  for (const std::size_t part : group) {
+    const Sampling& seen = pilot.latest(part);
+    const double seen_ms = (seen.times.computing + seen.times.exchanging + common_wait).count() *
+                           static_cast<double>(outlook.job.steps) / static_cast<double>(seen.steps);
+    const balance::PartEstimate& known = without.parts[part];
+    const double copies = with_one_ms.parts[part].exchange_ms - known.exchange_ms;
+    if (const double unexplained_ms = seen_ms - (known.busy_ms() - known.transfer_ms);
+        copies > 0.5 && unexplained_ms > 0) {
+      balance::Costs& costs = outlook.machine.participants[part].costs;
+      costs.upload.latency_ms = costs.download.latency_ms = unexplained_ms / copies;
+    }
+  }
+}
+
+}  // namespace
+
+void fly_pilot(SplitJob& open, std::span<const SquadMember> members, Outlook& outlook) {
+  Pilot pilot(open, outlook.job, members);
+  // With too few slices for all, they take turns.
+  const auto at_once = static_cast<std::size_t>(outlook.job.extent / least_share(outlook.job));
+  for (std::size_t first = 0; first < members.size(); first += at_once) {
+    balance::Members group(std::min(at_once, members.size() - first));
+    std::iota(group.begin(), group.end(), first);
+    pilot.fly(group);
+    set_costs(pilot, members, group, outlook);
+    set_copy_latencies(pilot, members, group, outlook);
+  }
 }
 
 std::vector<Sampling> sample_alone(SplitJob& open, const balance::Job& job,

@@ -5,22 +5,21 @@
 #include <vector>
 
 #include "orchestrator/split/engine/split_job.hpp"
-#include "orchestrator/split/shape.hpp"
+#include "orchestrator/split/proposal.hpp"
 
 namespace portune::orchestrator {
 
-/// One for each part of the open job, which must be the members. They run side by side as they will
-/// in the job, since they may share memory bandwidth or cores; and in turn if the job has too few
-/// slices for all. Each must have room for `least_share`.
-[[nodiscard]] std::vector<balance::Costs> piloted_costs(SplitJob& open, const balance::Job& job,
-                                                        std::span<const SquadMember> members);
+/// Fills in the costs and the crowding of an outlook that has its network. The open job's parts
+/// must be the members, each with room for `least_share`. They run side by side as they will in the
+/// job, and one of each class runs alone.
+void fly_pilot(SplitJob& open, std::span<const SquadMember> members, Outlook& outlook);
 
-/// Some slices and steps of the job on one part alone.
+/// Some slices and steps of the job on one part.
 struct Sampling {
   std::int64_t slices = 0;
   std::int64_t steps = 0;
-  /// By the device's clock.
-  double kernels_ms = 0;
+  /// The medians of a few runs.
+  worker::PartTimes times;
   /// Of the whole job, at this pace.
   balance::Costs costs;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/launch_counter_names.hpp"
 #include "worker/slices.hpp"
 
 namespace portune::orchestrator {
@@ -99,6 +100,10 @@ std::int64_t most_share(const SquadMember& member) {
 double launches_of(const worker::Outline& outline) {
   const double each_step = std::accumulate(outline.launches.begin(), outline.launches.end(), 0.0);
   return std::max(1.0, each_step) * static_cast<double>(outline.plan.steps);
+}
+
+Counter launch_counter(double launches) {
+  return {.name = std::string(counted::launches), .value = launches};
 }
 
 balance::Shares shares_by_weight(std::span<const double> weights, std::int64_t extent) {

@@ -26,6 +26,7 @@ namespace balance = analysis::balance;
 
 /// Of the whole job.
 [[nodiscard]] double launches_of(const worker::Outline& outline);
+[[nodiscard]] Counter launch_counter(double launches);
 
 /// Shares in proportion to the weights, which add up to `extent`. Some weight must be positive.
 [[nodiscard]] balance::Shares shares_by_weight(std::span<const double> weights,

@@ -17,10 +17,6 @@ balance::Costs on_cores_left(balance::Costs costs, const SquadMember& member) {
   return costs;
 }
 
-Counter launch_counter(double launches) {
-  return {.name = std::string(counted::launches), .value = launches};
-}
-
 analysis::Extent extent_of(std::int64_t slices, std::int64_t steps, const worker::Outline& outline,
                            std::optional<Work> work) {
   if (work) {
@@ -73,7 +69,7 @@ Evidence evidence_of(std::span<const Sampling> samplings, const SquadMember& mem
         {.workload = problem.name,
          .extent = extent_of(sampling.slices, sampling.steps, outline, problem.work),
          .device = member.known_as,
-         .time_ms = sampling.kernels_ms / cores,
+         .time_ms = sampling.times.kernels.count() / cores,
          .counters = {launch_counter(launches_of(outline) * steps)}});
   }
   return evidence;

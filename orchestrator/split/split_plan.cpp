@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "orchestrator/cluster/examine_devices.hpp"
@@ -36,8 +35,9 @@ class Planning {
     while (!measure(purpose)) {
       require_members();
     }
-    m_plan.best = propose(m_job, members().front().outline, m_plan.machine, m_options.nodes);
-    add_alternatives();
+    m_plan.best = propose(m_plan.outlook, members(), m_options.nodes);
+    m_plan.equal = equal_split(m_plan.outlook, members());
+    m_plan.single = best_single_device(m_plan.outlook, members());
     return std::move(m_plan);
   }
 
@@ -103,21 +103,24 @@ class Planning {
     return *m_plan.open;
   }
 
-  /// Fills in the machine. False if a member had to go instead.
+  /// Fills in the outlook. False if a member had to go instead.
   bool measure(Purpose purpose) {
     try {
-      const SomeCosts costs = find_costs();
-      if (!is_complete(costs)) {
-        excuse(m_plan.squad, [&, next = costs.begin()](const SquadMember&) mutable {
+      const SomeCosts costs = m_options.pilot ? SomeCosts(members().size()) : filed_costs();
+      if (!is_complete(costs) && !m_plan.at_hand) {
+        excuse(m_plan.squad, [next = costs.begin()](const SquadMember&) mutable {
           return *next++ ? std::nullopt : std::optional<std::string>("its speed is not known");
         });
         return false;
       }
-      m_plan.machine = machine_of(members(), m_job);
-      for (std::size_t i = 0; i < costs.size(); ++i) {
-        m_plan.machine.participants[i].costs = *costs[i];
-      }
+      m_plan.outlook = {m_job, machine_of(members(), m_job)};
       find_network();
+      if (is_complete(costs)) {
+        adopt(costs);
+      } else {
+        fly_pilot(open(), members(), m_plan.outlook);
+        m_plan.basis = "a pilot";
+      }
       if (purpose == Purpose::running) {
         open();
       }
@@ -132,7 +135,7 @@ class Planning {
   }
 
   /// A result at the job's size comes before a model, and that before a result at another size.
-  SomeCosts find_costs() {
+  SomeCosts filed_costs() {
     SomeCosts costs(members().size());
     std::vector<bool> exact(costs.size());
     for (std::size_t i = 0; i < costs.size() && m_sources.tuned; ++i) {
@@ -140,18 +143,31 @@ class Planning {
       exact[i] = costs[i] && m_sources.tuned->has_same_size(*members()[i].tuned);
       m_plan.basis = "the results in " + m_sources.tuned->source();
     }
-    if (m_sources.model && !m_options.pilot && std::ranges::count(exact, false) > 0) {
+    if (m_sources.model && std::ranges::count(exact, false) > 0) {
       const SomeCosts modelled =
           modelled_costs(members(), *m_sources.model, evidence(costs), m_note);
       for (std::size_t i = 0; i < costs.size(); ++i) {
         costs[i] = exact[i] || !modelled[i] ? costs[i] : modelled[i];
       }
     }
-    if (m_plan.at_hand && (m_options.pilot || !is_complete(costs))) {
-      std::ranges::copy(piloted_costs(open(), m_job, members()), costs.begin());
-      m_plan.basis = "a pilot";
-    }
     return costs;
+  }
+
+  void adopt(const SomeCosts& costs) {
+    Outlook& outlook = m_plan.outlook;
+    bool any_rivals = false;
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      outlook.machine.participants[i].costs = *costs[i];
+      any_rivals = any_rivals || !rivals_of(members(), i).empty();
+    }
+    if (m_sources.tuned) {
+      outlook.crowding = recorded_crowding(members(), m_sources.tuned->run());
+    }
+    if (any_rivals && outlook.crowding.empty() && m_job.extent > 1) {
+      m_note(
+          "parts of one CPU slow each other, which their times alone do not show; --pilot measures "
+          "that, and so does a `run -o` into the file of --tuned");
+    }
   }
 
   Evidence evidence(const SomeCosts& tuned) {
@@ -190,7 +206,7 @@ class Planning {
   }
 
   void find_network() {
-    balance::Network& network = m_plan.machine.network;
+    balance::Network& network = m_plan.outlook.machine.network;
     if (m_job.extent == 1 || members().size() == 1) {
       return;
     }
@@ -198,30 +214,6 @@ class Planning {
     network.between_nodes = m_options.network.value_or(network.between_nodes);
     if (members().front().device.rank != members().back().device.rank) {
       m_plan.network_basis = m_options.network ? "given" : m_plan.at_hand ? "measured" : "assumed";
-    }
-  }
-
-  void add_alternatives() {
-    const auto alternative = [&](balance::Shares shares) -> std::optional<Alternative> {
-      for (std::size_t i = 0; i < shares.size(); ++i) {
-        if (shares[i] > most_share(members()[i])) {
-          return std::nullopt;
-        }
-      }
-      const double time_ms = estimate(m_plan.best.job, m_plan.machine, shares).time_ms;
-      return Alternative{std::move(shares), time_ms};
-    };
-    const std::size_t count = members().size();
-    if (m_job.extent >= std::ssize(members())) {
-      m_plan.equal = alternative(shares_by_weight(std::vector(count, 1.0), m_job.extent));
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      balance::Shares shares(count);
-      shares[i] = m_job.extent;
-      if (auto single = alternative(std::move(shares));
-          single && (!m_plan.single || single->time_ms < m_plan.single->time_ms)) {
-        m_plan.single = std::move(single);
-      }
     }
   }
 
@@ -235,23 +227,6 @@ class Planning {
 };
 
 }  // namespace
-
-Proposal propose(const balance::Job& job, const worker::Outline& outline,
-                 const balance::Machine& machine, std::optional<std::size_t> nodes) {
-  Proposal best{job, best_split(job, machine, nodes)};
-  balance::Job hiding = overlapped(job, outline);
-  if (std::ranges::none_of(hiding.exchanges, &balance::Exchange::overlaps)) {
-    return best;
-  }
-  Proposal other{hiding, best_split(hiding, machine, nodes)};
-  if (other.split.estimate.time_ms < best.split.estimate.time_ms) {
-    std::swap(best, other);
-  }
-  std::vector<double>& times = best.split.time_by_nodes_ms;
-  std::ranges::transform(times, other.split.time_by_nodes_ms, times.begin(),
-                         [](double first, double second) { return std::fmin(first, second); });
-  return best;
-}
 
 SplitPlan plan_split(const SplitOptions& options, const SplitSources& sources, Purpose purpose,
                      Cluster& cluster,

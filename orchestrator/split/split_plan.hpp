@@ -5,39 +5,21 @@
 #include <optional>
 #include <string>
 
-#include "analysis/balance/solver.hpp"
 #include "orchestrator/split/engine/split_job.hpp"
-#include "orchestrator/split/shape.hpp"
+#include "orchestrator/split/proposal.hpp"
 
 namespace portune::orchestrator {
 
-/// A split, and the job as it would run under it: with overlap if that is predicted to pay.
-struct Proposal {
-  balance::Job job;
-  balance::Split split;
-};
-
-/// The fastest, on exactly `nodes` nodes if that is given. Throws InputError if none fits.
-[[nodiscard]] Proposal propose(const balance::Job& job, const worker::Outline& outline,
-                               const balance::Machine& machine,
-                               std::optional<std::size_t> nodes = {});
-
-/// A split to compare with.
-struct Alternative {
-  balance::Shares shares;
-  double time_ms = 0;
-};
-
 struct SplitPlan {
   ProblemRecord problem;
-  /// The members are the machine's participants, and the open job's parts.
+  /// The members are the outlook's participants, and the open job's parts.
   Squad squad;
   bool at_hand = true;
   /// Where the speeds are from, as a phrase: "a pilot".
   std::string basis;
   /// Likewise for the link between nodes: "measured". Empty if none is needed.
   std::string network_basis;
-  balance::Machine machine;
+  Outlook outlook;
   Proposal best;
   /// Nothing where that does not fit.
   std::optional<Alternative> equal;
