@@ -28,6 +28,20 @@ std::vector<std::string> changes_besides_size(const ProblemRecord& tuned,
   return changes;
 }
 
+/// Size by size, since many steps on a small grid are unlike few on a large one.
+double size_distance(const ProblemRecord& tuned, const ProblemRecord& now) {
+  const auto magnitude = [](std::int64_t size) {
+    return std::log1p(std::abs(static_cast<double>(size)));
+  };
+  double distance = 0;
+  for (const auto& [name, size] : now.sizes) {
+    const auto other = tuned.sizes.find(name);
+    distance +=
+        std::abs(magnitude(size) - magnitude(other != tuned.sizes.end() ? other->second : 0));
+  }
+  return distance;
+}
+
 }  // namespace
 
 TunedResults::TunedResults(Run run, std::string source, const TuningPlan& plan)
@@ -45,9 +59,8 @@ TunedResults::TunedResults(Run run, std::string source, const TuningPlan& plan)
     }
   }
   std::ranges::stable_sort(m_versions, {}, [&](const Version& version) {
-    return std::tuple(!version.changes.empty(),
-                      m_run.problems()[version.id].sizes != m_problem.sizes,
-                      std::abs(std::log(version.work)));
+    return std::pair(!version.changes.empty(),
+                     size_distance(m_run.problems()[version.id], m_problem));
   });
 }
 
@@ -162,8 +175,8 @@ void TunedResults::add_caveats(const Version& version, std::vector<std::string>&
   }
   const ProblemRecord& tuned = m_run.problems()[version.id];
   if (!tuned.sizes.empty() && tuned.sizes != m_problem.sizes) {
-    caveats.push_back(fmt::format("{} was tuned at {}; this job has {:.3g} times that work",
-                                  m_source, sizes_text(tuned), version.work));
+    caveats.push_back(fmt::format("the results are for {}; this job has {:.3g} times that work",
+                                  sizes_text(tuned), version.work));
   }
 }
 

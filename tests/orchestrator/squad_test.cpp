@@ -136,7 +136,7 @@ TEST_F(SquadTest, PrefersTheSameCodeAndThenTheNearestSize) {
 
   EXPECT_THAT(configurations(), ElementsAre(Values{2, 1}, Values{3, 1}));
   EXPECT_THAT(notes, ElementsAre(HasSubstr("stale, since these have changed: workload library"),
-                                 HasSubstr("tuned at n=50; this job has 2 times that work")));
+                                 HasSubstr("are for n=50; this job has 2 times that work")));
 }
 
 TEST_F(SquadTest, ACardThatTwoRuntimesSeeTakesPartThroughTheFaster) {
