@@ -26,7 +26,7 @@ std::optional<double> add_settings(const Case& one, const Layout& layout, Featur
     const Value& value = layout.value(one, column);
     const std::optional<double> number = number_in(value);
     if (!number) {
-      features[{Origin::choice, fmt::format("{}={}", column.name, to_text(value))}] = 1;
+      features[choice_of(column.name, value)] = 1;
     } else if (column.role == Role::size || names_a_grid_size(column.name)) {
       features[{Origin::size, column.name}] = *number;
     } else {
@@ -109,6 +109,10 @@ std::set<Feature> common_features(const Examples& examples, Knowledge knowledge)
 }
 
 }  // namespace
+
+Feature choice_of(const std::string& parameter, const Value& text) {
+  return {Origin::choice, parameter + '=' + to_text(text)};
+}
 
 bool differ_in(const Examples& examples, std::string Case::*name) {
   return std::ranges::any_of(examples, [&](const Example* example) {

@@ -47,6 +47,9 @@ struct Example {
 
 using Examples = std::vector<const Example*>;
 
+/// That a parameter has this text.
+[[nodiscard]] Feature choice_of(const std::string& parameter, const Value& text);
+
 /// Whether they are of several problems, or of several devices.
 [[nodiscard]] bool differ_in(const Examples& examples, std::string Case::*name);
 

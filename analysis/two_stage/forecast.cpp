@@ -47,6 +47,21 @@ bool is_extrapolated(const Predictor& predictor, const Example& example) {
   return is_beyond;
 }
 
+/// Even where the predictor makes no use of it, a text in place of a number is a mistake.
+void require_numbers(const Predictor& predictor, const Layout& layout, const Case& one) {
+  const auto knows = [&](const Feature& feature) {
+    return std::ranges::count(predictor.ranges, feature, &Predictor::Range::feature) > 0;
+  };
+  for (const Layout::Column& column : layout.columns) {
+    const Value& value = layout.value(one, column);
+    if (!number_in(value) && !knows(choice_of(column.name, value)) &&
+        (knows({Origin::parameter, column.name}) || knows({Origin::size, column.name}))) {
+      throw InputError(fmt::format("{} needs a number for '{}', not '{:.60}'", one.problem,
+                                   column.name, to_text(value)));
+    }
+  }
+}
+
 Caution caution_for(const Predictor& predictor, const Layout& layout, const Example& example,
                     bool is_suspect) {
   const Case& one = *example.source;
@@ -123,6 +138,7 @@ std::vector<Forecast> forecast_table(const Model& model, std::span<const Case* c
   owned.reserve(cases.size());
   Examples examples;
   for (const Case* one : cases) {
+    require_numbers(predictor, layout, *one);
     examples.push_back(&owned.emplace_back(example_of(*one, layout)));
   }
 

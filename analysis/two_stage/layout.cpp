@@ -142,7 +142,8 @@ const Value& Layout::value(const Case& one, const Column& column) const {
     return *stated;
   }
   if (!column.usual) {
-    throw InputError(fmt::format("{} needs a value for '{}'", problem, column.name));
+    throw InputError(
+        fmt::format("{} needs a value for '{}', under just that name", problem, column.name));
   }
   return *column.usual;
 }

@@ -13,7 +13,7 @@
 namespace portune::analysis::two_stage {
 namespace {
 
-constexpr std::uint64_t most_launches = 250'000;
+constexpr std::uint64_t most_launches = 100'000;
 
 /// Several may stand in one argument, apart by spaces or commas.
 std::vector<Parameter> assignments_in(std::span<const std::string> pins) {

@@ -140,7 +140,7 @@ TEST_F(TwoStageCommand, RefusesWhatItCannotAnswer) {
     EXPECT_THAT(finished.err, HasSubstr(cause));
   };
   expect_refusal(predict({folder.write("q.csv", "n\n64\n")}), "needs a value for 'block.x'");
-  expect_refusal(predict({folder.write("q.csv", "n,block.x\n64,big\n")}), "number for 'block.x'");
+  expect_refusal(predict({folder.write("q.csv", "n,block.x\n64,big\n")}), "'block.x', not 'big'");
   expect_refusal(predict({folder.write("q.csv", "n,block.x\n\n64,2,1\n")}), "q.csv: line 3");
   expect_refusal(predict({table, "--set", "block.y=2"}), "did you mean 'block.x'");
   expect_refusal(predict({table, "--set", "block.x=0"}), "must be a positive number");
