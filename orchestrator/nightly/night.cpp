@@ -46,7 +46,8 @@ std::vector<Baseline> read_baselines(const Suite& suite, const NightOptions& opt
 using Inventories = std::vector<std::optional<worker::Inventory>>;
 
 /// A rank that falls silent meanwhile loses its inventory, so that no workload counts on it.
-void probe(Cluster& cluster, DevicePlan& plan, Inventories& inventories, Observer& observer) {
+void probe_devices(Cluster& cluster, DevicePlan& plan, Inventories& inventories,
+                   Observer& observer) {
   const auto drivers = [&] {
     std::set<Rank> ranks;
     for (const PlannedDevice& device : plan.devices) {
@@ -303,7 +304,7 @@ NightOutcome run_night(const Suite& suite, NightOptions options, Cluster& cluste
   observer.note_all(writer->notes());
   const std::size_t stored = writer->run().result_count();
   if (suite.is_training) {
-    probe(cluster, devices, inventories, observer);
+    probe_devices(cluster, devices, inventories, observer);
     record_devices(*writer, devices.devices);
   }
   Fleet fleet(cluster, devices);

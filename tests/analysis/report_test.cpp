@@ -327,8 +327,8 @@ TEST(SplitJobs, AreReportedWithoutAnySession) {
   const std::vector nights{testing::run_of(records)};
 
   EXPECT_THAT(text_of(splits_section, nights),
-              AllOf(HasSubstr("Jobs 3, off by a median of 20% and at most 50%"),
-                    HasSubstr("Parts 5, "), HasSubstr("−20.0% 2 100% on 2 × Model A")));
+              AllOf(HasSubstr("Jobs 3, off by a median of 25% and at most 100%"),
+                    HasSubstr("Parts 5, "), HasSubstr("+25.0% 2 100% on 2 × Model A")));
   EXPECT_THAT(text_of(scaling_section, nights),
               AllOf(HasSubstr("predicted to be fastest on 2 nodes"),
                     HasSubstr("measured on 1 node: 20.00")));

@@ -30,7 +30,7 @@ struct SplitCase {
 void PrintTo(const SplitCase& tested, std::ostream* stream) { *stream << tested.name; }
 
 /// Any part may be idle.
-Split random_split(const Split& like, std::uint64_t seed) {
+Split random_cut(const Split& like, std::uint64_t seed) {
   const std::int64_t extent = std::reduce(like.begin(), like.end());
   Split ends{extent};
   while (ends.size() < like.size()) {
@@ -62,10 +62,10 @@ TEST_P(Splitting, MatchesTheReferenceWithOverlapAndMoves) {
 
   std::uint64_t seed = 0;
   const auto move_at_random = [&](const orchestrator::Checkpoint& checkpoint) {
-    return orchestrator::Course{random_split(checkpoint.split, ++seed)};
+    return orchestrator::Course{random_cut(checkpoint.split, ++seed)};
   };
   for (int run = 0; run < random_runs; ++run) {
-    expect_right(random_split(tested.awkward, ++seed),
+    expect_right(random_cut(tested.awkward, ++seed),
                  {.overlap = run % 2 == 0, .steer = move_at_random});
   }
 }

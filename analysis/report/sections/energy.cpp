@@ -17,7 +17,7 @@ namespace {
 /// Readings beyond this multiple of the front's far ends would squeeze it into a corner.
 constexpr double reach = 1.5;
 constexpr std::size_t most_marks = 200;
-constexpr std::size_t most_rows_unfolded = 8;
+constexpr std::size_t most_of_front_unfolded = 8;
 
 Pen front_pen() { return Pen::series(0); }
 Pen other_pen() { return Pen::series(1); }
@@ -73,7 +73,7 @@ class TradeOff {
     }
     return fold(name, "the front",
                 table(column("Time") + number_column("Energy") + column("Configuration"), rows),
-                m_front.size() <= most_rows_unfolded);
+                m_front.size() <= most_of_front_unfolded);
   }
 
  private:

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t most_causes = 10;
 constexpr std::size_t longest_reason = 300;
-constexpr std::ptrdiff_t most_problems_unfolded = 3;
+constexpr std::ptrdiff_t most_failing_unfolded = 3;
 
 /// In the order of Status.
 constexpr std::array<const char*, status_count> meanings = {
@@ -97,7 +97,7 @@ bool is_broken_anywhere(const ProblemSurvey& problem) {
   return std::ranges::any_of(problem.standings, is_broken);
 }
 
-Markup problem_fold(const Survey& survey, const ProblemSurvey& problem, bool is_short) {
+Markup failures_fold(const Survey& survey, const ProblemSurvey& problem, bool is_short) {
   std::size_t all_tried = 0;
   std::size_t all_failed = 0;
   for (const Standing& standing : problem.standings) {
@@ -127,11 +127,11 @@ Markup failures_section(const Survey& survey) {
     return std::ranges::any_of(problem.standings, [](const auto& any) { return failed(any) > 0; });
   };
   const bool is_short =
-      std::ranges::count_if(survey.problems, has_failures) <= most_problems_unfolded;
+      std::ranges::count_if(survey.problems, has_failures) <= most_failing_unfolded;
   Markup broken;
   Markup others;
   for (const ProblemSurvey& problem : survey.problems) {
-    (is_broken_anywhere(problem) ? broken : others) += problem_fold(survey, problem, is_short);
+    (is_broken_anywhere(problem) ? broken : others) += failures_fold(survey, problem, is_short);
   }
   return broken.empty() && others.empty() ? Markup() : status_table(survey) + broken + others;
 }

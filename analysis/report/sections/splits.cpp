@@ -20,27 +20,27 @@ constexpr std::size_t most_predictions_drawn = 600;
 constexpr std::size_t most_jobs_listed = 100;
 constexpr std::size_t most_jobs_unfolded = 8;
 
-struct Prediction {
+struct TimePair {
   /// Measured along x, and predicted along y.
   Point times_ms;
   Pen pen;
   std::string subject;
 
-  [[nodiscard]] double ratio() const { return times_ms.y / times_ms.x; }
+  [[nodiscard]] double ratio() const { return times_ms.x / times_ms.y; }
 };
 
 /// Of a job or a part. Nothing is added unless it has both times.
-void add_prediction(std::vector<Prediction>& all, const auto& record, const Pen& pen,
+void add_prediction(std::vector<TimePair>& all, const auto& record, const Pen& pen,
                     const std::string& subject) {
   if (is_drawable(record.measured_ms) && is_drawable(record.predicted_ms)) {
     all.push_back({{record.measured_ms, record.predicted_ms}, pen, subject});
   }
 }
 
-std::string errors_text(std::span<const Prediction> all) {
+std::string errors_text(std::span<const TimePair> all) {
   std::vector<double> errors(all.size());
   std::ranges::transform(all, errors.begin(),
-                         [](const Prediction& one) { return std::abs(one.ratio() - 1); });
+                         [](const TimePair& one) { return std::abs(one.ratio() - 1); });
   const auto text = [](double error) { return rounded(100 * error, 2) + '%'; };
   if (all.size() == 1) {
     return "off by " + text(errors.front());
@@ -49,7 +49,7 @@ std::string errors_text(std::span<const Prediction> all) {
                      text(median(errors)), text(std::ranges::max(errors)));
 }
 
-Markup prediction_chart(const std::string& name, std::span<const Prediction> all) {
+Markup prediction_chart(const std::string& name, std::span<const TimePair> all) {
   if (all.empty()) {
     return {};
   }
@@ -64,14 +64,14 @@ Markup prediction_chart(const std::string& name, std::span<const Prediction> all
   constexpr double over = 1 + close_enough;
   constexpr double under = 1 - close_enough;
   chart.area(std::vector<Point>{{low, low},
-                                {low, low * over},
-                                {high / over, high},
+                                {low * over, low},
+                                {high, high / over},
                                 {high, high},
-                                {high, high * under},
-                                {low / under, low}},
+                                {high * under, high},
+                                {low, low / under}},
              Pen::guide());
   chart.line(std::vector<Point>{{low, low}, {high, high}}, Pen::guide());
-  for (const Prediction& one : drawn) {
+  for (const TimePair& one : drawn) {
     chart.mark(one.times_ms, one.pen,
                fmt::format("{}: predicted {}, measured {}", one.subject, time_text(one.times_ms.y),
                            time_text(one.times_ms.x)));
@@ -96,7 +96,7 @@ Markup job_row(const Survey& survey, const SplitRecord& job) {
   return tag(
       "tr", row_heading(problem.name + aside(moment_text(job.started))) +
                 time_cell(job.predicted_ms) + time_cell(job.measured_ms) +
-                tag("td.number", has_both ? change_text(job.predicted_ms / job.measured_ms) : "–") +
+                tag("td.number", has_both ? change_text(job.measured_ms / job.predicted_ms) : "–") +
                 tag("td.number", count_text(nodes_used(job))) +
                 tag("td", shares_text(survey, job) + aside(story)));
 }
@@ -112,7 +112,7 @@ Markup job_listing(const Survey& survey) {
               shown < jobs.size() ? fmt::format("the last {} of {}", shown, count_text(jobs.size()))
                                   : count_text(shown),
               table(column("Job") + number_column("Predicted") + number_column("Measured") +
-                        number_column("Error") + number_column("Nodes") + column("Shares"),
+                        number_column("Off by") + number_column("Nodes") + column("Shares"),
                     rows),
               jobs.size() <= most_jobs_unfolded);
 }
@@ -123,8 +123,8 @@ Markup splits_section(const Survey& survey) {
   if (survey.run.splits().empty()) {
     return {};
   }
-  std::vector<Prediction> jobs;
-  std::vector<Prediction> parts;
+  std::vector<TimePair> jobs;
+  std::vector<TimePair> parts;
   std::set<ClassId> classes;
   for (const SplitRecord& job : survey.run.splits()) {
     const std::string& name = survey.run.problems()[job.problem].name;
