@@ -1,5 +1,7 @@
 #include "orchestrator/split/speeds.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/balance/costs.hpp"
@@ -7,6 +9,9 @@
 
 namespace portune::orchestrator {
 namespace {
+
+/// Of the ends of a forecast's 80% interval.
+constexpr double widest_sure_interval = 2;
 
 /// For a CPU that has given up cores since it was timed.
 balance::Costs on_cores_left(balance::Costs costs, const SquadMember& member) {
@@ -89,6 +94,15 @@ std::vector<std::optional<balance::Costs>> modelled_costs(std::span<const SquadM
   for (std::size_t i = 0; i < members.size(); ++i) {
     if (!forecasts.times[i]) {
       continue;
+    }
+    const bool is_first_of_class =
+        std::ranges::count(members.first(i), members[i].known_as, &SquadMember::known_as) == 0;
+    if (const analysis::Forecast& time = *forecasts.times[i];
+        time.high_ms > widest_sure_interval * time.low_ms && is_first_of_class) {
+      note(
+          fmt::format("the model gives {} between {:.3g} and {:.3g} ms for the whole job, so its "
+                      "share and its predicted time are cautious",
+                      title_of(members[i].device), time.low_ms, time.high_ms));
     }
     const worker::Outline& outline = members[i].outline;
     balance::Costs costs =

@@ -12,7 +12,7 @@ namespace {
 constexpr double least_stretch_ms = 10;
 /// The stride doubles after so many checkpoints without a move, up to a fraction of the job.
 constexpr int looks_for_each_stride = 4;
-constexpr std::int64_t fewest_looks = 32;
+constexpr std::int64_t fewest_looks = 100;
 /// Of a device's copy of its own buffers, until a move has been timed.
 constexpr balance::Link shifting{1, 5};
 
