@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "analysis/balance/versions.hpp"
 #include "analysis/history.hpp"
+#include "analysis/standings.hpp"
 #include "core/error.hpp"
 #include "runtime/device_names.hpp"
 #include "store/data.hpp"
@@ -19,51 +21,66 @@ namespace fs = std::filesystem;
 using analysis::DeviceProfile;
 using analysis::Observation;
 
-/// Each class's winner.
+/// Each class's winner in the nearest version that has one.
 class Measured final : public Knowledge {
  public:
-  Measured(Run run, std::string problem) : m_run(std::move(run)), m_problem(std::move(problem)) {}
+  /// Some version of the problem must have a winner.
+  Measured(Run run, std::string_view problem)
+      : m_run(std::move(run)),
+        m_latest(m_run.problems()[*analysis::current_version(m_run, problem)]) {}
+
+  [[nodiscard]] const balance::Sizes& latest_sizes() const override { return m_latest.sizes; }
 
   [[nodiscard]] Observation reference(const balance::Sizes& sizes) const override {
-    const ProblemId current = *analysis::current_version(m_run, m_problem);
+    std::vector<Row> rows = winners(sizes);
+    const ProblemId nearest = m_run.problem(rows.front());
+    std::erase_if(rows, [&](Row row) { return m_run.problem(row) != nearest; });
     return analysis::observation_at(
-        m_run, winners(resized(m_run.problems()[current].sizes, sizes)).front());
+        m_run, std::ranges::min(rows, {}, [&](Row row) { return m_run.time_ms(row); }));
   }
 
   [[nodiscard]] std::vector<balance::Costs> costs(std::span<const std::string> devices,
                                                   const Observation& reference,
-                                                  const balance::Sizes& /*sizes*/,
+                                                  const balance::Sizes& sizes,
                                                   const balance::Scale& scale) const override {
-    const std::vector<Row> rows = winners(reference.extent.sizes);
+    const std::vector<Row> rows = winners(sizes);
     std::vector<DeviceClass> classes;
     classes.reserve(rows.size());
     for (const Row row : rows) {
       classes.push_back(m_run.devices()[m_run.device(row)].device_class);
     }
+    const analysis::Extent& known = reference.extent;
     std::vector<balance::Costs> costs;
     for (const std::string& device : devices) {
-      costs.push_back(balance::costs_of(m_run, rows[class_named(classes, device)], scale));
+      const Row row = rows[class_named(classes, device)];
+      const ProblemRecord& timed = m_run.problems()[m_run.problem(row)];
+      costs.push_back(balance::costs_of(
+          m_run, row,
+          {scale.extent, scale.work * balance::work_ratio(timed, known.sizes, known.work),
+           scale.launches * steps_ratio(timed.sizes, known.sizes)}));
     }
     return costs;
   }
 
  private:
+  /// Those of nearer versions come first.
   [[nodiscard]] std::vector<Row> winners(const balance::Sizes& sizes) const {
-    const ProblemId version = balance::tuned_version(m_run, m_problem, sizes);
+    ProblemRecord job = m_latest;
+    job.sizes = sizes;
     std::vector<Row> rows;
-    for (const ClassId device_class : analysis::classes_of(m_run, version)) {
-      if (const std::optional<Row> row = balance::winning_row(m_run, version, device_class)) {
-        rows.push_back(*row);
+    std::set<ClassId> served;
+    for (const balance::TunedVersion& version : balance::versions_by_nearness(m_run, job)) {
+      for (const analysis::Standing& standing : analysis::standings(m_run, version.id)) {
+        if (standing.winner && served.insert(standing.device_class).second) {
+          rows.push_back(standing.winner->row);
+        }
       }
-    }
-    if (rows.empty()) {
-      throw InputError(fmt::format("'{}' has no valid result on any device", m_problem));
     }
     return rows;
   }
 
   Run m_run;
-  std::string m_problem;
+  ProblemRecord m_latest;
 };
 
 class Predicted final : public Knowledge {
@@ -82,19 +99,23 @@ class Predicted final : public Knowledge {
     }
   }
 
+  [[nodiscard]] const balance::Sizes& latest_sizes() const override {
+    return m_measured.back().extent.sizes;
+  }
+
   [[nodiscard]] Observation reference(const balance::Sizes& sizes) const override {
-    const balance::Sizes wanted = resized(m_measured.back().extent.sizes, sizes);
-    const auto found =
-        std::find_if(m_measured.rbegin(), m_measured.rend(),
-                     [&](const Observation& one) { return one.extent.sizes == wanted; });
-    return found == m_measured.rend() ? m_measured.back() : *found;
+    return std::ranges::min(m_measured, {}, [&](const Observation& one) {
+      return std::pair(balance::size_distance(one.extent.sizes, sizes), one.time_ms);
+    });
   }
 
   [[nodiscard]] std::vector<balance::Costs> costs(std::span<const std::string> devices,
                                                   const Observation& reference,
                                                   const balance::Sizes& sizes,
                                                   const balance::Scale& scale) const override {
-    analysis::Extent extent{sizes, reference.extent.work};
+    analysis::Extent extent = sizes == reference.extent.sizes
+                                  ? reference.extent
+                                  : analysis::Extent{sizes, reference.extent.work};
     if (extent.work) {
       extent.work->amount *= scale.work;
       extent.work->bytes *= scale.work;
@@ -171,8 +192,9 @@ std::unique_ptr<Knowledge> open_knowledge(const fs::path& path, std::string_view
                                        std::span<const DeviceProfile>());
   }
   Run run = read_results(path, problem);
-  std::string name = observations_of(problem, analysis::observations_in(run), path).back().workload;
-  return std::make_unique<Measured>(std::move(run), std::move(name));
+  const std::string name =
+      observations_of(problem, analysis::observations_in(run), path).back().workload;
+  return std::make_unique<Measured>(std::move(run), name);
 }
 
 std::unique_ptr<Knowledge> predict_knowledge(const fs::path& model_path,
@@ -183,6 +205,11 @@ std::unique_ptr<Knowledge> predict_knowledge(const fs::path& model_path,
   return std::make_unique<Predicted>(
       std::move(model), observations_of(problem, analysis::observations_in(run), results_path),
       analysis::profiles_in(run));
+}
+
+double steps_ratio(const balance::Sizes& timed, const balance::Sizes& wanted) {
+  const auto steps = wanted.find("steps");
+  return steps == wanted.end() ? 1 : balance::work_ratio({.sizes = timed}, {*steps}, {});
 }
 
 balance::Sizes resized(balance::Sizes latest, const balance::Sizes& changes) {

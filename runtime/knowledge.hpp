@@ -21,8 +21,9 @@ class Knowledge {
   Knowledge& operator=(const Knowledge&) = delete;
   virtual ~Knowledge() = default;
 
-  /// A measured run of the problem: at these sizes if there is one, and otherwise the latest. Sizes
-  /// that are left out are the latest's.
+  [[nodiscard]] virtual const balance::Sizes& latest_sizes() const = 0;
+
+  /// The fastest measured run among those nearest to these sizes.
   [[nodiscard]] virtual analysis::Observation reference(const balance::Sizes& sizes) const = 0;
 
   /// For each of `devices`, the costs of a job with `sizes`, which is `scale` times `reference`.
@@ -42,6 +43,9 @@ class Knowledge {
 [[nodiscard]] std::unique_ptr<Knowledge> predict_knowledge(
     const std::filesystem::path& model_path, const std::filesystem::path& results_path,
     std::string_view problem);
+
+/// By the size named "steps"; 1 if there is none.
+[[nodiscard]] double steps_ratio(const balance::Sizes& timed, const balance::Sizes& wanted);
 
 /// `latest` with the values of `changes`. Throws InputError for a name that it lacks.
 [[nodiscard]] balance::Sizes resized(balance::Sizes latest, const balance::Sizes& changes);

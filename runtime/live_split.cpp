@@ -27,11 +27,11 @@ struct Proportions {
 
 Proportions proportions_of(const Request& request, const analysis::Observation& reference,
                            const balance::Sizes& sizes) {
-  const ProblemRecord timed{.sizes = reference.extent.sizes};
-  const auto steps = sizes.find("steps");
+  const balance::Sizes& timed = reference.extent.sizes;
   // More steps mean more launches, and no more data.
-  const double repeats = steps == sizes.end() ? 1 : balance::work_ratio(timed, {*steps}, {});
-  const double work = request.options.get(Option::work, balance::work_ratio(timed, sizes, {}));
+  const double repeats = request.options.get(Option::repeats, steps_ratio(timed, sizes));
+  const double work = request.options.get(
+      Option::work, timed == sizes ? repeats : balance::work_ratio({.sizes = timed}, sizes, {}));
   const auto count_of = [&](std::string_view name) {
     return value_of(reference.counters, name).value_or(0);
   };
@@ -88,6 +88,7 @@ balance::Machine machine_of(const Request& request,
   for (const auto& [device, options] : request.ranks) {
     const auto rank = static_cast<double>(machine.participants.size());
     balance::Costs own = costs.at(device);
+    own.slice_ms *= options.get(Option::slowdown, 1);
     own.upload = link_of(options, Option::copy_latency_ms, Option::upload_gb_s, own.upload);
     own.download = link_of(options, Option::copy_latency_ms, Option::download_gb_s, own.download);
     machine.participants.push_back(
@@ -114,8 +115,8 @@ LiveSplit::Setting LiveSplit::setting_of(const Knowledge* knowledge, const Reque
       devices.size(), {.slice_ms = unknown_job_ms / static_cast<double>(request.extent)});
   Proportions proportions;
   if (knowledge != nullptr) {
-    const analysis::Observation reference = knowledge->reference(request.sizes);
-    const balance::Sizes sizes = resized(reference.extent.sizes, request.sizes);
+    const balance::Sizes sizes = resized(knowledge->latest_sizes(), request.sizes);
+    const analysis::Observation reference = knowledge->reference(sizes);
     proportions = proportions_of(request, reference, sizes);
     costs = knowledge->costs(devices, reference, sizes, proportions.scale);
   }

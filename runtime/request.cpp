@@ -24,6 +24,7 @@ constexpr double least_ratio = 1e-12;
 
 constexpr std::array job_rules{
     Rule{"work", Option::work, least_ratio},
+    Rule{"repeats", Option::repeats, least_ratio},
     Rule{"exchanges", Option::exchanges, 1, largest_count, true},
     Rule{"halo_bytes", Option::halo_bytes},
     Rule{"reduced_bytes", Option::reduced_bytes},
@@ -44,6 +45,7 @@ constexpr std::array job_rules{
 
 constexpr std::array rank_rules{
     Rule{"node", Option::node, 0, INT32_MAX, true},
+    Rule{"slowdown", Option::slowdown, least_ratio},
     Rule{"tile", Option::tile, 1, largest_count, true},
     Rule{"memory_bytes", Option::memory_bytes, 0, HUGE_VAL},
     Rule{"copy_latency_ms", Option::copy_latency_ms},

@@ -12,6 +12,7 @@ namespace portune::runtime {
 /// docs/runtime.md describes each. Their names are promised, and their numbers are not.
 enum class Option : std::uint8_t {
   work,
+  repeats,
   exchanges,
   halo_bytes,
   reduced_bytes,
@@ -30,6 +31,7 @@ enum class Option : std::uint8_t {
   move_ms,
   // Of a rank.
   node,
+  slowdown,
   tile,
   memory_bytes,
   copy_latency_ms,

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "analysis/history.hpp"
-#include "analysis/standings.hpp"
 #include "core/attributes.hpp"
 #include "core/error.hpp"
 #include "core/launch_counter_names.hpp"
@@ -114,15 +113,6 @@ ProblemId tuned_version(const Run& run, std::string_view name, const Sizes& size
   }
   throw InputError(fmt::format("there are no results for '{}'{}{}", name,
                                known.empty() ? "" : ", only for:", known));
-}
-
-std::optional<Row> winning_row(const Run& run, ProblemId problem, ClassId device_class) {
-  const std::vector<ClassId> classes = classes_of(run, problem);
-  if (std::ranges::find(classes, device_class) == classes.end()) {
-    return std::nullopt;
-  }
-  const std::optional<Timing> winner = standing_on(run, problem, device_class).winner;
-  return winner ? std::optional(winner->row) : std::nullopt;
 }
 
 }  // namespace portune::analysis::balance

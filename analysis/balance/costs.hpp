@@ -46,8 +46,4 @@ struct Scale {
 /// InputError, listing the choices, if the run has no such problem.
 [[nodiscard]] ProblemId tuned_version(const Run& run, std::string_view name, const Sizes& sizes);
 
-/// The winner on a class under the problem's own goal; nothing if the class has no valid result.
-[[nodiscard]] std::optional<Row> winning_row(const Run& run, ProblemId problem,
-                                             ClassId device_class);
-
 }  // namespace portune::analysis::balance

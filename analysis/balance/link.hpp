@@ -2,7 +2,6 @@
 #pragma once
 
 #include <limits>
-#include <span>
 
 namespace portune::analysis::balance {
 
@@ -28,15 +27,5 @@ struct Network {
 
 /// Where none was measured: shared memory within a node, and 25 Gbit Ethernet between.
 inline constexpr Network usual_network{.within_node = {0.02, 5}, .between_nodes = {0.05, 3}};
-
-/// Half of a round trip.
-struct Passage {
-  double bytes = 0;
-  double time_ms = 0;
-};
-
-/// The link with the least relative error at each size's median time, so that small messages count
-/// as much as large ones. There must be a passage; with only one size, all of its time is latency.
-[[nodiscard]] Link fit_link(std::span<const Passage> passages);
 
 }  // namespace portune::analysis::balance

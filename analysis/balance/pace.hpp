@@ -19,6 +19,8 @@ class Pace {
   /// that the device has changed its speed, under an unchanged share.
   bool add(double time_ms);
 
+  /// With the present share.
+  [[nodiscard]] std::size_t timings() const { return m_fresh; }
   /// Whether there are enough timings with the present share to tell an outlier.
   [[nodiscard]] bool is_known() const { return m_fresh >= 2; }
   /// A line that touches the part's time near its share. It must be known.
@@ -43,7 +45,6 @@ class Pace {
 
   Costs m_expected;
   double m_load = 0;
-  /// How many timings there have been with the present share.
   std::size_t m_fresh = 0;
   /// Of the latest timings with the present share, or converted from one close to it.
   std::vector<double> m_logs;

@@ -14,6 +14,9 @@ namespace {
 constexpr double least_gain_of_a_move = 0.008;
 /// The change in a part's time, as a fraction, that may change who should take part.
 constexpr double telling_drift = 0.1;
+/// An idle device is not timed, so a slow start could exile it for good. It is therefore first
+/// given less, and loses its last slices only after so many timings with one share.
+constexpr std::size_t timings_before_dismissal = 8;
 
 /// The largest of n normal errors is about sqrt(2 ln n) deviations.
 double telling_deviations(const Members& members) {
@@ -62,8 +65,15 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
   m_least_gain *= has_suffered ? 2 : 1;
 
   review_members(members);
-  for (const Members* company : {&std::as_const(m_wanted), &members}) {
-    std::optional<Division> next = divide(m_job, m_machine, *company);
+  std::vector<Members> companies{members};
+  if (m_wanted != members && std::ranges::all_of(members, [&](std::size_t i) {
+        return std::ranges::binary_search(m_wanted, i) ||
+               m_paces[i].timings() >= timings_before_dismissal;
+      })) {
+    companies.insert(companies.begin(), m_wanted);
+  }
+  for (const Members& company : companies) {
+    std::optional<Division> next = divide(m_job, m_machine, company);
     const double gain_ms = next ? present.time_ms - next->time_ms : 0;
     const double gain = gain_ms / present.time_ms;
     if (gain > least_gain && (gain > doubt || sure_slack(members, next->shares) > least_gain) &&
@@ -71,9 +81,6 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
       m_before_ms = present.time_ms;
       adopt(std::move(next->shares));
       return true;
-    }
-    if (m_wanted == members) {
-      break;
     }
   }
   return false;

@@ -1,4 +1,4 @@
-foreach(source IN ITEMS costs division estimate link omission pace part rebalancer shortlist solver)
+foreach(source IN ITEMS costs division estimate omission pace part rebalancer shortlist solver versions)
   target_sources(portune_analysis PRIVATE ${PROJECT_SOURCE_DIR}/analysis/balance/${source}.cpp)
 endforeach()
 target_sources(portune_store PRIVATE ${PROJECT_SOURCE_DIR}/store/hdf5/error_printer.cpp)

@@ -117,7 +117,7 @@ TEST_F(Installation, BuildsTheRuntimeGuidesProgramThroughPkgConfig) {
   project.write("split.cpp", code_block(read_file(source_path("docs/runtime.md")), "cpp"));
   const std::string script = R"(cd "$0" && export PKG_CONFIG_PATH="$1" &&
       "$2" $3 -std=c++17 -Wall -Wextra -Werror split.cpp $(pkg-config --cflags --libs portune) &&
-      LD_LIBRARY_PATH=$(pkg-config --variable=libdir portune) ./a.out "$4" fast slow)";
+      ./a.out "$4" fast slow)";
   EXPECT_EQ(
       output_of({"sh", "-c", script, project.path(), prefix() / PORTUNE_LIBDIR / "pkgconfig",
                  PORTUNE_CXX_COMPILER, PORTUNE_CXX_FLAGS, source_path("examples/heat/speeds.csv")}),

@@ -112,6 +112,15 @@ TEST_F(Runtime, HeedsSizesMemoryAndTheNetwork) {
   EXPECT_THAT(alone.reason(0), HasSubstr("exchanging"));
 }
 
+TEST_F(Runtime, TakesRepeatsAndSlowdownsAsGiven) {
+  const Profile profile = tuned();
+  Job job({card, card}, 900, 1, 1);
+  job.set("repeats", 3).set("latency_ms", 10).set_rank(1, "slowdown", 2);
+  const Split split(profile, job);
+  EXPECT_THAT(split.counts(), ElementsAre(600, 300));
+  EXPECT_NEAR(split.predicted_ms(), 3 * 700 * 2.0 / 3 + 30 * 10, 0.1);
+}
+
 TEST_F(Runtime, KnowsADeviceByAnyOfItsNames) {
   const Profile profile = tuned();
   for (const char* name : {"nvidia_h100_80gb_hbm3 ", "NVIDIA H100 80GB HBM3 (gpu, cuda)",
@@ -159,28 +168,36 @@ TEST_F(Runtime, RefusesBadInput) {
               refuses("memory"));
 }
 
-/// Results for the workload in tests/cli/ripple.cpp, with a card on each host.
+/// Results for the workload in tests/cli/ripple.cpp, with a card on each host. The last card was
+/// tuned at the first size alone.
 void write_ripple_run(const std::string& path, const std::vector<std::string>& cards,
                       const std::vector<double>& times_ms) {
   store::RunWriter writer(path);
-  writer.add(ProblemRecord{.name = "ripple",
-                           .parameters = {"nap_us", "shares_halo"},
-                           .sizes = {{"cells", 1000}, {"steps", 4}}});
-  SessionRecord session;
+  std::vector<DeviceId> ids;
   for (const std::string& card : cards) {
     writer.add(DeviceRecord{{card, DeviceKind::gpu, "opencl"}, "host of " + card, "a"});
-    session.devices.push_back(static_cast<DeviceId>(session.devices.size()));
+    ids.push_back(static_cast<DeviceId>(ids.size()));
   }
-  writer.add(session);
-  for (const DeviceId id : session.devices) {
-    writer.add(ResultRecord{.device = id,
-                            .configuration = {20, true},
-                            .measurement = {.time_ms = times_ms[id],
-                                            .wall_ms = times_ms[id] + 0.05 * (id + 1),
-                                            .transfer_ms = 0.3 / (id + 1),
-                                            .counters = {{"launches", "count", "", 4},
-                                                         {"upload_bytes", "B", "", 8000},
-                                                         {"download_bytes", "B", "", 4000}}}});
+  for (ProblemId version = 0; const std::int64_t cells : {1000, 100000}) {
+    writer.add(ProblemRecord{.name = "ripple",
+                             .parameters = {"nap_us", "shares_halo"},
+                             .sizes = {{"cells", cells}, {"steps", 4}}});
+    writer.add(SessionRecord{.problem = version, .devices = ids});
+    const auto bytes = static_cast<double>(4 * cells);
+    for (const DeviceId id : ids) {
+      const double time_ms = times_ms[id] * (version == 0 ? 1 : 50 + 20 * id);
+      writer.add(ResultRecord{.session = version,
+                              .device = id,
+                              .configuration = {20, true},
+                              .measurement = {.time_ms = time_ms,
+                                              .wall_ms = time_ms + 0.05 * (id + 1),
+                                              .transfer_ms = 0.3 / (id + 1),
+                                              .counters = {{"launches", "count", "", 4},
+                                                           {"upload_bytes", "B", "", 2 * bytes},
+                                                           {"download_bytes", "B", "", bytes}}}});
+    }
+    ids.pop_back();
+    ++version;
   }
   writer.close();
 }
@@ -199,7 +216,7 @@ TEST(RuntimeAndCommand, GiveTheSameAnswer) {
   const std::string path = folder / "run.h5";
   const std::vector<std::string> cards{"A", "B", "C", "D"};
   write_ripple_run(path, cards, {7, 2, 9000, 3});
-  for (const auto& [cells, steps] : {std::pair{1000, 4}, {30000, 12}}) {
+  for (const auto& [cells, steps] : {std::pair{1000, 4}, {3000, 12}, {80000, 8}}) {
     const testing::Finished command = testing::run_portune(
         {"balance", testing::build_path("tests/ripple.so"), "--tuned", path, "--plan-for", "file",
          "--size", std::to_string(cells) + "x" + std::to_string(steps), "--json"});

@@ -122,8 +122,21 @@ TEST(Rebalancer, CountsTheBytesThatWouldMove) {
 TEST(Rebalancer, DropsAHopelessDeviceUnlessPartsMustStay) {
   for (const bool keeps_parts : {false, true}) {
     Rig rig({power_curve(1), power_curve(1e5)}, 0, {.keeps_parts = keeps_parts});
-    rig.run(10);
+    rig.run(9);
+    EXPECT_EQ(rig.shares()[1], 1);
+    rig.run(1);
     EXPECT_EQ(rig.shares()[1], keeps_parts ? 1 : 0);
+  }
+}
+
+TEST(Rebalancer, ForgivesASlowStart) {
+  for (const int slow_timings : {2, 3, 6}) {
+    Rig rig({power_curve(1), power_curve(1), power_curve(1e5)}, 0);
+    rig.noise = 0.01;
+    rig.run(slow_timings);
+    rig.curves[2] = power_curve(1);
+    rig.run(30);
+    EXPECT_LT(rig.regret(), 0.02) << slow_timings;
   }
 }
 

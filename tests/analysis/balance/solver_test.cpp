@@ -12,7 +12,6 @@ namespace portune::analysis::balance {
 namespace {
 
 using ::testing::AnyOf;
-using ::testing::DoubleNear;
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -115,24 +114,6 @@ TEST(SplitEstimate, ReducesAllToAllOrInATree) {
   job.exchanges[0].reduces_in_tree = true;
   EXPECT_NEAR(estimate(job, machine, {2, 1, 1, 1, 0}).parts[0].exchange_ms, 2 * 1.5, 1e-9);
   EXPECT_NEAR(estimate(job, machine, {1, 1, 1, 1, 1}).parts[0].exchange_ms, 3 * 1.5, 1e-9);
-}
-
-TEST(LinkFit, RecoversBothTermsDespiteAnOutlier) {
-  std::vector<Passage> passages{{8, 900}};
-  for (const double bytes : {8.0, 8.0, 1e4, 1e7}) {
-    passages.push_back({bytes, slow_link.time_ms(bytes)});
-  }
-  EXPECT_NEAR(fit_link(passages).latency_ms, 0.5, 1e-9);
-  EXPECT_NEAR(fit_link(passages).bandwidth_gb_s, 1, 1e-9);
-}
-
-TEST(LinkFit, GivesNoNegativeCost) {
-  const Link falling = fit_link(std::vector<Passage>{{8, 2}, {1e6, 1}});
-  EXPECT_THAT(falling.time_ms(1e9), DoubleNear(1.5, 0.5));
-  const Link steep = fit_link(std::vector<Passage>{{1e5, 1}, {1e6, 20}});
-  EXPECT_EQ(steep.latency_ms, 0);
-  EXPECT_THAT(steep.time_ms(1e6), DoubleNear(15, 5));
-  EXPECT_DOUBLE_EQ(fit_link(std::vector<Passage>{{8, 2}}).time_ms(1e6), 2);
 }
 
 TEST(Solver, SharesBySpeedInWholeUnits) {
