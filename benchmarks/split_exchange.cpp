@@ -99,7 +99,8 @@ bool measure(SplitJob& job) {
                times.moving.count(), times.transferring.count(), rest.count());
   }
   const Verdict verdict = job.verify();
-  fmt::print("{}\n", verdict.fault.value_or("matches " + verdict.against));
+  fmt::print("{}\n", verdict.fault.value_or(
+                         verdict.against.empty() ? "not checked" : "matches " + verdict.against));
   return !verdict.fault;
 }
 

@@ -67,6 +67,14 @@ struct Leg {
   }
 };
 
+/// Runs the whole job on one part, untimed, with the first of these that can be built and launched
+/// there. Gets answer::Chosen.
+struct RunAlone {
+  std::vector<Values> configurations;
+
+  static auto fields(auto& self) { return std::tie(self.configurations); }
+};
+
 /// Brings the outputs of a run that ended in this layout to the judging part. Gets answer::Finding,
 /// with any stray write.
 struct Collect {
@@ -102,8 +110,8 @@ struct Echo {
 
 }  // namespace order
 
-using Order = std::variant<order::Sketch, order::Join, order::Leg, order::Collect, order::Judge,
-                           order::Fetch, order::Echo>;
+using Order = std::variant<order::Sketch, order::Join, order::Leg, order::RunAlone, order::Collect,
+                           order::Judge, order::Fetch, order::Echo>;
 
 namespace answer {
 
@@ -120,6 +128,13 @@ struct Progress {
   Milliseconds clock{};
 
   static auto fields(auto& self) { return std::tie(self.times, self.clock); }
+};
+
+struct Chosen {
+  /// Nothing if none would do.
+  std::optional<Values> configuration;
+
+  static auto fields(auto& self) { return std::tie(self.configuration); }
 };
 
 struct Finding {
@@ -142,7 +157,7 @@ struct Echoed {
 
 }  // namespace answer
 
-using Answer = std::variant<answer::Outlines, answer::Progress, answer::Finding, answer::Contents,
-                            answer::Echoed>;
+using Answer = std::variant<answer::Outlines, answer::Progress, answer::Chosen, answer::Finding,
+                            answer::Contents, answer::Echoed>;
 
 }  // namespace portune::worker::splitting

@@ -105,6 +105,10 @@ RunReport SplitJob::run(const Split& split, const RunOptions& options) {
   }
   if (!options.steps) {
     m_finished = report.split;
+    const std::vector<std::size_t> at_work = parts_at_work(split, split);
+    m_lone_configuration = at_work.size() == 1 && report.moves == 0
+                               ? std::optional(m_crew->configuration(at_work[0]))
+                               : std::nullopt;
   }
   return report;
 }
@@ -137,7 +141,7 @@ bool SplitJob::overlap_pays(const Split& split) {
   return median(gains) > least_gain;
 }
 
-Verdict SplitJob::verify() {
+Verdict SplitJob::verify(const std::vector<Values>& baselines) {
   collect_outputs();
   Verdict verdict{.fault = m_trespass};
   const worker::Outline& outline = m_outlines[0];
@@ -148,15 +152,13 @@ Verdict SplitJob::verify() {
     verdict.against = "the reference";
   }
   if (outline.unreferenced > 0 && !verdict.fault) {
-    adopt_baseline();
-    if (m_baseline) {
-      verdict.against +=
-          fmt::format("{}the result of {} alone", verdict.against.empty() ? "" : " and ",
-                      m_crew->name(*m_baseline));
+    if (const std::optional<std::string> obstacle = adopt_baseline(baselines)) {
+      verdict.notes.push_back("outputs without a reference are not checked, since " + *obstacle);
     } else {
-      verdict.notes.emplace_back(
-          "outputs without a reference are not checked, since no device has room for the whole "
-          "job");
+      verdict.against +=
+          fmt::format("{}the output of {} on one device", verdict.against.empty() ? "" : " and ",
+                      m_baseline == baselines.at(0) ? "the default configuration"
+                                                    : "a stand-in for the default configuration");
     }
   }
   if (!verdict.fault) {
@@ -206,13 +208,9 @@ void SplitJob::require_valid(const Split& split, bool may_fall_short) const {
   }
 }
 
-std::optional<std::string> SplitJob::collect(bool as_baseline) {
-  if (!m_finished) {
-    throw std::logic_error("only a whole run has outputs");
-  }
-  const order::Collect collect{layout_of(*m_finished),
-                               m_crew->configuration(parts_at_work(*m_finished, *m_finished).at(0)),
-                               as_baseline};
+std::optional<std::string> SplitJob::collect(const Split& split, const Values& configuration,
+                                             bool as_baseline) {
+  const order::Collect collect{layout_of(split), configuration, as_baseline};
   for (const auto& [part, answered] : m_crew->ask(m_crew->everyone(), collect)) {
     if (const std::optional<std::string>& fault = get<answer::Finding>(answered).fault) {
       return fmt::format("{} {}", m_crew->name(part), *fault);
@@ -222,35 +220,48 @@ std::optional<std::string> SplitJob::collect(bool as_baseline) {
 }
 
 void SplitJob::collect_outputs() {
+  if (!m_finished) {
+    throw std::logic_error("only a whole run has outputs");
+  }
   if (!m_collected) {
-    m_trespass = collect(false);
+    const std::size_t first = parts_at_work(*m_finished, *m_finished).at(0);
+    m_trespass = collect(*m_finished, m_crew->configuration(first), false);
     m_collected = true;
   }
 }
 
-void SplitJob::adopt_baseline() {
-  if (m_baseline) {
-    return;
+std::optional<std::string> SplitJob::adopt_baseline(const std::vector<Values>& baselines) {
+  if (baselines.empty()) {
+    return "no configuration is known to be right";
   }
-  // The part with the most slices is likely to be the fastest.
-  const Split finished = m_finished.value();
-  const std::int64_t extent = m_outlines[0].extent;
-  for (const std::size_t part : m_crew->everyone()) {
-    if (m_most_slices[part] == extent && (!m_baseline || finished[part] > finished[*m_baseline])) {
-      m_baseline = part;
+  if (!m_baseline && m_lone_configuration != baselines[0]) {
+    // The part with the most slices is likely to be the fastest.
+    const Split& finished = m_finished.value();
+    const std::int64_t extent = m_outlines[0].extent;
+    std::optional<std::size_t> chosen;
+    for (const std::size_t part : m_crew->everyone()) {
+      if (m_most_slices[part] == extent && (!chosen || finished[part] > finished[*chosen])) {
+        chosen = part;
+      }
     }
-  }
-  if (m_baseline) {
+    if (!chosen) {
+      return "no device has room for the whole job";
+    }
+    m_baseline = get<answer::Chosen>(m_crew->ask({*chosen}, order::RunAlone{baselines}).at(*chosen))
+                     .configuration;
+    if (!m_baseline) {
+      return "the default configuration cannot be built or launched on " + m_crew->name(*chosen);
+    }
     Split alone(finished.size());
-    alone[*m_baseline] = extent;
-    run(alone);
-    if (const std::optional<std::string> trespass = collect(true)) {
-      throw PartFailure(*m_baseline, *trespass + ", when it ran the whole job for comparison");
+    alone[*chosen] = extent;
+    if (const std::optional<std::string> trespass = collect(alone, *m_baseline, true)) {
+      throw PartFailure(*chosen, *trespass + ", when it ran the whole job for comparison");
     }
-    // The judging part still holds the outputs of the run before.
-    m_finished = finished;
-    m_collected = true;
   }
+  if (m_lone_configuration == m_baseline.value_or(baselines[0])) {
+    return "the job ran on one device with the very configuration that defines them";
+  }
+  return std::nullopt;
 }
 
 }  // namespace portune::orchestrator

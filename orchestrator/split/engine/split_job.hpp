@@ -120,8 +120,9 @@ class SplitJob {
   [[nodiscard]] bool overlap_pays(const Split& split);
 
   /// Checks the last run, which must have been whole, against the workload's reference. Outputs
-  /// that have none are compared with those of a further run, on one device.
-  [[nodiscard]] Verdict verify();
+  /// that have none are compared with those of a further run on one device, with the first of
+  /// `baselines` that works there. Those are as in a Briefing, and the same in every call.
+  [[nodiscard]] Verdict verify(const std::vector<Values>& baselines = {});
   /// What the last run left in each checked output, by BufferId. Other buffers are empty.
   [[nodiscard]] std::vector<std::string> outputs();
 
@@ -130,12 +131,13 @@ class SplitJob {
 
  private:
   void require_valid(const Split& split, bool may_fall_short) const;
-  /// Brings the last run's outputs to the first part, and returns any stray write.
-  std::optional<std::string> collect(bool as_baseline);
-  /// Does so unless it has been done.
+  /// Brings a run's outputs to the first part, and returns any stray write.
+  std::optional<std::string> collect(const Split& split, const Values& configuration,
+                                     bool as_baseline);
+  /// Likewise for the last run, unless that has been done.
   void collect_outputs();
-  /// Does nothing if no device has room for the whole job.
-  void adopt_baseline();
+  /// Returns why there is no baseline that could show a fault of the last run, if so.
+  std::optional<std::string> adopt_baseline(const std::vector<Values>& baselines);
 
   std::unique_ptr<Crew> m_crew;
   std::vector<worker::Outline> m_outlines;
@@ -146,8 +148,9 @@ class SplitJob {
   /// Whether the first part holds that run's outputs, and what was amiss with them.
   bool m_collected = false;
   std::optional<std::string> m_trespass;
-  /// The part that ran the whole job for comparison.
-  std::optional<std::size_t> m_baseline;
+  /// Its configuration, if one part did all of it.
+  std::optional<Values> m_lone_configuration;
+  std::optional<Values> m_baseline;
 };
 
 }  // namespace portune::orchestrator

@@ -40,7 +40,7 @@ class Mixer final : public Workload {
     const auto length = static_cast<std::size_t>(m_rows * m_width);
     return {
         .name = "mixer",
-        .parameters = {{"fault", {0, 1, 2, 3, 4, 5, 6, 7}, 0, Binding::launch}},
+        .parameters = {{"fault", {0, 1, 2, 3, 4, 5, 6, 7, 8}, 0, Binding::launch}},
         .buffers = {{"weights", word, length, read_only, {}, partitioned, m_halo},
                     {"cells", word, length, read_write, m_check, partitioned, m_halo},
                     {"next", word, length, read_write, {Comparison::ignore}, partitioned, m_halo},
@@ -95,9 +95,11 @@ class Mixer final : public Workload {
   }
 
   [[nodiscard]] Plan plan(const Configuration& configuration) const override {
-    return {
-        .steps = m_steps + (configuration.integer("fault") == longer ? 1 : 0),
-        .phases = {{.shares = {cells}, .divisible = true}, {.shares = {total, least, most}}, {}}};
+    const std::int64_t fault = configuration.integer("fault");
+    return {.steps = m_steps + (fault == longer ? 1 : 0),
+            .phases = {{.shares = {cells}, .divisible = true},
+                       {.shares = {total, least, fault == oversharing ? seed + 1 : most}},
+                       {}}};
   }
 
   void run(const Configuration& configuration, Position position, Queue& queue) const override {
@@ -105,17 +107,15 @@ class Mixer final : public Workload {
     const std::int64_t fault = position.step == 1 ? configuration.integer("fault") : none;
     const Range part = queue.part();
     if (position.phase == 0) {
-      // A wrong part is right when it is alone.
-      const bool errs = fault == wrong && part.size() < m_rows;
       queue.launch(
           {.kernel = "spread",
            .groups = {groups_for(part.size(), rows_per_group)},
            .group_size = {rows_per_group},
            .arguments = {buffer(weights), buffer(cells), buffer(next), buffer(trail), buffer(first),
-                         buffer(seed), as_int(m_rows), as_int(m_width), as_int(errs ? 0 : m_halo),
-                         as_int(queue.held(cells).begin), as_int(queue.held(trail).begin),
-                         as_int(part.begin), as_int(part.end), as_int(position.step),
-                         as_int(fault == stray ? 1 : 0),
+                         buffer(seed), as_int(m_rows), as_int(m_width),
+                         as_int(fault == wrong ? 0 : m_halo), as_int(queue.held(cells).begin),
+                         as_int(queue.held(trail).begin), as_int(part.begin), as_int(part.end),
+                         as_int(position.step), as_int(fault == stray ? 1 : 0),
                          scalar(fault == hang ? std::uint64_t{1} << 34U : 0)}});
       queue.swap(cells, next);
     } else if (position.phase == 1) {

@@ -9,6 +9,16 @@ namespace portune::testing::mixer {
 inline constexpr std::int64_t rows_per_group = 4;
 
 /// The values of its one parameter.
-enum Fault : std::int64_t { none, wrong, stray, crash, killed, hang, unbuildable, longer };
+enum Fault : std::int64_t {
+  none,
+  wrong,
+  stray,
+  crash,
+  killed,
+  hang,
+  unbuildable,
+  longer,
+  oversharing
+};
 
 }  // namespace portune::testing::mixer

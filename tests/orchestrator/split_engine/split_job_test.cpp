@@ -132,6 +132,13 @@ TEST(SplitJob, OutlineNeedsNoDevice) {
   EXPECT_THAT(outline.outputs, ElementsAre(1, 3, 4, 5, 6, 7, 8));
 }
 
+TEST(SplitJob, APlanThatSharesAnUnknownBufferIsRefused) {
+  const auto outline = [] {
+    return worker::outline_job(mixer_of("40"), Language::opencl, with_faults({mixer::oversharing}));
+  };
+  EXPECT_THAT(outline, ThrowsMessage<InputError>(HasSubstr("phase 1 of mixer shares buffer 9")));
+}
+
 TEST(SplitJob, CheckpointsComeWhenAskedAndAccountForTheRun) {
   SplitRig rig;
   SplitJob job = rig.open(mixer_of("40x3x1x9"), sound_parts(3));
@@ -194,29 +201,42 @@ TEST(SplitJob, RunsWhatNoDeviceHasRoomFor) {
       },
       ThrowsMessage<InputError>(HasSubstr("has room for 20 slices, and not for 21")));
   job.run({20, 20});
-  const Verdict verdict = job.verify();
+  const Verdict verdict = job.verify(sound_parts(1));
   EXPECT_EQ(verdict.against, "");
-  EXPECT_THAT(verdict.notes, ElementsAre(HasSubstr("are not checked")));
+  EXPECT_THAT(verdict.notes, ElementsAre(HasSubstr("no device has room for the whole job")));
 }
 
 TEST(SplitJob, FindsWrongOutputsAndStrayWrites) {
   SplitRig rig;
-  {
-    SplitJob job =
-        rig.open(mixer_of("40x3x1x4"), with_faults({mixer::none, mixer::wrong, mixer::stray}));
-    job.run({20, 20, 0});
-    EXPECT_THAT(job.verify().fault, Optional(HasSubstr("cells[")));
-    job.run({20, 0, 20});
-    EXPECT_THAT(job.verify().fault, Optional(HasSubstr("wrote outside a buffer, at trail[-1]")));
+  SplitJob job =
+      rig.open(mixer_of("40x3x1x4"), with_faults({mixer::none, mixer::wrong, mixer::stray}));
+  job.run({20, 20, 0});
+  EXPECT_THAT(job.verify().fault, Optional(HasSubstr("cells[")));
+  const auto has_strayed = Optional(HasSubstr("wrote outside a buffer, at trail[-1]"));
+  job.run({20, 0, 20});
+  EXPECT_THAT(job.verify().fault, has_strayed);
+  for (const Split& later : {Split{10, 0, 30}, Split{40, 0, 0}}) {
+    const auto steer = [&](const Checkpoint& /*checkpoint*/) { return Course{later, 9}; };
+    job.run({20, 0, 20}, {.steer = steer, .first_checkpoint = 2});
+    EXPECT_THAT(job.verify().fault, has_strayed);
   }
+}
+
+TEST(SplitJob, WithoutAReferenceTheDefaultConfigurationDecides) {
+  SplitRig rig;
   SplitJob job =
       rig.open(mixer_of("40x3x1x4x2"), with_faults({mixer::none, mixer::wrong, mixer::none}));
-  job.run({10, 30, 0});
-  const Verdict verdict = job.verify();
-  EXPECT_THAT(verdict.against, HasSubstr("alone"));
-  EXPECT_THAT(verdict.fault, Optional(HasSubstr("cells[")));
-  job.run({10, 0, 30});
-  EXPECT_EQ(job.verify().fault, std::nullopt);
+  const auto verdict_on = [&](const Split& split) {
+    job.run(split);
+    return job.verify(with_faults({mixer::unbuildable, mixer::none}));
+  };
+  EXPECT_THAT(verdict_on({0, 40, 0}).fault, Optional(HasSubstr("cells[")));
+  const Verdict divided = verdict_on({10, 0, 30});
+  EXPECT_EQ(divided.fault, std::nullopt);
+  EXPECT_THAT(divided.against, HasSubstr("a stand-in for the default configuration"));
+  const Verdict alone = verdict_on({40, 0, 0});
+  EXPECT_EQ(alone.against, "");
+  EXPECT_THAT(alone.notes, ElementsAre(HasSubstr("the very configuration that defines them")));
 }
 
 TEST(SplitJob, PartsMustAgreeInTheirPlan) {

@@ -1,6 +1,7 @@
 #include "worker/split/part/exchange.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 #include <utility>
 
@@ -27,10 +28,13 @@ void reduce_into(Bytes& total, Bytes& contribution, const Buffer& buffer) {
     };
     if (buffer.distribution == Distribution::reduced_by_sum) {
       apply([](T first, T second) { return wrapping_sum(first, second); });
-    } else if (buffer.distribution == Distribution::reduced_by_min) {
-      apply([](T first, T second) { return std::min(first, second); });
     } else {
-      apply([](T first, T second) { return std::max(first, second); });
+      // As with fmin and fmax, a NaN yields to a number, whichever part has it.
+      const bool wants_least = buffer.distribution == Distribution::reduced_by_min;
+      apply([&](T first, T second) {
+        const bool is_better = wants_least ? second < first : second > first;
+        return is_better || std::isnan(static_cast<double>(first)) ? second : first;
+      });
     }
   });
 }

@@ -18,9 +18,9 @@ void Judge::adopt(Outputs baseline) {
   m_baseline = std::move(baseline);
 }
 
-std::optional<std::string> Judge::find_mismatch(const HostData& initial) {
+std::optional<std::string> Judge::find_mismatch(const PartBuffers& buffers) {
   m_site.pulse(Activity::host);
-  for (BufferId id = 0; id < initial.size(); ++id) {
+  for (BufferId id = 0; id < m_actual.data.size(); ++id) {
     const Buffer& buffer = m_site.declaration.buffers[id];
     const bool has_reference = buffer.check.expected == Expected::reference;
     if (!is_checked_output(buffer) || !(has_reference || m_baseline)) {
@@ -35,7 +35,7 @@ std::optional<std::string> Judge::find_mismatch(const HostData& initial) {
     if (auto mismatch = worker::find_mismatch(
             {.buffer = buffer,
              .actual = Elements(buffer.type, m_actual.data.at(id)).within(range),
-             .initial = Elements(buffer.type, initial[id]).within(range),
+             .initial = Elements(buffer.type, buffers.initial_in(id, m_site.whole())).within(range),
              .expected = is_sum ? counted : expected.within(range),
              .slack = slack_for(buffer.check, counted),
              .first = static_cast<std::size_t>(range.begin)})) {

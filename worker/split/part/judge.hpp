@@ -3,8 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "worker/executor/host_data.hpp"
-#include "worker/executor/site.hpp"
+#include "worker/split/part/part_buffers.hpp"
 
 namespace portune::worker::splitting {
 
@@ -25,9 +24,9 @@ class Judge {
   /// Takes them for the right ones where there is no reference.
   void adopt(Outputs baseline);
 
-  /// Describes the first wrong output of a run from `initial`. Those with neither a reference nor a
+  /// Describes the first wrong output. Those with neither a reference nor a
   /// baseline are passed over.
-  [[nodiscard]] std::optional<std::string> find_mismatch(const HostData& initial);
+  [[nodiscard]] std::optional<std::string> find_mismatch(const PartBuffers& buffers);
 
  private:
   [[nodiscard]] const HostData& reference();

@@ -1,7 +1,10 @@
 #include "worker/split/part/outliner.hpp"
 
+#include <fmt/core.h>
+
 #include <functional>
 
+#include "core/error.hpp"
 #include "core/occupancy.hpp"
 #include "worker/executor/comparison.hpp"
 #include "worker/executor/preview.hpp"
@@ -27,6 +30,22 @@ std::int64_t period_of(const std::function<double(std::int64_t)>& groups_for_sli
   return second > extent ? first - 1 : second - first;
 }
 
+void require_sound(const Plan& plan, const Declaration& declaration) {
+  if (plan.steps < 1 || plan.phases.empty()) {
+    throw InputError(
+        fmt::format("the plan of {} has {} steps of {} phases, so there is nothing to run",
+                    declaration.name, plan.steps, plan.phases.size()));
+  }
+  for (std::size_t phase = 0; phase < plan.phases.size(); ++phase) {
+    for (const BufferId id : plan.phases[phase].shares) {
+      if (id >= declaration.buffers.size()) {
+        throw InputError(fmt::format("phase {} of {} shares buffer {}, and there are only {}",
+                                     phase, declaration.name, id, declaration.buffers.size()));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Outline outline_of(const Workload& workload, const Declaration& declaration,
@@ -34,6 +53,7 @@ Outline outline_of(const Workload& workload, const Declaration& declaration,
   Outline outline{.extent = declaration.extent,
                   .buffers = declaration.buffers,
                   .plan = workload.plan({declaration.parameters, configuration})};
+  require_sound(outline.plan, declaration);
   for (BufferId id = 0; id < declaration.buffers.size(); ++id) {
     if (const Buffer& buffer = declaration.buffers[id]; is_checked_output(buffer)) {
       outline.outputs.push_back(id);

@@ -22,6 +22,21 @@ Answer Part::serve(const order::Leg& leg) {
   return m_runner->run(leg);
 }
 
+Answer Part::serve(const order::RunAlone& alone) {
+  for (const Values& configuration : alone.configurations) {
+    try {
+      m_runner.value().run_alone(configuration);
+      return answer::Chosen{configuration};
+    } catch (const ConfigurationFailure& failure) {
+      // One that runs and goes wrong shows a faulty kernel, so no other's output is to be trusted.
+      if (failure.status() != Status::invalid && failure.status() != Status::compile_failed) {
+        throw;
+      }
+    }
+  }
+  return answer::Chosen{};
+}
+
 Answer Part::serve(const order::Collect& collect) {
   const std::size_t own = m_postbox.own_part();
   PartBuffers& buffers = m_runner.value().buffers();
@@ -54,11 +69,13 @@ Answer Part::serve(const order::Collect& collect) {
     exchange.send();
     exchange.receive();
   }
-  return answer::Finding{collect.layout[own].size() > 0 ? buffers.find_trespass() : std::nullopt};
+  const bool has_slices = collect.layout[own].size() > 0;
+  const std::optional<std::string> earlier = m_runner->take_trespass_before_move();
+  return answer::Finding{has_slices && !earlier ? buffers.find_trespass() : earlier};
 }
 
 Answer Part::serve(const order::Judge& /*judge*/) {
-  return answer::Finding{m_judge.find_mismatch(m_runner.value().buffers().initial())};
+  return answer::Finding{m_judge.find_mismatch(m_runner.value().buffers())};
 }
 
 Answer Part::serve(const order::Fetch& /*fetch*/) const {

@@ -20,6 +20,7 @@ class Part {
   }
 
   [[nodiscard]] Answer serve(const order::Leg& leg);
+  [[nodiscard]] Answer serve(const order::RunAlone& alone);
   [[nodiscard]] Answer serve(const order::Collect& collect);
   [[nodiscard]] Answer serve(const order::Judge& judge);
   [[nodiscard]] Answer serve(const order::Fetch& fetch) const;

@@ -1,8 +1,12 @@
 #include "worker/split/part/part_buffers.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
+#include "core/error.hpp"
 #include "worker/executor/comparison.hpp"
 #include "worker/slices.hpp"
 
@@ -11,13 +15,20 @@ namespace portune::worker::splitting {
 PartBuffers::PartBuffers(const Site& site, std::int64_t most_slices)
     : HeldBuffers(*site.device, site.declaration, {}), m_most_slices(most_slices) {
   site.pulse(Activity::host);
-  m_initial = starting_data(site.workload, site.declaration);
+  for (const Buffer& buffer : site.declaration.buffers) {
+    void* const pages = m_pages.emplace_back(std::calloc(bytes_of(buffer), 1), std::free).get();
+    if (pages == nullptr) {
+      throw SystemError(fmt::format("the host has no memory for the whole of '{}'", buffer.name));
+    }
+    m_initial.emplace_back(std::span(static_cast<std::byte*>(pages), bytes_of(buffer)));
+  }
+  fill_for_start(site.workload, site.declaration, m_initial);
   for (BufferId id = 0; id < m_initial.size(); ++id) {
     const Buffer& buffer = site.declaration.buffers[id];
     // Without a reference, nothing says that all of it is meant to be written.
     if (is_checked_output(buffer) && is_poisoned(buffer) &&
         buffer.check.expected == Expected::reference) {
-      fill_bits(buffer.type, m_initial[id], poison_of(buffer.type));
+      fill_bits(buffer.type, m_initial[id].as<std::byte>(), poison_of(buffer.type));
     }
     m_slots.push_back({.guard = guard_zone(id, buffer.type)});
   }
@@ -91,6 +102,22 @@ void PartBuffers::fetch(BufferId id, Range slices, std::span<std::byte> destinat
 
 void PartBuffers::store(BufferId id, Range slices, std::span<const std::byte> source) {
   device().enqueue_write(*live()[id], offset_of(id, slices.begin), source);
+}
+
+bool PartBuffers::guards_are_intact() {
+  change_part(part());
+  HostData zones(2 * m_slots.size(), Bytes(guard_bytes));
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    device().enqueue_read(*m_slots[id].memory, 0, zones[2 * id]);
+    device().enqueue_read(*m_slots[id].memory, guard_bytes + held_bytes(id), zones[2 * id + 1]);
+  }
+  device().finish();
+  for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+    if (zones[zone] != m_slots[zone / 2].guard) {
+      return false;
+    }
+  }
+  return true;
 }
 
 std::optional<std::string> PartBuffers::find_trespass() {
@@ -169,7 +196,8 @@ void PartBuffers::store_initial(BufferId id, Range slices) {
 }
 
 std::span<const std::byte> PartBuffers::initial_in(BufferId id, Range slices) const {
-  return std::span(m_initial[id]).subspan(bytes_in(id, {0, slices.begin}), bytes_in(id, slices));
+  return m_initial[id].as<std::byte>().subspan(bytes_in(id, {0, slices.begin}),
+                                               bytes_in(id, slices));
 }
 
 std::size_t PartBuffers::offset_of(BufferId id, std::int64_t slice) const {

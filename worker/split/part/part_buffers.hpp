@@ -19,7 +19,7 @@ class PartBuffers : public HeldBuffers {
   /// The device has room for a part of `most_slices`.
   PartBuffers(const Site& site, std::int64_t most_slices);
 
-  [[nodiscard]] const HostData& initial() const { return m_initial; }
+  [[nodiscard]] std::span<const std::byte> initial_in(BufferId id, Range slices) const;
   [[nodiscard]] std::size_t bytes_in(BufferId id, Range slices) const;
 
   /// Holds what `part` needs, as a run starts with it.
@@ -33,6 +33,8 @@ class PartBuffers : public HeldBuffers {
   void fetch(BufferId id, Range slices, std::span<std::byte> destination);
   void store(BufferId id, Range slices, std::span<const std::byte> source);
 
+  /// Quick, whatever the size of the buffers.
+  [[nodiscard]] bool guards_are_intact();
   /// Describes the first change to a guard zone or a read-only buffer; nothing if there is none.
   [[nodiscard]] std::optional<std::string> find_trespass();
 
@@ -51,11 +53,12 @@ class PartBuffers : public HeldBuffers {
   void shift(Memory& memory, std::size_t from, std::size_t to, std::size_t bytes);
   void guard(BufferId id);
   void store_initial(BufferId id, Range slices);
-  [[nodiscard]] std::span<const std::byte> initial_in(BufferId id, Range slices) const;
   [[nodiscard]] std::size_t offset_of(BufferId id, std::int64_t slice) const;
 
   std::int64_t m_most_slices;
-  HostData m_initial;
+  /// From calloc, so that pages which the workload does not fill cost nothing.
+  std::vector<std::unique_ptr<void, void (*)(void*)>> m_pages;
+  std::vector<HostBuffer> m_initial;
   std::vector<Slot> m_slots;
   /// What `shift` goes through.
   std::unique_ptr<Memory> m_bounce;

@@ -44,6 +44,14 @@ answer::Progress Runner::run(const order::Leg& leg) {
   return {m_times, m_clock.elapsed()};
 }
 
+void Runner::run_alone(const Values& configuration) {
+  const BuiltPrograms programs = Builder(m_site).build_if_launchable({configuration});
+  // A run that failed halfway may have left launches behind.
+  m_site.device->finish();
+  m_buffers.reset(m_site.whole());
+  RunQueue(m_site, m_buffers, programs, configuration).run_all();
+}
+
 Activity Runner::observe(Activity activity) {
   if (m_specialising) {
     m_specialised += std::exchange(m_specialising, std::nullopt)->elapsed();
@@ -57,6 +65,7 @@ Activity Runner::observe(Activity activity) {
 
 void Runner::start(const order::Leg& leg) {
   const Range part = leg.layout.at(m_postbox.own_part());
+  m_trespass_before_move.reset();
   m_stages.clear();
   if (part.size() > 0) {
     m_buffers.reset(part);
@@ -86,6 +95,9 @@ void Runner::change_layout(const order::Leg& leg) {
   handover.fetch();
   m_site.device->finish();
   handover.send();
+  if (leg.previous[own].size() > 0 && !m_trespass_before_move && !m_buffers.guards_are_intact()) {
+    m_trespass_before_move = m_buffers.find_trespass();
+  }
   if (const Range part = leg.layout[own]; part.size() > 0) {
     if (leg.previous[own].size() == 0) {
       m_buffers.reset(part);
@@ -116,7 +128,7 @@ void Runner::lay_out_stages(const order::Leg& leg) {
 void Runner::warm_up(Range part) {
   const std::int64_t count = m_outline.plan.steps;
   std::set<std::int64_t> steps{0, 1, count - 1};
-  std::erase_if(steps, [&](std::int64_t step) { return step < 0 || step >= count; });
+  std::erase_if(steps, [&](std::int64_t step) { return step >= count; });
   std::int64_t last_needed = m_is_cold && part.size() > 0 ? 0 : -1;
   for (const std::int64_t step : steps) {
     last_needed = meet_launches_of(step) ? step : last_needed;

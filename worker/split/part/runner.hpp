@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "worker/executor/builder.hpp"
@@ -18,6 +20,12 @@ class Runner {
   [[nodiscard]] PartBuffers& buffers() { return m_buffers; }
 
   [[nodiscard]] answer::Progress run(const order::Leg& leg);
+  /// The whole job, under any configuration.
+  void run_alone(const Values& configuration);
+  /// A move renews the guard zones, so what they showed until then is kept.
+  [[nodiscard]] std::optional<std::string> take_trespass_before_move() {
+    return std::exchange(m_trespass_before_move, std::nullopt);
+  }
   /// Hears of each change of activity, and returns what the rank should be told.
   [[nodiscard]] Activity observe(Activity activity);
 
@@ -57,6 +65,8 @@ class Runner {
   bool m_is_cold = true;
   /// Where outputs are brought in a run with host transfers.
   HostData m_home;
+
+  std::optional<std::string> m_trespass_before_move;
 
   Stopwatch m_clock;
   Stopwatch m_since_charge;
