@@ -43,14 +43,14 @@ double total_error(const Estimator& estimator, const FeatureRows& rows,
   return sum;
 }
 
-/// With the values of one feature drawn from the rows of `donors`.
-FeatureRows scrambled(const FeatureRows& rows, std::size_t feature, const FeatureRows& donors) {
+/// `asked`, with the values of one feature drawn from `rows`.
+FeatureRows scrambled(const FeatureRows& asked, std::size_t feature, const FeatureRows& rows) {
   Dice dice(feature);
-  FeatureRows result(rows.width());
+  FeatureRows result(asked.width());
   std::vector<double> values;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    values.assign(rows[row].begin(), rows[row].end());
-    values[feature] = donors[dice.below(donors.size())][feature];
+  for (std::size_t row = 0; row < asked.size(); ++row) {
+    values.assign(asked[row].begin(), asked[row].end());
+    values[feature] = rows[dice.below(rows.size())][feature];
     result.push_back(values);
   }
   return result;

@@ -35,6 +35,7 @@ void walk_features(auto& tables, ColumnName name, auto& features) {
 template <class Tables>
 void walk_trees(Tables& tables, auto& sum, std::size_t width) {
   std::vector<std::vector<RegressionTree::Node>> trees;
+  trees.reserve(sum.trees.size());
   for (const RegressionTree& tree : sum.trees) {
     trees.push_back(tree.nodes());
   }
