@@ -55,6 +55,7 @@ analysis::Extent with_measured_sizes(const analysis::Observation& measured,
                                         "--size COLUMN=VALUE names"
                                       : "name its file with --workload";
   std::vector<Size> sizes;
+  sizes.reserve(measured.extent.sizes.size());
   for (const auto& [name, value] : measured.extent.sizes) {
     sizes.push_back({.name = name, .value = value});
   }
@@ -132,6 +133,7 @@ analysis::Query WantedSize::query_for(std::vector<analysis::Observation> measure
 
 std::string assignments_of(const analysis::Extent& extent) {
   std::vector<std::string> assignments;
+  assignments.reserve(extent.sizes.size());
   for (const auto& [name, value] : extent.sizes) {
     assignments.push_back(fmt::format("{}={}", name, value));
   }

@@ -155,6 +155,7 @@ void FeatureMap::declare_terms() {
   const std::size_t time = m_inputs.size();
   const auto counters_and_time = [&](std::size_t copies) {
     std::vector<std::size_t> inputs;
+    inputs.reserve(copies * time + 1);
     for (std::size_t i = 0; i < copies * time; ++i) {
       inputs.push_back(i % time);
     }
@@ -200,6 +201,7 @@ std::vector<std::string> FeatureMap::excesses(const Traits& traits) const {
     check(input.name, input.value_in(traits), input.least, input.most);
   }
   std::vector<std::string> farthest_first;
+  farthest_first.reserve(phrases.size());
   for (auto& [factor, phrase] : phrases) {
     farthest_first.push_back(std::move(phrase));
   }

@@ -82,6 +82,10 @@ class Forecaster {
   /// Fills in or improves `trained`, which has an entry for each of the training set's devices.
   void carry(const Evidence& evidence, std::span<std::optional<Forecast>> trained,
              std::vector<std::string>& warnings) const;
+  /// Nothing if the target was neither trained on nor measured.
+  [[nodiscard]] std::optional<Forecast> known_forecast(
+      std::size_t target, std::span<const Evidence> evidence,
+      std::span<const std::optional<Forecast>> trained) const;
   [[nodiscard]] Forecasts forecasts_from(std::span<const Evidence> evidence) const;
 
   const TrainingSet& m_training;
@@ -211,6 +215,22 @@ void Forecaster::carry(const Evidence& evidence, std::span<std::optional<Forecas
   }
 }
 
+std::optional<Forecast> Forecaster::known_forecast(
+    std::size_t target, std::span<const Evidence> evidence,
+    std::span<const std::optional<Forecast>> trained) const {
+  const std::optional<std::size_t> place = m_places[target];
+  std::optional<Forecast> forecast = place ? trained[*place] : std::nullopt;
+  for (const Evidence& one : evidence) {
+    const DeviceClass& device = one.own.observation.device;
+    const bool is_there =
+        device == m_targets[target].device_class || (place && place == trained_place(device));
+    if (is_there && (!forecast || one.own.forecast.basis == Forecast::Basis::measured)) {
+      forecast = one.own.forecast;
+    }
+  }
+  return forecast;
+}
+
 Forecasts Forecaster::forecasts_from(std::span<const Evidence> evidence) const {
   Forecasts forecasts;
   std::vector<std::optional<Forecast>> trained(m_labels.size());
@@ -238,19 +258,10 @@ Forecasts Forecaster::forecasts_from(std::span<const Evidence> evidence) const {
     }
   }
   for (std::size_t i = 0; i < m_targets.size(); ++i) {
-    const DeviceClass& device = m_targets[i].device_class;
-    std::optional<Forecast> forecast = m_places[i] ? trained[*m_places[i]] : std::nullopt;
-    for (const Evidence& one : evidence) {
-      const bool is_there =
-          one.own.observation.device == device ||
-          (m_places[i] && m_places[i] == trained_place(one.own.observation.device));
-      if (is_there && (!forecast || one.own.forecast.basis == Forecast::Basis::measured)) {
-        forecast = one.own.forecast;
-      }
-    }
-    forecasts.times.push_back(
-        forecast ? forecast
-                 : by_attributes(attributes_of(device), anchors, evidence.front().own.observation));
+    const std::optional<Forecast> forecast = known_forecast(i, evidence, trained);
+    forecasts.times.push_back(forecast ? forecast
+                                       : by_attributes(attributes_of(m_targets[i].device_class),
+                                                       anchors, evidence.front().own.observation));
   }
   return forecasts;
 }
