@@ -30,8 +30,7 @@ Rebalancer::Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms)
       m_machine(std::move(machine)),
       m_terms(terms),
       m_wanted(members_of(shares)),
-      m_reviewed(m_machine),
-      m_least_gain(least_gain_of_a_move) {
+      m_reviewed(m_machine) {
   m_job.uploaded = m_job.downloaded = {};
   for (const Participant& participant : m_machine.participants) {
     m_paces.emplace_back(participant.costs);
@@ -44,7 +43,7 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
   const auto steps = static_cast<double>(m_job.steps);
   for (const std::size_t i : members) {
     if (m_paces[i].add(step_ms[i] * steps)) {
-      m_least_gain = least_gain_of_a_move;
+      m_wariness = 1;
     }
   }
   if (!std::ranges::all_of(members, [&](std::size_t i) { return m_paces[i].is_known(); })) {
@@ -61,8 +60,8 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
 
   const bool has_suffered = m_before_ms && present.time_ms * (1 - doubt) > *m_before_ms;
   m_before_ms.reset();
-  const double least_gain = m_least_gain;
-  m_least_gain *= has_suffered ? 2 : 1;
+  const double least_gain = least_gain_of_a_move * m_wariness;
+  m_wariness *= has_suffered ? 2 : 1;
 
   review_members(members);
   std::vector<Members> companies{members};

@@ -63,9 +63,9 @@ class Rebalancer {
   bool m_is_calibrated = false;
   /// The job's time before the last move, until that has been judged.
   std::optional<double> m_before_ms;
-  /// The fraction that a move must gain. Each that made things worse doubles it, until a
+  /// Multiplies what a move must gain. Each that made things worse doubles it, until a
   /// device changes its speed.
-  double m_least_gain;
+  double m_wariness = 1;
 };
 
 }  // namespace portune::analysis::balance

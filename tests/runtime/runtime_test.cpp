@@ -102,7 +102,7 @@ TEST_F(Runtime, HeedsSizesMemoryAndTheNetwork) {
   const Profile profile = tuned();
   Job job({card, card}, 1400, 100, 1);
   job.set_size("rows", 1400).set_size("steps", 30).set("latency_ms", 10);
-  EXPECT_NEAR(Split(profile, job).predicted_ms(), 700 * 6 / 2 + 30 * 10, 0.1);
+  EXPECT_NEAR(Split(profile, job).predicted_ms(), 700.0 * 6 / 2 + 30 * 10, 0.1);
 
   job.set("slice_bytes", 1).set_rank(0, "memory_bytes", 350);
   EXPECT_THAT(Split(profile, job).counts(), ElementsAre(300, 1100));
