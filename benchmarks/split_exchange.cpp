@@ -29,6 +29,7 @@ double microseconds(Seconds time) { return time.count() * 1e6; }
 Split rebalanced(Split split, const RunReport& report) {
   const std::int64_t extent = std::reduce(split.begin(), split.end());
   std::vector<double> speeds;
+  speeds.reserve(split.size());
   for (std::size_t part = 0; part < split.size(); ++part) {
     speeds.push_back(static_cast<double>(split[part]) / report.parts[part].computing.count());
   }

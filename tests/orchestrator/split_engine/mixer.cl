@@ -17,9 +17,9 @@ HELPER uint mix_in(uint hash, uint value) { return (hash ^ value) * 0x9E3779B1u 
 // Rows count from the start of the axis. `origin` is the first that is held of the buffers with a
 // halo, and `own` of those without.
 KERNEL void spread(GLOBAL const uint* weights, GLOBAL const uint* cells, GLOBAL uint* next,
-                     GLOBAL uint* trail, GLOBAL uint* first, GLOBAL const uint* seed,
-                     int rows, int width, int halo, int origin, int own, int begin, int end,
-                     int step, int stray, ulong dawdle) {
+                   GLOBAL uint* trail, GLOBAL uint* first, GLOBAL const uint* seed, int rows,
+                   int width, int halo, int origin, int own, int begin, int end, int step,
+                   int stray, ulong dawdle) {
   const int row = begin + (int)ITEM;
   if (row >= end) {
     return;
@@ -45,7 +45,7 @@ KERNEL void spread(GLOBAL const uint* weights, GLOBAL const uint* cells, GLOBAL 
 }
 
 KERNEL void summarise(GLOBAL const uint* trail, GLOBAL uint* total, GLOBAL uint* least,
-                        GLOBAL uint* most, int count) {
+                      GLOBAL uint* most, int count) {
   total[0] = most[0] = 0;
   least[0] = ~0u;
   for (int i = 0; i < count; ++i) {

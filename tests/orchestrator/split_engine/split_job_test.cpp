@@ -193,7 +193,7 @@ TEST(SplitJob, OverlapComputesWholeTilesOfTheBoundariesFirst) {
 
 TEST(SplitJob, RunsWhatNoDeviceHasRoomFor) {
   SplitRig rig;
-  rig.device().limits.allocation_bytes = 2 * worker::guard_bytes + 22 * 3 * sizeof(std::uint32_t);
+  rig.device().limits.allocation_bytes = 2 * worker::guard_bytes + sizeof(std::uint32_t) * 22 * 3;
   SplitJob job = rig.open(mixer_of("40x3x1x4x2"), sound_parts(2));
   EXPECT_THAT(
       [&] {
