@@ -20,10 +20,6 @@ class OutputFolder {
   OutputFolder(const std::filesystem::path& folder, const worker::Outline& outline,
                std::vector<std::string> inputs)
       : m_inputs(std::move(inputs)) {
-    std::error_code error;
-    if (std::filesystem::create_directories(folder, error); error) {
-      throw InputError(fmt::format("--outputs {}: {}", folder.string(), error.message()));
-    }
     for (const BufferId id : outline.outputs) {
       std::string name = outline.buffers[id].name;
       if (name.find('/') != std::string::npos ||
@@ -79,14 +75,19 @@ class RunJob final : public Command {
   }
 
  private:
-  [[nodiscard]] Exit lead(const orchestrator::SplitOptions& options, orchestrator::Cluster& cluster,
+  [[nodiscard]] Exit lead(orchestrator::SplitOptions options, orchestrator::Cluster& cluster,
                           std::span<const std::string> command_line) const {
     using namespace orchestrator;
     if (m_shares && options.nodes) {
       throw InputError("--split decides the nodes too, so it excludes --nodes");
     }
+    const auto weights = m_shares ? std::optional(parse_weights(*m_shares)) : std::nullopt;
+    options.needs_all_devices = m_shares || options.nodes;
     const SplitSources sources = read_sources(options, print_note);
     check_results_file();
+    if (std::error_code error; m_folder && !std::filesystem::create_directories(*m_folder, error) && error) {
+      throw InputError(fmt::format("--outputs {}: {}", *m_folder, error.message()));
+    }
     SplitPlan plan = plan_split(options, sources, Purpose::running, cluster,
                                 cluster.take_inventories(), print_note);
     std::optional<OutputFolder> folder;
@@ -94,12 +95,12 @@ class RunJob final : public Command {
       folder.emplace(*m_folder, plan.squad.members.front().outline, inputs_of(options, sources));
     }
     JobOutcome outcome{execute(
-        plan, {.split = m_shares ? std::optional(forced_split(*m_shares, plan)) : std::nullopt,
+        plan, {.split = weights ? std::optional(forced_split(*weights, plan)) : std::nullopt,
                .resident = options.resident,
                .rebalance = !m_keep_split,
-               .keeps_parts = m_shares || options.nodes})};
+               .keeps_parts = options.needs_all_devices})};
     if (!m_unchecked) {
-      outcome.verdict = plan.open->verify();
+      outcome.verdict = plan.open->verify(sources.problem.briefing.baselines);
       std::ranges::for_each(outcome.verdict.notes, print_note);
     }
     const bool is_wrong = outcome.verdict.fault.has_value();

@@ -14,7 +14,11 @@ namespace balance = analysis::balance;
 using Json = nlohmann::ordered_json;
 using orchestrator::SplitPlan;
 
+/// Null for one that is not used, or of which nothing is known.
 Json link_json(const balance::Link& link) {
+  if (link.time_ms(1) == 0) {
+    return nullptr;
+  }
   return {{"latency_ms", link.latency_ms}, {"bandwidth_gb_s", link.bandwidth_gb_s}};
 }
 
@@ -137,6 +141,9 @@ void print_job_json(const SplitPlan& plan, const JobOutcome& outcome) {
       device["dropped"] = "rebalancing took its slices away";
     }
   }
+  const balance::Job& plain = plan.outlook.job;
+  const worker::Outline& outline = plan.squad.members.front().outline;
+  document["job"] = job_json(execution.overlapped ? orchestrator::overlapped(plain, outline) : plain);
   document["measured_ms"] = execution.report.wall.count();
   document["overlapped"] = execution.overlapped;
   document["rebalances"] = Json::array();

@@ -38,7 +38,7 @@ void print_heading(const SplitPlan& plan) {
   const std::string sizes = orchestrator::sizes_text(plan.problem);
   fmt::print("{}{}{}: {}, {}\nSpeeds from {}{}\n\n", plan.problem.name, sizes.empty() ? "" : " at ",
              sizes, counted_as(job.extent, "slice"), counted_as(job.steps, "step"), plan.basis,
-             plan.at_hand ? "" : ", for the devices that it tells of");
+             plan.at_hand ? "" : "; planned for the file's devices");
 }
 
 /// With the slices from `begin` on.

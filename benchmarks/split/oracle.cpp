@@ -20,7 +20,7 @@ struct Heat {
   std::size_t laps = 0;
   std::size_t survivors = 0;
 };
-constexpr std::array heats = {Heat{1, 16}, Heat{2, 8}, Heat{3, 4}, Heat{6, 1}};
+constexpr std::array heats = {Heat{2, 14}, Heat{2, 8}, Heat{3, 4}, Heat{6, 1}};
 
 std::int64_t extent_of(const Split& split) {
   return std::accumulate(split.begin(), split.end(), std::int64_t{0});
@@ -36,9 +36,9 @@ Split evened_out(const Timer& run, Split split) {
         busy_ms[i] += (report.parts[i].computing + report.parts[i].transferring).count();
       }
     }
-    std::vector<double> speeds;
+    std::vector<double> speeds(split.size());
     for (std::size_t i = 0; i < split.size(); ++i) {
-      speeds.push_back(split[i] > 0 ? static_cast<double>(split[i]) / busy_ms[i] : 0);
+      speeds[i] = split[i] > 0 ? static_cast<double>(split[i]) / busy_ms[i] : 0;
     }
     split = orchestrator::shares_by_weight(speeds, extent_of(split));
   }
@@ -70,7 +70,7 @@ std::vector<std::vector<double>> race(std::size_t entrants, std::size_t laps,
   std::vector<std::vector<double>> times(entrants);
   std::vector<std::size_t> order(entrants);
   std::iota(order.begin(), order.end(), 0);
-  std::mt19937 generator(1);
+  std::mt19937 generator(entrants + laps);
   for (std::size_t lap = 0; lap < laps; ++lap) {
     std::ranges::shuffle(order, generator);
     for (const std::size_t entrant : order) {

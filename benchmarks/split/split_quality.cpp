@@ -190,7 +190,7 @@ class Case {
 
   [[nodiscard]] std::vector<Entrant> predicted_entrants() const {
     std::vector<Entrant> entrants;
-    if (m_sources.tuned) {
+    if (std::ranges::all_of(members(), [](const auto& any) { return any.tuned.has_value(); })) {
       const Run& run = m_sources.tuned->run();
       if (std::ranges::any_of(run.splits(), [&](const SplitRecord& job) {
             return run.problems()[job.problem].name == m_plan.problem.name;
@@ -307,6 +307,7 @@ void print_summary(const std::map<std::string, std::vector<double>>& ratios) {
 void lead(const Settings& settings, Cluster& cluster) {
   const auto inventories = cluster.take_inventories();
   std::map<std::string, std::vector<double>> ratios;
+  int failures = 0;
   for (const std::string& problem : settings.problems) {
     SplitOptions options = settings.options;
     const std::vector<std::string_view> pieces = split(problem, '@');
@@ -323,9 +324,13 @@ void lead(const Settings& settings, Cluster& cluster) {
       fmt::print("  planned in {}, measured in {}\n", to_text(planning), to_text(stopwatch.lap()));
     } catch (const std::exception& error) {
       fmt::print("{} FAILED: {}\n", problem, error.what());
+      ++failures;
     }
   }
   print_summary(ratios);
+  if (failures > 0) {
+    throw SystemError(fmt::format("{} of the problems failed, and are not in the summary", failures));
+  }
 }
 
 void run_benchmark(const std::vector<std::string>& arguments) {

@@ -1,15 +1,18 @@
 #include "orchestrator/split/crowding.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
-#include "analysis/balance/costs.hpp"
+#include "analysis/balance/versions.hpp"
 #include "analysis/history.hpp"
 #include "core/statistics.hpp"
 
 namespace portune::orchestrator {
 namespace {
+
+constexpr double least_telling_ms = 10;
+/// More is not the rivals' doing, but that of other programs or of a size that left the caches.
+constexpr double most_recorded_crowding = 3;
 
 /// The core counts of a host's CPU parts.
 using Carving = std::multiset<std::uint32_t>;
@@ -26,23 +29,26 @@ Carving carving_around(const Run& run, const SplitRecord& job, const PartRecord&
   return carving;
 }
 
-/// What the whole job would take the part alone, by its result at the nearest size.
-std::optional<double> time_alone(const Run& run, const SplitRecord& job, const PartRecord& part) {
+/// What the part's share would take it alone, by the same code at the nearest size. Nothing if that
+/// says too little: a small job's time is that of its launches and exchanges.
+std::optional<double> time_alone(const Run& run, const SplitRecord& job, const PartRecord& part,
+                                 double share) {
   const ProblemRecord& problem = run.problems()[job.problem];
-  std::optional<std::pair<double, double>> nearest;
-  for (ProblemId id = 0; id < run.problems().size(); ++id) {
-    if (run.problems()[id].name != problem.name) {
-      continue;
-    }
-    const double work = balance::work_ratio(run.problems()[id], problem.sizes, problem.work);
-    for (const Row row : analysis::current_rows(run, id, run.class_of(part.device))) {
-      if (run.status(row) == Status::ok && run.configuration(row) == part.configuration &&
-          (!nearest || std::abs(std::log(work)) <= nearest->first)) {
-        nearest = {std::abs(std::log(work)), run.time_ms(row) * work};
+  for (const balance::TunedVersion& version : balance::versions_by_nearness(run, problem)) {
+    const double work = balance::work_ratio(run.problems()[version.id], problem.sizes, problem.work);
+    for (const Row row : analysis::current_rows(run, version.id, run.class_of(part.device))) {
+      if (version.changes.empty() && run.status(row) == Status::ok &&
+          run.configuration(row) == part.configuration) {
+        // At worst, all further work came with further launches.
+        const balance::Costs costs = balance::costs_of(run, row, {1, work, std::max(1.0, work)});
+        const double work_ms = costs.slice_ms * share;
+        const double overhead_ms = costs.fixed_ms + costs.launch_ms;
+        const bool tells = work_ms >= std::max(least_telling_ms, 4 * overhead_ms);
+        return tells ? std::optional(work_ms + overhead_ms) : std::nullopt;
       }
     }
   }
-  return nearest ? std::optional(nearest->second) : std::nullopt;
+  return std::nullopt;
 }
 
 std::vector<double> recorded_factors(const Run& run, const DeviceClass& device_class,
@@ -54,12 +60,13 @@ std::vector<double> recorded_factors(const Run& run, const DeviceClass& device_c
       extent += static_cast<double>(part.slices);
     }
     for (const PartRecord& part : job.parts) {
-      if (part.slices > 0 && part.measured_ms > 0 &&
+      // After a move, the slices are no longer those that the time was spent on.
+      if (job.rebalances == 0 && part.slices > 0 && part.measured_ms > 0 &&
           run.devices()[part.device].device_class == device_class &&
           carving_around(run, job, part) == carving) {
-        if (const std::optional<double> alone_ms = time_alone(run, job, part)) {
-          factors.push_back(part.measured_ms * extent / static_cast<double>(part.slices) /
-                            *alone_ms);
+        const double share = static_cast<double>(part.slices) / extent;
+        if (const std::optional<double> alone_ms = time_alone(run, job, part, share)) {
+          factors.push_back(part.measured_ms / *alone_ms);
         }
       }
     }
@@ -92,7 +99,7 @@ Crowding recorded_crowding(std::span<const SquadMember> members, const Run& run)
       if (const auto factors = recorded_factors(run, members[i].known_as, carving);
           !factors.empty()) {
         crowding.resize(members.size(), 1);
-        crowding[i] = std::max(1.0, median(factors));
+        crowding[i] = std::clamp(median(factors), 1.0, most_recorded_crowding);
       }
     }
   }

@@ -31,9 +31,11 @@ struct Execution {
   double started = 0;
 };
 
-/// What `--split` asks for: "equal", or a weight for each member. Throws InputError unless every
-/// device has room for its share.
-[[nodiscard]] Split forced_split(const std::string& text, const SplitPlan& plan);
+/// What `--split` says: a weight for each device, or none for "equal". Throws InputError.
+[[nodiscard]] std::vector<double> parse_weights(const std::string& text);
+
+/// Throws InputError unless there is one for each member, and all have room for their shares.
+[[nodiscard]] Split forced_split(std::vector<double> weights, const SplitPlan& plan);
 
 /// The plan's job must be open, and is left ready to be verified.
 [[nodiscard]] Execution execute(const SplitPlan& plan, const ExecutionOptions& options);

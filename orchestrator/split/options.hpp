@@ -37,6 +37,8 @@ struct SplitOptions {
   bool pilot = false;
   /// Whether the data lives on the devices, so that loading and fetching it do not count.
   bool resident = false;
+  /// Whether a device that fails while it is tried out ends the command, or is left out.
+  bool needs_all_devices = false;
   std::optional<std::size_t> nodes;
   /// Between nodes, in place of a measurement.
   std::optional<analysis::balance::Link> network;

@@ -62,6 +62,11 @@ class Pilot {
         m_latest[part] = sampling_of(reports, part, trial.transfers);
       }
       rounds.push_back(m_latest[parts.front()]);
+      if (rounds.back().slices == m_job.extent && trial.steps == m_job.steps &&
+          reports.front().wall.count() > least_trial_ms) {
+        // That was the whole job, and long enough to be believed.
+        break;
+      }
     }
     return rounds;
   }
@@ -227,11 +232,17 @@ void set_copy_latencies(const Pilot& pilot, std::span<const SquadMember> members
 
 void fly_pilot(SplitJob& open, std::span<const SquadMember> members, Outlook& outlook) {
   Pilot pilot(open, outlook.job, members);
-  // With too few slices for all, they take turns.
+  // With too few slices for all, they take turns. Where each is alone, one stands for its class.
   const auto at_once = static_cast<std::size_t>(outlook.job.extent / least_share(outlook.job));
   for (std::size_t first = 0; first < members.size(); first += at_once) {
     balance::Members group(std::min(at_once, members.size() - first));
     std::iota(group.begin(), group.end(), first);
+    const auto like = std::ranges::find(members, members[first].known_as, &SquadMember::known_as);
+    if (const auto twin = static_cast<std::size_t>(like - members.begin());
+        at_once == 1 && twin < first) {
+      outlook.machine.participants[first].costs = outlook.machine.participants[twin].costs;
+      continue;
+    }
     pilot.fly(group);
     set_costs(pilot, members, group, outlook);
     set_copy_latencies(pilot, members, group, outlook);

@@ -66,7 +66,9 @@ class Planning {
     m_job = job_of(members().front().outline, m_options.resident);
     if (m_job.extent == 1) {
       m_note(m_plan.problem.name + " cannot be split, so it runs whole on the best device");
-    } else if (m_plan.at_hand && m_options.devices.cpu_parts.empty()) {
+    } else if (!m_options.devices.cpu_parts.empty()) {
+      share_memory(squad);
+    } else if (m_plan.at_hand) {
       spare_cores(squad, m_devices, m_note);
     }
     excuse(squad, [&](const SquadMember& member) {
@@ -126,6 +128,10 @@ class Planning {
       }
       return true;
     } catch (const PartFailure& failure) {
+      if (m_options.needs_all_devices) {
+        throw;
+      }
+      m_note(fmt::format("{}; it is left out", failure.what()));
       m_plan.open.reset();
       const auto failed = members().begin() + static_cast<std::ptrdiff_t>(failure.part());
       m_plan.squad.absentees.push_back({failed->device, failure.what()});
@@ -163,10 +169,13 @@ class Planning {
     if (m_sources.tuned) {
       outlook.crowding = recorded_crowding(members(), m_sources.tuned->run());
     }
-    if (any_rivals && outlook.crowding.empty() && m_job.extent > 1) {
+    if (!outlook.crowding.empty()) {
+      m_note(fmt::format("in earlier jobs, these devices took {:.2f} times as long together as alone",
+                         fmt::join(outlook.crowding, ", ")));
+    } else if (any_rivals && m_job.extent > 1) {
       m_note(
           "parts of one CPU slow each other, which their times alone do not show; --pilot measures "
-          "that, and so does a `run -o` into the file of --tuned");
+          "that");
     }
   }
 

@@ -8,7 +8,6 @@
 #include <set>
 #include <utility>
 
-#include "core/class_labels.hpp"
 #include "orchestrator/split/configurations.hpp"
 #include "orchestrator/split/venue.hpp"
 
@@ -35,9 +34,6 @@ class ClassList {
     return valid.empty() ? std::numeric_limits<double>::infinity() : valid.front().time_ms;
   }
   [[nodiscard]] std::vector<ClassEntry>& entries() { return m_entries; }
-  [[nodiscard]] std::string label(const PlannedDevice& device) const {
-    return class_labels(m_classes)[position(device)];
-  }
 
  private:
   std::vector<DeviceClass> m_classes;
@@ -69,6 +65,20 @@ Squad distinct_devices(std::vector<PlannedDevice> devices, const ClassList& clas
                       member.device.placed.slot);
   });
   return squad;
+}
+
+std::string untuned_note(const SquadMember& member, const ClassResults& results, const Space& space,
+                         const std::string& source) {
+  const auto failed = std::ranges::count_if(
+      results.failed, [&](const Values& values) { return space.find(values).has_value(); });
+  const DeviceClass& kind = member.known_as;
+  return fmt::format(
+      "{} has no valid result {}for {}{}, which therefore gets an untuned configuration{}", source,
+      results.valid.empty() ? "" : "that agrees with --set and the other devices ", kind.model,
+      kind.kind == DeviceKind::cpu ? fmt::format(" with --cpu-parts {}", kind.compute_units)
+                                   : fmt::format(" ({})", kind.backend),
+      failed > 0 ? fmt::format("; those that failed or were wrong there ({}) are avoided", failed)
+                 : "");
 }
 
 }  // namespace
@@ -108,11 +118,7 @@ Squad choose_squad(const DevicePlan& devices, const TuningPlan& problem,
     const ClassResults& results = entries[position].results;
     notes.insert(results.caveats.begin(), results.caveats.end());
     if (tuned && !member.tuned) {
-      notes.insert(
-          fmt::format("{} has no result {}for {}, which therefore gets an untuned configuration",
-                      tuned->source(),
-                      results.valid.empty() ? "" : "that agrees with --set and the other devices ",
-                      classes.label(member.device)));
+      notes.insert(untuned_note(member, results, problem.space, tuned->source()));
     }
   }
   std::ranges::for_each(notes, note);
@@ -133,6 +139,19 @@ void spare_cores(Squad& squad, const DevicePlan& devices, const Notify& note) {
       cpu.info.device_class.compute_units = static_cast<std::uint32_t>(cpu.cores.size());
       note(fmt::format("{} leaves a core to feed each GPU, and keeps {}", title_of(member.device),
                        cpu.cores.size()));
+    }
+  }
+}
+
+void share_memory(Squad& squad) {
+  std::map<std::string, std::uint64_t> cores;
+  for (const SquadMember& member : squad.members) {
+    cores[member.device.host] += member.device.placed.cores.size();
+  }
+  for (SquadMember& member : squad.members) {
+    if (worker::PlacedDevice& part = member.device.placed; !part.cores.empty()) {
+      std::uint64_t& bytes = part.info.limits.memory_bytes;
+      bytes = bytes / cores[member.device.host] * part.cores.size();
     }
   }
 }

@@ -42,6 +42,9 @@ struct Squad {
 /// A GPU's driver keeps a core busy. Takes one for each GPU from a CPU device that has them all.
 void spare_cores(Squad& squad, const DevicePlan& devices, const Notify& note);
 
+/// Each part of a CPU reports all of its host's memory. Divides that by their cores.
+void share_memory(Squad& squad);
+
 /// Has the workload say what each member would do.
 void outline_squad(Squad& squad, const ProblemBundle& bundle);
 

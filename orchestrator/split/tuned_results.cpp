@@ -3,46 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "analysis/balance/costs.hpp"
+#include "analysis/balance/versions.hpp"
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
 
 namespace portune::orchestrator {
-namespace {
-
-/// With the sizes, a T1 file's data, geometry and reference change too, but not its code.
-std::vector<std::string> changes_besides_size(const ProblemRecord& tuned,
-                                              const ProblemRecord& now) {
-  std::vector<std::string> changes = analysis::differences(tuned, now);
-  std::erase_if(changes, [&](const std::string& name) {
-    const bool is_code = std::ranges::any_of(
-        std::array{"kernel source", "kernel name", "compiler options", "library", "parameters"},
-        [&](const char* part) { return name.ends_with(part); });
-    return name == "measuring method" || name == "default configuration" ||
-           (tuned.sizes != now.sizes && !is_code);
-  });
-  return changes;
-}
-
-/// Size by size, since many steps on a small grid are unlike few on a large one.
-double size_distance(const ProblemRecord& tuned, const ProblemRecord& now) {
-  const auto magnitude = [](std::int64_t size) {
-    return std::log1p(std::abs(static_cast<double>(size)));
-  };
-  double distance = 0;
-  for (const auto& [name, size] : now.sizes) {
-    const auto other = tuned.sizes.find(name);
-    distance +=
-        std::abs(magnitude(size) - magnitude(other != tuned.sizes.end() ? other->second : 0));
-  }
-  return distance;
-}
-
-}  // namespace
 
 TunedResults::TunedResults(Run run, std::string source, const TuningPlan& plan)
     : m_run(std::move(run)),
@@ -50,18 +19,11 @@ TunedResults::TunedResults(Run run, std::string source, const TuningPlan& plan)
       m_problem(plan.problem),
       m_allowed(plan.allowed),
       m_defaults(plan.search.default_configuration) {
-  for (auto session = m_run.sessions().rbegin(); session != m_run.sessions().rend(); ++session) {
-    const ProblemRecord& tuned = m_run.problems()[session->problem];
-    if (tuned.name == m_problem.name &&
-        std::ranges::count(m_versions, session->problem, &Version::id) == 0) {
-      m_versions.push_back({session->problem, changes_besides_size(tuned, m_problem),
-                            analysis::balance::work_ratio(tuned, m_problem.sizes, m_problem.work)});
-    }
+  for (const auto& [id, changes] : analysis::balance::versions_by_nearness(m_run, m_problem)) {
+    m_versions.push_back(
+        {id, changes,
+         analysis::balance::work_ratio(m_run.problems()[id], m_problem.sizes, m_problem.work)});
   }
-  std::ranges::stable_sort(m_versions, {}, [&](const Version& version) {
-    return std::pair(!version.changes.empty(),
-                     size_distance(m_run.problems()[version.id], m_problem));
-  });
 }
 
 std::vector<ProblemId> TunedResults::versions() const {
@@ -122,6 +84,10 @@ std::optional<ClassId> TunedResults::class_for(const DeviceRecord& device) const
   for (const Version& version : m_versions) {
     std::ranges::copy(analysis::classes_of(m_run, version.id), std::back_inserter(classes));
   }
+  // Hosts share names too often for a place to tell that another model is the same hardware.
+  std::erase_if(classes, [&](ClassId id) {
+    return m_run.classes()[id].model != device.device_class.model;
+  });
   return analysis::predecessor(device, m_run, classes);
 }
 

@@ -107,7 +107,7 @@ DevicePlan recorded_plan(const SplitOptions& options, const SplitSources& source
   if (sources.model) {
     // A model knows no hosts, so each class gets one of its own.
     for (int number = 0; const analysis::DeviceProfile& profile : sources.model->devices()) {
-      devices.add({profile.device_class, fmt::format("node {}", number++)}, true);
+      devices.add({profile.device_class, fmt::format("host{}", number++)}, true);
     }
   } else {
     recall_tuned(*sources.tuned, devices);
