@@ -85,7 +85,8 @@ class RunJob final : public Command {
     options.needs_all_devices = m_shares || options.nodes;
     const SplitSources sources = read_sources(options, print_note);
     check_results_file();
-    if (std::error_code error; m_folder && !std::filesystem::create_directories(*m_folder, error) && error) {
+    if (std::error_code error;
+        m_folder && !std::filesystem::create_directories(*m_folder, error) && error) {
       throw InputError(fmt::format("--outputs {}: {}", *m_folder, error.message()));
     }
     SplitPlan plan = plan_split(options, sources, Purpose::running, cluster,

@@ -143,7 +143,8 @@ void print_job_json(const SplitPlan& plan, const JobOutcome& outcome) {
   }
   const balance::Job& plain = plan.outlook.job;
   const worker::Outline& outline = plan.squad.members.front().outline;
-  document["job"] = job_json(execution.overlapped ? orchestrator::overlapped(plain, outline) : plain);
+  document["job"] =
+      job_json(execution.overlapped ? orchestrator::overlapped(plain, outline) : plain);
   document["measured_ms"] = execution.report.wall.count();
   document["overlapped"] = execution.overlapped;
   document["rebalances"] = Json::array();

@@ -329,7 +329,8 @@ void lead(const Settings& settings, Cluster& cluster) {
   }
   print_summary(ratios);
   if (failures > 0) {
-    throw SystemError(fmt::format("{} of the problems failed, and are not in the summary", failures));
+    throw SystemError(
+        fmt::format("{} of the problems failed, and are not in the summary", failures));
   }
 }
 

@@ -35,7 +35,8 @@ std::optional<double> time_alone(const Run& run, const SplitRecord& job, const P
                                  double share) {
   const ProblemRecord& problem = run.problems()[job.problem];
   for (const balance::TunedVersion& version : balance::versions_by_nearness(run, problem)) {
-    const double work = balance::work_ratio(run.problems()[version.id], problem.sizes, problem.work);
+    const double work =
+        balance::work_ratio(run.problems()[version.id], problem.sizes, problem.work);
     for (const Row row : analysis::current_rows(run, version.id, run.class_of(part.device))) {
       if (version.changes.empty() && run.status(row) == Status::ok &&
           run.configuration(row) == part.configuration) {

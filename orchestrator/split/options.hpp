@@ -37,7 +37,7 @@ struct SplitOptions {
   bool pilot = false;
   /// Whether the data lives on the devices, so that loading and fetching it do not count.
   bool resident = false;
-  /// Whether a device that fails while it is tried out ends the command, or is left out.
+  /// Whether a device that cannot take its configuration ends the command, or is left out.
   bool needs_all_devices = false;
   std::optional<std::size_t> nodes;
   /// Between nodes, in place of a measurement.

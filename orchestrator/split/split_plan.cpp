@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "orchestrator/cluster/examine_devices.hpp"
@@ -17,6 +18,16 @@ using SomeCosts = std::vector<std::optional<balance::Costs>>;
 
 bool is_complete(const SomeCosts& costs) {
   return std::ranges::all_of(costs, [](const auto& any) { return any.has_value(); });
+}
+
+/// Such a configuration only does not suit the device, where a crash or a hang is the job's
+/// failure.
+bool was_never_launched(const PartFailure& failure) {
+  return std::ranges::any_of(
+      std::array{Status::invalid, Status::compile_failed}, [&](Status status) {
+        return std::string_view(failure.what()).find(fmt::format(": {}: ", to_text(status))) !=
+               std::string_view::npos;
+      });
 }
 
 class Planning {
@@ -128,7 +139,7 @@ class Planning {
       }
       return true;
     } catch (const PartFailure& failure) {
-      if (m_options.needs_all_devices) {
+      if (m_options.needs_all_devices || !was_never_launched(failure)) {
         throw;
       }
       m_note(fmt::format("{}; it is left out", failure.what()));
@@ -170,8 +181,9 @@ class Planning {
       outlook.crowding = recorded_crowding(members(), m_sources.tuned->run());
     }
     if (!outlook.crowding.empty()) {
-      m_note(fmt::format("in earlier jobs, these devices took {:.2f} times as long together as alone",
-                         fmt::join(outlook.crowding, ", ")));
+      m_note(
+          fmt::format("in earlier jobs, these devices took {:.2f} times as long together as alone",
+                      fmt::join(outlook.crowding, ", ")));
     } else if (any_rivals && m_job.extent > 1) {
       m_note(
           "parts of one CPU slow each other, which their times alone do not show; --pilot measures "

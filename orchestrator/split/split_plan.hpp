@@ -36,8 +36,8 @@ class NoValidSplit : public std::runtime_error {
 
 enum class Purpose : std::uint8_t { advice, running };
 
-/// `inventories` are the cluster's. For running, the job is left open. A device that fails
-/// meanwhile is left out.
+/// `inventories` are the cluster's. For running, the job is left open. A device for which its
+/// configuration cannot be built or launched is left out.
 [[nodiscard]] SplitPlan plan_split(const SplitOptions& options, const SplitSources& sources,
                                    Purpose purpose, Cluster& cluster,
                                    std::span<const std::optional<worker::Inventory>> inventories,

@@ -85,9 +85,8 @@ std::optional<ClassId> TunedResults::class_for(const DeviceRecord& device) const
     std::ranges::copy(analysis::classes_of(m_run, version.id), std::back_inserter(classes));
   }
   // Hosts share names too often for a place to tell that another model is the same hardware.
-  std::erase_if(classes, [&](ClassId id) {
-    return m_run.classes()[id].model != device.device_class.model;
-  });
+  std::erase_if(classes,
+                [&](ClassId id) { return m_run.classes()[id].model != device.device_class.model; });
   return analysis::predecessor(device, m_run, classes);
 }
 

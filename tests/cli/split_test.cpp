@@ -133,12 +133,22 @@ TEST(Run, TakesItsConfigurationFromTuningAndItsSpeedFromAModel) {
 
 TEST(Run, AProblemThatCannotBeSplitRunsWhole) {
   const Tuning tuning;
-  const Finished finished = run_portune(Words{"run", tuning.problem(), "--json"} + two_parts);
+  const Finished finished =
+      run_portune(Words{"run", tuning.problem(), "--set", "p=1", "--json"} + two_parts);
 
   EXPECT_THAT(finished.err, HasSubstr("cannot be split, so it runs whole on the best device"));
   const Json job = document_of(finished);
   EXPECT_EQ(job["status"], "ok");
   EXPECT_EQ(job["devices"][0]["slices"].get<int>() + job["devices"][1]["slices"].get<int>(), 1);
+}
+
+TEST(Run, AKernelThatCannotBeLaunchedLeavesNoDevice) {
+  const Tuning tuning({.global_size = "1048576", .local_size = "1048576"});
+  const Finished finished = run_portune({"run", tuning.problem(), "--devices", "cpu"});
+
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.err, HasSubstr("no device can run the job"));
+  EXPECT_THAT(finished.err, HasSubstr("invalid"));
 }
 
 TEST(Balance, PlansForTheFilesDevicesOnALoginNode) {
@@ -168,7 +178,7 @@ TEST(Balance, RefusesWhatItCannotUse) {
   expect_refusal({"balance", ripple()}, "--tuned RUN.h5, --model MODEL.h5 or --pilot");
   expect_refusal({"balance", "rodinia/hotspot", "--tuned", cluster}, "only for:\n  ripple");
   expect_refusal({"balance", ripple(), "--model", cluster}, cluster);
-  expect_refusal({"balance", ripple(), "--tuned", cluster, "--nodes", "3"}, "over 3 node");
+  expect_refusal({"balance", ripple(), "--tuned", cluster, "--nodes", "3"}, "3 node");
   expect_refusal({"balance", ripple(), "--tuned", cluster, "--network", "5"}, "--network: '5'");
   expect_refusal({"run", ripple(), "--split", "1,x"}, "--split: 'x'");
   expect_refusal({"run", ripple(), "-o", foreign}, foreign);

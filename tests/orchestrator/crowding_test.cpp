@@ -63,8 +63,13 @@ TEST(Crowding, AnEarlierJobOfAnotherProblemTellsItForTheSameCarvingOnly) {
   run.add(DeviceRecord{cpu_part(2).known_as, "a"});
   run.add(DeviceRecord{cpu_part(4).known_as, "a"});
   run.add(SessionRecord{.devices = {0, 1}});
-  run.add(ResultRecord{.device = 0, .measurement = {.time_ms = 8}});
-  run.add(ResultRecord{.device = 1, .measurement = {.time_ms = 4}});
+  run.add(ResultRecord{.device = 0, .measurement = {.time_ms = 8, .wall_ms = 8}});
+  run.add(ResultRecord{.device = 1, .measurement = {.time_ms = 4, .wall_ms = 4}});
+  // Neither a job of launches nor one whose slices moved says anything.
+  const std::vector<PartRecord> slow = {{.device = 0, .slices = 1, .measured_ms = 900},
+                                        {.device = 1, .slices = 1, .measured_ms = 900}};
+  run.add(SplitRecord{.problem = 0, .parts = slow});
+  run.add(SplitRecord{.problem = 1, .parts = slow, .rebalances = 1});
   run.add(SplitRecord{.problem = 1,
                       .parts = {{.device = 0, .slices = 25, .measured_ms = 40},
                                 {.device = 1, .slices = 75, .measured_ms = 45}}});

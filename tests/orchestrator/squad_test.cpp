@@ -121,7 +121,7 @@ TEST_F(SquadTest, AStandInAgreesWithTheOthersAndHasNotFailed) {
   devices.push_back(gpu("New", 2));
 
   EXPECT_THAT(configurations(), ElementsAre(Values{1, 2}, Values{1, 2}, Values{1, 2}));
-  EXPECT_THAT(notes, Contains(HasSubstr("run.h5 has no result for New")));
+  EXPECT_THAT(notes, Contains(HasSubstr("run.h5 has no valid result for New")));
   EXPECT_THAT(notes, Contains(HasSubstr("agrees with --set and the other devices for Small")));
 }
 
@@ -164,6 +164,28 @@ TEST_F(SquadTest, ACpuLeavesACoreForEachGpu) {
   spare_cores(squad, {.host_cores = {{"a", all}}}, note);
   EXPECT_THAT(squad.members.at(2).device.placed.cores, ElementsAre(0, 1, 2, 3));
   EXPECT_EQ(squad.members[2].known_as.compute_units, 6);
+}
+
+TEST_F(SquadTest, AnotherModelInTheSamePlaceIsNotTuned) {
+  begin_session();
+  add(0, 2, 1, 1.0);
+  add(1, 2, 1, 1.0);
+  devices[0].placed.info.device_class.model = "Bigger";
+  devices[1].placed.info.device_class.driver = "newer";
+
+  EXPECT_THAT(configurations(), ElementsAre(Values{1, 1}, Values{2, 1}));
+}
+
+TEST(SharedMemory, PartsOfACpuDivideItByTheirCores) {
+  const auto part = [](devices::Cores cores) {
+    return SquadMember{
+        {.placed = {.info = {.limits = {.memory_bytes = 800}}, .cores = std::move(cores)}}};
+  };
+  Squad squad{{part({0}), part({1, 2, 3})}};
+  share_memory(squad);
+
+  EXPECT_EQ(squad.members[0].device.placed.info.limits.memory_bytes, 200);
+  EXPECT_EQ(squad.members[1].device.placed.info.limits.memory_bytes, 600);
 }
 
 TEST_F(SquadTest, ALoneRankPlansForItselfOnlyIfItHasWhatWasTuned) {
