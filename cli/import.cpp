@@ -101,8 +101,7 @@ void note_namesakes(const Run& merged, std::size_t old_problem_count) {
     if (++versions[problem.name] > 1 && is_new) {
       outdated.insert(problem.name);
     }
-    if (is_new && is_imported(problem) &&
-        problem.name != problem.identity.at(imported)) {
+    if (is_new && is_imported(problem) && problem.name != problem.identity.at(imported)) {
       fmt::print(stderr, "note: another problem is called '{}', so the imported one is '{}'\n",
                  problem.identity.at(imported), problem.name);
     }
