@@ -4,6 +4,7 @@
 #include "orchestrator/tuning/modelled_openers.hpp"
 #include "portune/random.hpp"
 #include "store/run_file.hpp"
+#include "tests/devices/mock_card.hpp"
 #include "tests/orchestrator/rig.hpp"
 #include "tests/support/tuning.hpp"
 #include "worker/survey.hpp"
@@ -92,6 +93,28 @@ TEST(ModelledOpeners, AreTheBestForTheGoalOfWhatAnotherClassHasRun) {
   EXPECT_THAT(openers({.strategy = "random"}), IsEmpty());
   card.examination = {};
   EXPECT_THAT(openers({}), IsEmpty());
+}
+
+TEST(ModelledOpeners, AreTriedByACardWhoseProbeIsInTheFile) {
+  const testing::Tuning tuning({.parameters = testing::counting_parameter("p", 64)});
+  tuning.tune({"--strategy", "exhaustive", "--budget", "12"});
+  tuning.tune({"--budget", "1"}, testing::on_mock_card(""));
+  {
+    store::RunWriter writer(tuning.output());
+    writer.add(
+        ProbeRecord{static_cast<DeviceId>(writer.run().devices().size() - 1), probed_card()});
+    writer.add(CountRecord{0, {std::int64_t{7}}, {}, counts_with(2e9)});
+    writer.add(CountRecord{0, {std::int64_t{10}}, {}, counts_with(1e9)});
+    writer.close();
+  }
+  tuning.tune({"--budget", "4"}, testing::on_mock_card(""));
+  std::vector<std::int64_t> tried;
+  for (const testing::StoredResult& result : tuning.searched()) {
+    if (result.session == 2) {
+      tried.push_back(result.integer("p"));
+    }
+  }
+  EXPECT_THAT(tried, ::testing::Contains(10));
 }
 
 }  // namespace
