@@ -26,4 +26,15 @@ using Crowding = std::vector<double>;
 [[nodiscard]] balance::Machine crowded(balance::Machine alone, std::span<const SquadMember> members,
                                        const Crowding& crowding, const balance::Members& at_work);
 
+/// How many times as slow as it seems each part is best taken to be. One that is crowded more than
+/// its rivals is also the least steady, and if it is late all wait, while if it is early only its
+/// own cores do.
+[[nodiscard]] std::vector<double> margins_of(std::span<const SquadMember> members,
+                                             const Crowding& crowding,
+                                             const balance::Members& at_work);
+
+/// With each part's slices dearer by its margin.
+[[nodiscard]] balance::Machine with_margins(balance::Machine machine,
+                                            std::span<const double> margins);
+
 }  // namespace portune::orchestrator

@@ -61,7 +61,10 @@ Execution execute(const SplitPlan& plan, const ExecutionOptions& options) {
   const balance::Job job = execution.overlapped ? overlapped(plain, outline) : plain;
   execution.predicted = estimate(job, machine, split);
 
-  Steering steering(job, machine, split, options.keeps_parts);
+  Steering steering(
+      job, machine, split,
+      margins_of(plan.squad.members, plan.outlook.crowding, balance::members_of(split)),
+      options.keeps_parts);
   RunOptions how{.host_transfers = !options.resident,
                  .overlap = execution.overlapped,
                  .first_checkpoint = steering.first_checkpoint()};

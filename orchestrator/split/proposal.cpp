@@ -10,8 +10,11 @@ namespace {
 
 /// Above this, each number of nodes is not solved for by itself.
 constexpr std::size_t most_nodes_reviewed = 16;
-/// As the solver, more devices must gain a little.
-constexpr double least_gain_of_more = 0.007;
+
+/// As in the solver, twice the devices must gain 0.7%.
+double weighed_ms(double time_ms, const balance::Members& company) {
+  return time_ms * std::pow(static_cast<double>(company.size()), 0.01);
+}
 
 /// Who might do best together once crowding is counted: it only ever favours fewer.
 std::set<balance::Members> likely_companies(const balance::Job& job,
@@ -44,23 +47,29 @@ balance::Split solve(const balance::Job& job, const Outlook& outlook,
   if (outlook.crowding.empty()) {
     return split;
   }
+  // From here on, each company has the costs that it brings about.
+  std::vector<double> least_ms(split.time_by_nodes_ms.size(), unmeasured);
+  double best = HUGE_VAL;
   for (const balance::Members& company : likely_companies(job, all_at_work, split, nodes)) {
     const balance::Machine machine = crowded(outlook.machine, members, outlook.crowding, company);
-    const std::optional<balance::Division> division = divide(job, machine, company);
+    const std::optional<balance::Division> division =
+        divide(job, with_margins(machine, margins_of(members, outlook.crowding, company)), company);
     if (!division) {
       continue;
     }
+    const balance::Estimate expected = estimate(job, machine, division->shares);
     const std::size_t count = count_nodes(machine, company);
-    double& least_ms = split.time_by_nodes_ms[count - 1];
-    least_ms = std::fmin(least_ms, division->time_ms);
-    const bool has_more = company.size() > balance::members_of(split.shares).size();
-    if (nodes.value_or(count) == count &&
-        division->time_ms < split.estimate.time_ms * (has_more ? 1 - least_gain_of_more : 1)) {
+    least_ms[count - 1] = std::fmin(least_ms[count - 1], expected.time_ms);
+    if (nodes.value_or(count) == count && weighed_ms(expected.time_ms, company) < best) {
+      best = weighed_ms(expected.time_ms, company);
       split.shares = division->shares;
-      split.estimate = estimate(job, machine, split.shares);
+      split.estimate = expected;
       split.omissions = explain_omissions(job, machine, *division, nodes.has_value());
       split.nodes = count;
     }
+  }
+  for (std::size_t i = 0; i < least_ms.size(); ++i) {
+    split.time_by_nodes_ms[i] = std::isnan(least_ms[i]) ? split.time_by_nodes_ms[i] : least_ms[i];
   }
   return split;
 }

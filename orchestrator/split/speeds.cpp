@@ -12,12 +12,20 @@ namespace {
 
 /// Of the ends of a forecast's 80% interval.
 constexpr double widest_sure_interval = 2;
+/// A CPU's halos bypass its runtime, whose copies the probe times. This stands for waking threads.
+constexpr double cpu_copy_latency_ms = 0.01;
 
 /// For a CPU that has given up cores since it was timed.
-balance::Costs on_cores_left(balance::Costs costs, const SquadMember& member) {
+double slowdown_on_cores_left(const SquadMember& member) {
   const std::uint32_t left = member.device.placed.info.device_class.compute_units;
-  if (left != member.known_as.compute_units) {
-    costs.slice_ms *= static_cast<double>(member.known_as.compute_units) / left;
+  const std::uint32_t all = member.known_as.compute_units;
+  return left == all ? 1 : static_cast<double>(all) / left;
+}
+
+balance::Costs as_a_part(balance::Costs costs, const SquadMember& member) {
+  costs.slice_ms *= slowdown_on_cores_left(member);
+  if (member.device.placed.info.is_cpu()) {
+    costs.upload.latency_ms = costs.download.latency_ms = cpu_copy_latency_ms;
   }
   return costs;
 }
@@ -58,7 +66,7 @@ std::optional<balance::Costs> tuned_costs(const SquadMember& member, const Tuned
   if (launches > 0 && !tuned.has_same_size(row)) {
     scale.launches = launches_of(member.outline) / launches;
   }
-  return on_cores_left(balance::costs_of(run, row, scale), member);
+  return as_a_part(balance::costs_of(run, row, scale), member);
 }
 
 Evidence evidence_of(std::span<const Sampling> samplings, const SquadMember& member,
@@ -69,12 +77,11 @@ Evidence evidence_of(std::span<const Sampling> samplings, const SquadMember& mem
   for (const Sampling& sampling : samplings) {
     const double steps =
         static_cast<double>(sampling.steps) / static_cast<double>(outline.plan.steps);
-    const double cores = on_cores_left({.slice_ms = 1}, member).slice_ms;
     evidence.query.measured.push_back(
         {.workload = problem.name,
          .extent = extent_of(sampling.slices, sampling.steps, outline, problem.work),
          .device = member.known_as,
-         .time_ms = sampling.times.kernels.count() / cores,
+         .time_ms = sampling.times.kernels.count() / slowdown_on_cores_left(member),
          .counters = {launch_counter(launches_of(outline) * steps)}});
   }
   return evidence;
@@ -113,7 +120,7 @@ std::vector<std::optional<balance::Costs>> modelled_costs(std::span<const SquadM
       costs.upload = evidence.measured_costs->upload;
       costs.download = evidence.measured_costs->download;
     }
-    all[i] = on_cores_left(costs, members[i]);
+    all[i] = as_a_part(costs, members[i]);
   }
   return all;
 }

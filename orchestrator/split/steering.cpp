@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/balance/estimate.hpp"
+#include "orchestrator/split/crowding.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -33,12 +35,28 @@ Shift shift_at(const Checkpoint& checkpoint, const Split& after, std::span<const
           others > 0 ? *slowest * others / others_ms : 1};
 }
 
+/// A part's timings hold what its halos cost it, and predicting that again would starve the parts
+/// that have two neighbours. So all that is left of a halo is one delay, the same for everyone.
+balance::Rebalancer rebalancer_for(balance::Job job, balance::Machine machine, const Split& split,
+                                   bool keeps_parts) {
+  double halo_bytes = 0;
+  for (balance::Exchange& exchange : job.exchanges) {
+    halo_bytes = std::max(halo_bytes, std::exchange(exchange.halo_slice_bytes, 0) *
+                                          static_cast<double>(exchange.halo));
+  }
+  for (balance::Link* link : {&machine.network.within_node, &machine.network.between_nodes}) {
+    link->latency_ms += link->stream_ms(halo_bytes);
+  }
+  const double shifting_ms = shifting.time_ms(job.held.bytes(std::ranges::max(split)));
+  return {std::move(job), std::move(machine), split, {shifting_ms, keeps_parts}};
+}
+
 }  // namespace
 
 Steering::Steering(const balance::Job& job, const balance::Machine& machine, const Split& split,
-                   bool keeps_parts)
-    : m_rebalancer(job, machine, split,
-                   {shifting.time_ms(job.held.bytes(std::ranges::max(split))), keeps_parts}),
+                   std::vector<double> margins, bool keeps_parts)
+    : m_rebalancer(rebalancer_for(job, with_margins(machine, margins), split, keeps_parts)),
+      m_margins(std::move(margins)),
       m_steps(job.steps),
       m_least_stride(
           stride_for(estimate(job, machine, split).time_ms / static_cast<double>(job.steps))) {}
@@ -46,19 +64,22 @@ Steering::Steering(const balance::Job& job, const balance::Machine& machine, con
 Course Steering::steer(const Checkpoint& checkpoint) {
   const auto steps = static_cast<double>(checkpoint.step - checkpoint.first_step);
   std::vector<double> step_ms;
+  std::vector<double> with_margin_ms;
   double moving_ms = 0;
   for (std::size_t i = 0; i < checkpoint.parts.size(); ++i) {
     // The rebalancer takes logarithms.
     const double least_ms = checkpoint.split[i] > 0 ? 1e-6 : 0;
-    step_ms.push_back(std::max(checkpoint.parts[i].computing.count() / steps, least_ms));
-    moving_ms = std::max(moving_ms, checkpoint.parts[i].moving.count());
+    const worker::PartTimes& times = checkpoint.parts[i];
+    step_ms.push_back(std::max((times.computing + times.exchanging).count() / steps, least_ms));
+    with_margin_ms.push_back(step_ms.back() * m_margins[i]);
+    moving_ms = std::max(moving_ms, times.moving.count());
   }
   if (m_looks == 0 && !m_shifts.empty()) {
     m_rebalancer.set_fixed_move_ms(moving_ms);
   }
   ++m_looks;
   m_least_stride = stride_for(std::ranges::max(step_ms));
-  if (m_rebalancer.observe(step_ms, m_steps - checkpoint.step)) {
+  if (m_rebalancer.observe(with_margin_ms, m_steps - checkpoint.step)) {
     m_shifts.push_back(shift_at(checkpoint, m_rebalancer.shares(), step_ms));
     m_looks = 0;
   }

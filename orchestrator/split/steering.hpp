@@ -24,8 +24,9 @@ struct Shift {
 /// the start and after a move.
 class Steering {
  public:
+  /// Each part's times count `margins` times.
   Steering(const balance::Job& job, const balance::Machine& machine, const Split& split,
-           bool keeps_parts);
+           std::vector<double> margins, bool keeps_parts);
 
   [[nodiscard]] std::int64_t first_checkpoint() const { return m_least_stride; }
   /// For RunOptions::steer.
@@ -34,6 +35,7 @@ class Steering {
 
  private:
   balance::Rebalancer m_rebalancer;
+  std::vector<double> m_margins;
   std::int64_t m_steps;
   std::int64_t m_least_stride = 1;
   /// Checkpoints since the start or the last move.

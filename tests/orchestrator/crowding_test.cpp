@@ -39,10 +39,19 @@ TEST(Crowding, APartIsSlowedOnlyByTheRivalsThatWork) {
 
 TEST(Crowding, SharesFollowTheSpeedsInCompanyAndOneNodeItsSpeedAlone) {
   const std::vector members = {cpu_part(2), cpu_part(4)};
+  const balance::Split split = propose(outlook_with({2, 1}, {1.25, 1.25}), members).split;
+
+  EXPECT_THAT(split.shares, ElementsAre(400, 800));
+  EXPECT_THAT(split.time_by_nodes_ms, ElementsAre(DoubleEq(1200), DoubleEq(1000)));
+}
+
+TEST(Crowding, ThePartThatSuffersMoreGetsALittleLessThanItsSpeedSays) {
+  const std::vector members = {cpu_part(2), cpu_part(4)};
   const balance::Split split = propose(outlook_with({2, 1}, {1.5, 1}), members).split;
 
-  EXPECT_THAT(split.shares, ElementsAre(300, 900));
-  EXPECT_THAT(split.time_by_nodes_ms, ElementsAre(DoubleEq(1200), DoubleEq(900)));
+  EXPECT_LT(split.shares[0], 290);
+  EXPECT_GT(split.shares[0], 240);
+  EXPECT_DOUBLE_EQ(split.estimate.time_ms, static_cast<double>(split.shares[1]));
 }
 
 TEST(Crowding, APartThatCostsItsRivalMoreThanItBringsIsDropped) {
@@ -78,12 +87,21 @@ TEST(Crowding, AnEarlierJobOfAnotherProblemTellsItForTheSameCarvingOnly) {
               ElementsAre(DoubleEq(2), DoubleEq(1.5)));
   EXPECT_TRUE(recorded_crowding(std::vector{cpu_part(2), cpu_part(2), cpu_part(4)}, run).empty());
   EXPECT_TRUE(recorded_crowding(std::vector{cpu_part(2), cpu_part(4, "b")}, run).empty());
+
+  // On a host that was faster altogether, what sets the parts apart remains.
+  for (int again = 0; again < 2; ++again) {
+    run.add(SplitRecord{.problem = 1,
+                        .parts = {{.device = 0, .slices = 25, .measured_ms = 15},
+                                  {.device = 1, .slices = 75, .measured_ms = 15}}});
+  }
+  EXPECT_THAT(recorded_crowding(std::vector{cpu_part(2), cpu_part(4)}, run),
+              ElementsAre(DoubleEq(1.5), DoubleEq(1)));
 }
 
 TEST(Steering, FollowsADeviceThatSlowsDownAndLooksSeldomWhileNothingChanges) {
   Outlook outlook = outlook_with({10, 10}, {});
   outlook.job.steps = 6000;
-  Steering steering(outlook.job, outlook.machine, {600, 600}, false);
+  Steering steering(outlook.job, outlook.machine, {600, 600}, {1, 1}, false);
   Course course{{600, 600}, steering.first_checkpoint()};
   int looks = 0;
   for (std::int64_t step = 0; step + course.steps < outlook.job.steps; ++looks) {
