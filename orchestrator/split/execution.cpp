@@ -61,10 +61,13 @@ Execution execute(const SplitPlan& plan, const ExecutionOptions& options) {
   const balance::Job job = execution.overlapped ? overlapped(plain, outline) : plain;
   execution.predicted = estimate(job, machine, split);
 
-  Steering steering(
-      job, machine, split,
-      margins_of(plan.squad.members, plan.outlook.crowding, balance::members_of(split)),
-      options.keeps_parts);
+  const Crowding& crowding = plan.outlook.crowding;
+  const balance::Members at_work = balance::members_of(split);
+  // The rebalancer cannot know what a part that it called in would cost its rivals.
+  const bool keeps_parts =
+      options.keeps_parts || (!crowding.empty() && at_work.size() < split.size());
+  Steering steering(job, machine, split, margins_of(plan.squad.members, crowding, at_work),
+                    keeps_parts);
   RunOptions how{.host_transfers = !options.resident,
                  .overlap = execution.overlapped,
                  .first_checkpoint = steering.first_checkpoint()};
