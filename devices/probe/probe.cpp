@@ -96,9 +96,11 @@ class Probe {
 
   [[nodiscard]] double rate(const Trial& trial) { return m_rig.rate(trial, m_samples); }
 
-  /// On a shared host, a single launch can be far faster than any run of them.
+  /// On a shared host a CPU's launches differ widely, and a long job gets their mean. A card's
+  /// first ones are slow only until its clocks have risen.
   [[nodiscard]] double sustained_rate(const Trial& trial) {
-    return m_rig.rate(trial, 1, 2 * m_samples);
+    const double best = m_rig.rate(trial, 1, 2 * m_samples);
+    return m_rig.info().is_cpu() ? m_rig.mean_rate(trial) : best;
   }
 
   [[nodiscard]] Trial fp32() const { return real_arithmetic(m_rig, "fp32", values_per_item); }

@@ -12,7 +12,7 @@
 namespace portune::devices::probe {
 
 /// Raise it with any change that could move an attribute, so that cached ones are measured again.
-inline constexpr std::uint32_t method_version = 4;
+inline constexpr std::uint32_t method_version = 5;
 
 /// Does all the compiling. It times nothing, and launches nothing on a card, so it needs no turn.
 [[nodiscard]] std::unique_ptr<Module> build_kernels(Device& device);

@@ -83,7 +83,7 @@ Rig::Times Rig::run(const Trial& trial, std::uint32_t rounds) {
 double Rig::rate(const Trial& trial, int samples, int launches) {
   constexpr double fastest_growth = 256;
   const Seconds wanted = sample_time(info());
-  auto& [launch, rounds, best] = record_of(trial);
+  auto& [launch, rounds, best, work, time] = record_of(trial);
   while (samples > 0) {
     Seconds taken{};
     for (int done = 0; done < launches; ++done) {
@@ -94,12 +94,19 @@ double Rig::rate(const Trial& trial, int samples, int launches) {
       rounds = static_cast<std::uint32_t>(std::min<double>(rounds * growth, trial.most_rounds));
     } else if (taken > Seconds::zero()) {
       best = std::max(best, trial.work * rounds / taken.count());
+      work += trial.work * rounds;
+      time += taken;
       --samples;
     } else {
       throw ConfigurationFailure(Status::runtime_failed, "the device's clock stands still");
     }
   }
   return best;
+}
+
+double Rig::mean_rate(const Trial& trial) {
+  const Record& record = record_of(trial);
+  return record.work / record.time.count();
 }
 
 std::vector<Counter> Rig::observe(const Trial& trial, Instrument& meter) {

@@ -66,6 +66,8 @@ class Rig {
   /// Takes more samples, each the mean of `launches` in a row, and returns the work a second of the
   /// fastest that this trial has had so far. Disturbances only ever slow one down.
   [[nodiscard]] double rate(const Trial& trial, int samples, int launches = 1);
+  /// Likewise over all the samples that the trial has had.
+  [[nodiscard]] double mean_rate(const Trial& trial);
   /// What the meter reads while the trial runs without a pause.
   [[nodiscard]] std::vector<Counter> observe(const Trial& trial, Instrument& meter);
 
@@ -74,6 +76,9 @@ class Rig {
     Launch launch;
     std::uint32_t rounds = 1;
     double rate = 0;
+    /// Added up over the samples.
+    double work = 0;
+    Seconds time{};
   };
 
   [[nodiscard]] Record& record_of(const Trial& trial);
