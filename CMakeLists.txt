@@ -28,11 +28,6 @@ foreach(library IN ITEMS portune_core portune_store portune_analysis)
   target_compile_options(${library} PRIVATE -fno-semantic-interposition)
 endforeach()
 
-file(GLOB pieces CONFIGURE_DEPENDS cmake/wip/*_product.cmake)
-foreach(piece IN LISTS pieces)
-  include("${piece}")
-endforeach()
-
 include(Install)
 
 if(PORTUNE_TESTS)

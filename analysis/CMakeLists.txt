@@ -1,4 +1,14 @@
 portune_library(analysis
+  balance/costs.cpp
+  balance/division.cpp
+  balance/estimate.cpp
+  balance/omission.cpp
+  balance/pace.cpp
+  balance/part.cpp
+  balance/rebalancer.cpp
+  balance/shortlist.cpp
+  balance/solver.cpp
+  balance/versions.cpp
   changes.cpp
   cost_model.cpp
   explanation.cpp
@@ -15,12 +25,45 @@ portune_library(analysis
   learners/gaussian_process.cpp
   learners/neural_ensemble.cpp
   learners/regression_tree.cpp
+  learners/trend.cpp
   portability.cpp
+  prediction/by_attributes.cpp
+  prediction/device_transfer.cpp
+  prediction/feature_map.cpp
+  prediction/forecast.cpp
+  prediction/forecaster.cpp
+  prediction/hedging.cpp
+  prediction/observation.cpp
+  prediction/pace.cpp
+  prediction/portability_model.cpp
+  prediction/ratio_curve.cpp
+  prediction/ratio_process.cpp
+  prediction/size_scaling.cpp
+  prediction/stored_form.cpp
+  prediction/summaries.cpp
+  prediction/training_set.cpp
+  prediction/traits.cpp
+  prediction/validation.cpp
   regression.cpp
   selection.cpp
   slowdown.cpp
   standings.cpp
   suite_summary.cpp
+  two_stage/assessment.cpp
+  two_stage/cases.cpp
+  two_stage/data_set.cpp
+  two_stage/estimator.cpp
+  two_stage/failure_model.cpp
+  two_stage/feature_selection.cpp
+  two_stage/features.cpp
+  two_stage/forecast.cpp
+  two_stage/layout.cpp
+  two_stage/model.cpp
+  two_stage/splits.cpp
+  two_stage/stages.cpp
+  two_stage/stored.cpp
+  two_stage/variation.cpp
+  two_stage/vocabulary.cpp
 )
 target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Boost::headers Eigen3::Eigen)
 

@@ -39,3 +39,20 @@ add_dependencies(simulation_sampling portune)
 
 add_executable(cost_model_fidelity cost_model_fidelity.cpp)
 target_link_libraries(cost_model_fidelity PRIVATE portune_analysis portune_store)
+
+add_executable(prediction_errors prediction_errors.cpp)
+target_link_libraries(prediction_errors PRIVATE portune_analysis portune_store)
+
+add_executable(two_stage_prediction two_stage_prediction.cpp)
+target_link_libraries(two_stage_prediction PRIVATE portune_analysis portune_store)
+
+add_executable(balance_simulation balance_simulation.cpp)
+target_link_libraries(balance_simulation PRIVATE portune_analysis)
+
+add_executable(split_exchange split_exchange.cpp)
+target_link_libraries(split_exchange PRIVATE portune_orchestrator)
+add_dependencies(split_exchange portune-executor)
+
+add_executable(split_quality split/oracle.cpp split/split_quality.cpp)
+target_link_libraries(split_quality PRIVATE portune_orchestrator)
+add_dependencies(split_quality portune-executor)

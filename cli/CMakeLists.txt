@@ -1,4 +1,5 @@
 add_executable(portune
+  balance.cpp
   bench.cpp
   bench_findings.cpp
   bench_json.cpp
@@ -21,14 +22,27 @@ add_executable(portune
   main.cpp
   option_checks.cpp
   output_file.cpp
+  predict.cpp
+  predict_output.cpp
+  predict_sizes.cpp
   progress_display.cpp
   replay.cpp
   report.cpp
+  run.cpp
   space.cpp
+  split_arguments.cpp
+  split_json.cpp
+  split_text.cpp
   standings_json.cpp
   standings_output.cpp
+  train.cpp
+  train_output.cpp
   tune.cpp
   tune_summary.cpp
+  two_stage.cpp
+  two_stage_json.cpp
+  two_stage_launches.cpp
+  two_stage_text.cpp
 )
 target_compile_definitions(portune PRIVATE PORTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(portune PRIVATE

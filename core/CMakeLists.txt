@@ -20,6 +20,7 @@ portune_library(core
   run.cpp
   sizes.cpp
   statistics.cpp
+  stored_model.cpp
   time.cpp
   value.cpp
   value_column.cpp

@@ -24,6 +24,22 @@ portune_library(orchestrator
   scheduler/scheduler.cpp
   scheduler/search.cpp
   scheduler/team.cpp
+  split/configurations.cpp
+  split/crowding.cpp
+  split/engine/crew.cpp
+  split/engine/split_job.cpp
+  split/execution.cpp
+  split/network.cpp
+  split/pilot.cpp
+  split/proposal.cpp
+  split/shape.cpp
+  split/sources.cpp
+  split/speeds.cpp
+  split/split_plan.cpp
+  split/squad.cpp
+  split/steering.cpp
+  split/tuned_results.cpp
+  split/venue.cpp
   strategies/annealing_search.cpp
   strategies/auto/adviser.cpp
   strategies/auto/auto_search.cpp
@@ -50,6 +66,7 @@ portune_library(orchestrator
   tuning/counting.cpp
   tuning/device_records.cpp
   tuning/limiter.cpp
+  tuning/modelled_openers.cpp
   tuning/pins.cpp
   tuning/priors.cpp
   tuning/pruning.cpp

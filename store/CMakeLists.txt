@@ -3,6 +3,7 @@ portune_library(store
   data.cpp
   files.cpp
   hdf5/column.cpp
+  hdf5/error_printer.cpp
   hdf5/file.cpp
   hdf5/group.cpp
   hdf5/library.cpp
@@ -18,10 +19,12 @@ portune_library(store
   import/ktt_reader.cpp
   import/recording.cpp
   import/t4_reader.cpp
+  import/untimed_csv.cpp
   import/vocabulary.cpp
   journal.cpp
   journal_file.cpp
   merge.cpp
+  model_file.cpp
   run_file.cpp
   snapshot.cpp
   snapshot_columns.cpp
@@ -29,6 +32,7 @@ portune_library(store
   snapshot_extras.cpp
   snapshot_parameters.cpp
   snapshot_results.cpp
+  snapshot_splits.cpp
   t4.cpp
 )
 target_link_libraries(portune_store

@@ -12,6 +12,7 @@ portune_library(worker
   executor/compiler.cpp
   executor/device_buffers.cpp
   executor/elements.cpp
+  executor/held_buffers.cpp
   executor/host_data.cpp
   executor/launch_counters.cpp
   executor/load_problem.cpp
@@ -36,6 +37,18 @@ portune_library(worker
   simulation/sample.cpp
   simulation/simulation.cpp
   simulation/simulator_pool.cpp
+  split/courier.cpp
+  split/host.cpp
+  split/outline.cpp
+  split/part/exchange.cpp
+  split/part/judge.cpp
+  split/part/outliner.cpp
+  split/part/part.cpp
+  split/part/part_buffers.cpp
+  split/part/postbox.cpp
+  split/part/routes.cpp
+  split/part/runner.cpp
+  split/switchboard.cpp
   survey.cpp
   tenant.cpp
   turns.cpp

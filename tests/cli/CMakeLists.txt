@@ -36,3 +36,13 @@ add_dependencies(explain_test portune)
 portune_test(report_command SOURCES browser.cpp report_test.cpp
              LIBRARIES portune_store nlohmann_json::nlohmann_json)
 add_dependencies(report_command_test portune)
+
+portune_test(predict_command SOURCES predict_test.cpp
+             LIBRARIES portune_analysis portune_store nlohmann_json::nlohmann_json)
+add_dependencies(predict_command_test portune)
+
+portune_add_workload(ripple ripple.cpp)
+set_target_properties(ripple PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+portune_test(split_commands SOURCES split_test.cpp
+             LIBRARIES portune_orchestrator portune_test_tuning nlohmann_json::nlohmann_json)
+add_dependencies(split_commands_test ripple)
