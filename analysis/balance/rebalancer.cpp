@@ -32,6 +32,16 @@ Rebalancer::Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms)
       m_wanted(members_of(shares)),
       m_reviewed(m_machine) {
   m_job.uploaded = m_job.downloaded = {};
+  // Timings hold what its halos cost a part. A prediction of that could never be corrected, and one
+  // that is too high would starve the parts with two neighbours. So only a delay for all is left.
+  double halo_bytes = 0;
+  for (Exchange& exchange : m_job.exchanges) {
+    halo_bytes = std::max(halo_bytes, std::exchange(exchange.halo_slice_bytes, 0) *
+                                          static_cast<double>(exchange.halo));
+  }
+  for (Link* link : {&m_machine.network.within_node, &m_machine.network.between_nodes}) {
+    link->latency_ms += link->stream_ms(halo_bytes);
+  }
   for (const Participant& participant : m_machine.participants) {
     m_paces.emplace_back(participant.costs);
   }
@@ -97,7 +107,10 @@ double Rebalancer::doubt_about(const Members& members, const Estimate& present) 
   // The gain is from the slowest part's time down to about the mean of all.
   const std::size_t slowest =
       std::ranges::max(members, {}, [&](std::size_t i) { return present.parts[i].busy_ms(); });
-  return telling_deviations(members) * std::max(m_paces[slowest].error(), mean_error(members));
+  // Only what was timed has noise, and the rest is predicted.
+  const double timed = present.parts[slowest].compute_ms / present.time_ms;
+  return timed * telling_deviations(members) *
+         std::max(m_paces[slowest].error(), mean_error(members));
 }
 
 double Rebalancer::sure_slack(const Members& members, const Shares& next) const {

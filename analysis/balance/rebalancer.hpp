@@ -24,7 +24,7 @@ class Rebalancer {
   Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms = {});
 
   /// `step_ms` has each participant's time for one step under `shares()`, or its mean over several:
-  /// computing and launching, without exchanging or waiting. It must be positive for those with a
+  /// computing, launching and copying halos, without waiting. It must be positive for those with a
   /// share. Returns whether `shares()` has changed, which takes at least two calls since the last
   /// change, a gain that noise cannot explain, and enough steps left to pay for the move.
   [[nodiscard]] bool observe(std::span<const double> step_ms, std::int64_t steps_left);
@@ -51,7 +51,7 @@ class Rebalancer {
   [[nodiscard]] double move_ms(const Shares& next) const;
   void adopt(Shares shares);
 
-  /// Without its transfers, which a move does not change much.
+  /// Without its transfers, which a move does not change much, and the copying of halos.
   Job m_job;
   Machine m_machine;
   Shares m_shares;

@@ -64,9 +64,9 @@ int portune_split_parts(const portune_split* split, int ranks, int64_t* offsets,
 int portune_split_predicted_ms(const portune_split* split, double* time_ms);
 /* Why the rank has no slices, or an empty text if it has some. The text lasts for ever. */
 int portune_split_reason(const portune_split* split, int rank, const char** reason);
-/* `step_ms` has each rank's computing time for one step, without its waiting; that of a rank with
- * no slices is ignored. Sets `moved` to 1 if the parts have changed, and otherwise to 0. They
- * change only once two calls agree, and if `steps_left` steps will pay for the move. */
+/* `step_ms` has each rank's time for one step's computing and copying, without its waiting; that of
+ * a rank with no slices is ignored. Sets `moved` to 1 if the parts have changed, and otherwise to
+ * 0. They change only once two calls agree, and if `steps_left` steps will pay for the move. */
 int portune_split_rebalance(portune_split* split, int ranks, const double* step_ms,
                             int64_t steps_left, int* moved);
 void portune_split_free(portune_split* split);

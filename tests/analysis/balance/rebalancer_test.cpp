@@ -109,6 +109,16 @@ TEST(Rebalancer, MovesOnlyIfTheStepsLeftPayForIt) {
   EXPECT_EQ(rig.run(1, 101), 1);
 }
 
+TEST(Rebalancer, BelievesTimingsOverAPredictedCostOfHalos) {
+  const Costs costs{.upload = {.latency_ms = 1}, .download = {.latency_ms = 1}};
+  const Job job{.extent = 900, .halo = 1, .steps = 100, .exchanges = {{1, 8}}};
+  Rebalancer rebalancer(job, {{{0, costs}, {1, costs}, {2, costs}}}, {367, 166, 367});
+  const std::vector step_ms{3.67, 1.66, 3.67};
+  EXPECT_FALSE(rebalancer.observe(step_ms, 99));
+  EXPECT_TRUE(rebalancer.observe(step_ms, 98));
+  EXPECT_THAT(rebalancer.shares(), ElementsAre(300, 300, 300));
+}
+
 TEST(Rebalancer, CountsTheBytesThatWouldMove) {
   const Machine machine{{{0, {.slice_ms = 1}}, {1, {.slice_ms = 1}}}, {.between_nodes = {0, 1}}};
   Rebalancer rebalancer({.extent = 200, .steps = 100, .held = {1e6}}, machine, {100, 100});
