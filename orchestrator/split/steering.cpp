@@ -35,27 +35,12 @@ Shift shift_at(const Checkpoint& checkpoint, const Split& after, std::span<const
           others > 0 ? *slowest * others / others_ms : 1};
 }
 
-/// A part's timings hold what its halos cost it, and predicting that again would starve the parts
-/// that have two neighbours. So all that is left of a halo is one delay, the same for everyone.
-balance::Rebalancer rebalancer_for(balance::Job job, balance::Machine machine, const Split& split,
-                                   bool keeps_parts) {
-  double halo_bytes = 0;
-  for (balance::Exchange& exchange : job.exchanges) {
-    halo_bytes = std::max(halo_bytes, std::exchange(exchange.halo_slice_bytes, 0) *
-                                          static_cast<double>(exchange.halo));
-  }
-  for (balance::Link* link : {&machine.network.within_node, &machine.network.between_nodes}) {
-    link->latency_ms += link->stream_ms(halo_bytes);
-  }
-  const double shifting_ms = shifting.time_ms(job.held.bytes(std::ranges::max(split)));
-  return {std::move(job), std::move(machine), split, {shifting_ms, keeps_parts}};
-}
-
 }  // namespace
 
 Steering::Steering(const balance::Job& job, const balance::Machine& machine, const Split& split,
                    std::vector<double> margins, bool keeps_parts)
-    : m_rebalancer(rebalancer_for(job, with_margins(machine, margins), split, keeps_parts)),
+    : m_rebalancer(job, with_margins(machine, margins), split,
+                   {shifting.time_ms(job.held.bytes(std::ranges::max(split))), keeps_parts}),
       m_margins(std::move(margins)),
       m_steps(job.steps),
       m_least_stride(
