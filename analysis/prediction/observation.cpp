@@ -21,6 +21,7 @@ namespace {
 
 /// Their names hold applications, where the first part of another name is one.
 constexpr std::array<std::string_view, 2> suite_prefixes = {"rodinia/", "synthetic/"};
+constexpr const char* size_column = "size";
 /// The parts of an identity that no size changes.
 constexpr std::array<const char*, 2> code_identity = {"kernel source", "workload library"};
 
@@ -107,24 +108,59 @@ Observation foreign_observation(const Run& run, Row row,
   for (const std::string& name : size_columns) {
     constexpr double most_size = 9e18;
     if (const double size = value_of(observation.counters, name).value_or(0);
-        size >= 1 && size < most_size) {
+        size >= 1 && size < most_size && size == std::floor(size)) {
       observation.extent.sizes[name] = std::llround(size);
     }
   }
   return observation;
 }
 
+/// What the column `size` holds if that is no count, as "large" and 0.5 are not. Otherwise empty.
+std::string size_label(const Run& run, Row row, const Observation& observation) {
+  if (observation.extent.sizes.contains(size_column)) {
+    return "";
+  }
+  const std::vector<std::string>& parameters = run.problems()[run.problem(row)].parameters;
+  if (const auto found = std::ranges::find(parameters, size_column); found != parameters.end()) {
+    return to_text(run.configuration(row)[static_cast<std::size_t>(found - parameters.begin())]);
+  }
+  const std::optional<double> size = value_of(observation.counters, size_column);
+  return size ? to_text(Value(*size)) : "";
+}
+
+/// Nothing can be scaled by such labels, so each is a workload of its own, as "fft/large". A
+/// workload at one size keeps its name.
+void name_by_size_labels(const Run& run, std::map<Row, Observation>& observations) {
+  std::map<Row, std::string> labels;
+  std::set<std::string> distinct;
+  for (const auto& [row, observation] : observations) {
+    distinct.insert(labels[row] = size_label(run, row, observation));
+  }
+  for (auto& [row, observation] : observations) {
+    if (distinct.size() > 1 && !labels[row].empty()) {
+      observation.workload += '/' + labels[row];
+    }
+  }
+}
+
 /// The fastest configuration is picked among medians, so that one lucky repeat cannot win.
 std::vector<Observation> foreign_winners(const Run& run, ProblemId problem,
                                          std::span<const std::string> size_columns) {
   const ResultTable& table = run.results(problem);
+  std::map<Row, Observation> valid;
+  for (const Row row : table.row) {
+    if (run.status(row) == Status::ok) {
+      valid.emplace(row, foreign_observation(run, row, size_columns));
+    }
+  }
+  name_by_size_labels(run, valid);
   std::map<std::string, std::vector<Observation>> by_configuration;
   std::set<std::string> wrong;
   for (const Row row : table.row) {
     const std::string key =
         wire::encode(run.configuration(row)) + wire::encode(run.class_of(run.device(row)));
     if (run.status(row) == Status::ok) {
-      by_configuration[key].push_back(foreign_observation(run, row, size_columns));
+      by_configuration[key].push_back(std::move(valid.at(row)));
     } else if (run.status(row) == Status::wrong_result) {
       wrong.insert(key);
     }
@@ -179,7 +215,7 @@ Observation observation_at(const Run& run, Row row) {
 
 std::vector<Observation> observations_in(const Run& run, const Selection& selection,
                                          std::vector<std::string> size_columns) {
-  size_columns.emplace_back("size");
+  size_columns.emplace_back(size_column);
   std::map<ProblemId, std::vector<DeviceClass>> chosen;
   for (const Scope& scope : select(run, selection)) {
     chosen[scope.problem].push_back(run.classes()[scope.device_class]);

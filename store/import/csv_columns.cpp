@@ -60,9 +60,12 @@ void assign_our_roles(std::span<CsvColumn> columns, Names names, LeadingColumns 
   if (assign(columns, names, "problem", Role::problem) == nullptr &&
       assign(columns, names, "workload", Role::workload) != nullptr) {
     assign(columns, names, application_column, Role::application);
-    for (CsvColumn& column : columns) {
-      if (column.role == Role::parameter && leading == LeadingColumns::counters) {
-        column.role = Role::counter;
+    if (leading == LeadingColumns::counters) {
+      for (CsvColumn& column : columns) {
+        column.role = column.role == Role::parameter ? Role::counter : column.role;
+      }
+      if (CsvColumn* column = assign(columns, names, "size", Role::counter)) {
+        column->name = "size";
       }
     }
   }

@@ -137,6 +137,7 @@ class CsvReader {
     m_table.for_each_row([this](Cells cells) { survey(cells); });
     if (compares_workloads()) {
       keep_parameters_that_tell_rows_apart();
+      keep_named_sizes();
     }
   }
 
@@ -159,6 +160,7 @@ class CsvReader {
   void survey(Cells cells);
   void note_oddities(Recording& recording) const;
   void keep_parameters_that_tell_rows_apart();
+  void keep_named_sizes();
   void read_row(Cells cells, Recording& recording) const;
   void read_measured(const std::string& cell, std::size_t column, Measurement& into) const;
   [[nodiscard]] Value read_parameter(const std::string& cell, std::size_t column) const;
@@ -235,6 +237,17 @@ void CsvReader::keep_parameters_that_tell_rows_apart() {
   for (std::size_t i = 0; i < m_columns.size(); ++i) {
     if (m_columns[i].role == Role::parameter && !m_contents[i].texts && !varies[i]) {
       m_columns[i].role = Role::counter;
+    }
+  }
+}
+
+/// Left out as a remark, "small" and "large" would make repeats of different sizes.
+void CsvReader::keep_named_sizes() {
+  for (std::size_t i = 0; i < m_columns.size(); ++i) {
+    if (m_columns[i].role == Role::counter && m_columns[i].name == "size" && m_contents[i].texts &&
+        !m_contents[i].numbers) {
+      m_columns[i].role = Role::parameter;
+      m_table.for_each_row([this](Cells cells) { survey(cells); });
     }
   }
 }

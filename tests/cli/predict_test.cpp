@@ -15,6 +15,7 @@ using testing::Finished;
 using ::testing::HasSubstr;
 using testing::run_portune;
 using ::testing::StartsWith;
+using ::testing::UnorderedElementsAre;
 
 class Predict : public ::testing::Test {
  protected:
@@ -124,6 +125,27 @@ TEST_F(Predict, TakesApplicationsFromTheirColumnOrFromNames) {
   EXPECT_EQ(applications("workload", "fft/small", "fft/large"), 1);
   EXPECT_EQ(applications("workload", "rodinia/nw", "rodinia/bfs"), 2);
   EXPECT_EQ(applications("workload,Application", "fft/small,1", "fft/large,2"), 2);
+}
+
+TEST_F(Predict, NeverTakesSizesForRepeats) {
+  train();
+  const auto measured = [&](const std::string& column, const std::string& first,
+                            const std::string& second) {
+    const std::string query =
+        fmt::format("workload,device,time_ms,{}\nw,cpu,1,{}\nw,cpu,9,{}\n", column, first, second);
+    std::vector<std::string> times;
+    for (const auto& row : rows_of(predict(query, {"--json"}))) {
+      if (row["basis"] == "measured") {
+        times.push_back(fmt::format("{} {:g}", row["workload"].get<std::string>(),
+                                    row["time_ms"].get<double>()));
+      }
+    }
+    return times;
+  };
+  EXPECT_THAT(measured("Size", "10", "90"), UnorderedElementsAre("w 1", "w 9"));
+  EXPECT_THAT(measured("size", "small", "large"), UnorderedElementsAre("w/small 1", "w/large 9"));
+  EXPECT_THAT(measured("size", "0.5", "1.25"), UnorderedElementsAre("w/0.5 1", "w/1.25 9"));
+  EXPECT_THAT(measured("size", "small", "small"), UnorderedElementsAre("w 5"));
 }
 
 TEST_F(Predict, SaysOnBothStreamsThatAQueryIsFar) {
