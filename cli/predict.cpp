@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/prediction/by_attributes.hpp"
 #include "analysis/prediction/portability_model.hpp"
@@ -12,6 +13,7 @@
 #include "cli/predict_sizes.hpp"
 #include "cli/two_stage.hpp"
 #include "core/error.hpp"
+#include "store/import/vocabulary.hpp"
 #include "store/model_file.hpp"
 
 namespace portune::cli {
@@ -66,6 +68,43 @@ bool add_probed(const Run& run, const analysis::PortabilityModel& model,
   return has_probe;
 }
 
+/// Gives counters the model's names where they differ only in case and punctuation, and warns if
+/// even then the model knows none.
+void match_counters(std::span<analysis::Query> queries, const analysis::PortabilityModel& model) {
+  std::set<std::string> trained;
+  for (const Observation& observation : model.observations()) {
+    for (const Counter& counter : observation.counters) {
+      trained.insert(counter.name);
+    }
+  }
+  std::map<std::string, std::string> spellings;
+  for (const std::string& name : trained) {
+    spellings.emplace(store::keyword(name), name);
+  }
+  std::set<std::string> asked;
+  for (analysis::Query& query : queries) {
+    for (Observation& observation : query.measured) {
+      for (Counter& counter : observation.counters) {
+        const auto known = spellings.find(store::keyword(counter.name));
+        // A size's counter is found by its name when it is scaled.
+        if (known != spellings.end() && !trained.contains(counter.name) &&
+            !observation.extent.sizes.contains(counter.name)) {
+          counter.name = known->second;
+        }
+        asked.insert(counter.name);
+      }
+    }
+  }
+  if (!trained.empty() && !asked.empty() &&
+      std::ranges::none_of(asked,
+                           [&](const std::string& name) { return trained.contains(name); })) {
+    fmt::print(stderr,
+               "warning: the model ignores all the counters, since it was trained on none of them: "
+               "it has '{}', and the query '{}'\n",
+               *trained.begin(), *asked.begin());
+  }
+}
+
 void note_unreachable(const Predictions& predictions) {
   for (std::size_t device = 0; device < predictions.devices.size(); ++device) {
     if (std::ranges::any_of(predictions.answers,
@@ -117,11 +156,12 @@ class Predict final : public Command {
     }
     const analysis::PortabilityModel model(file);
     const Run run = load_data(m_data, {}, store::LeadingColumns::counters).run;
-    const std::vector<analysis::Query> queries = queries_in(run);
+    std::vector<analysis::Query> queries = queries_in(run);
     if (queries.empty()) {
       fmt::print(stderr, "portune: {} holds no valid time to predict from\n", m_data);
       return Exit::no_valid_result;
     }
+    match_counters(queries, model);
     const std::vector<DeviceProfile> targets = targets_of(model, run);
     const std::vector<analysis::Forecasts> answers = answered(model, queries, targets);
     const std::vector<std::string> labels = analysis::labels_of(targets);

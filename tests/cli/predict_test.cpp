@@ -148,6 +148,18 @@ TEST_F(Predict, NeverTakesSizesForRepeats) {
   EXPECT_THAT(measured("size", "small", "small"), UnorderedElementsAre("w 5"));
 }
 
+TEST_F(Predict, FindsCountersInAnyCaseAndWarnsIfItKnowsNone) {
+  train();
+  const auto with_column = [&](const std::string& name) {
+    return predict("workload,device,time_ms," + name + "\nw,cpu,3,12\n");
+  };
+  const Finished plain = with_column("branches");
+  const Finished misspelt = with_column("jumps");
+  EXPECT_EQ(with_column("Branches").out, plain.out);
+  EXPECT_NE(misspelt.out, plain.out);
+  EXPECT_THAT(misspelt.err, HasSubstr("ignores all the counters"));
+}
+
 TEST_F(Predict, SaysOnBothStreamsThatAQueryIsFar) {
   train();
   const Finished finished = predict("workload,device,time_ms,branches\nw,cpu,3,1e9\n", {"--json"});
