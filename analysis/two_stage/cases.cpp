@@ -70,6 +70,23 @@ struct Source {
   bool is_grid_size = names_a_grid_size(name);
 };
 
+/// nvprof gives a ratio, and Nsight Compute a percentage under the same name. Which of them can
+/// profile a card depends on its age, so one table may have both.
+void make_percentages(std::span<double> values, const Run& run, ProblemId problem) {
+  const auto class_at = [&](std::size_t entry) {
+    return run.class_of(run.results(problem).device[entry]);
+  };
+  std::set<ClassId> in_percent;
+  for (std::size_t entry = 0; entry < values.size(); ++entry) {
+    if (values[entry] > 1.5) {
+      in_percent.insert(class_at(entry));
+    }
+  }
+  for (std::size_t entry = 0; entry < values.size(); ++entry) {
+    values[entry] *= in_percent.contains(class_at(entry)) ? 1 : 100;
+  }
+}
+
 /// Tables put facts and counters on either side of the time, so parameters are looked at too.
 std::vector<Source> sources_of(const Run& run, ProblemId problem) {
   std::vector<Source> sources;
@@ -83,10 +100,8 @@ std::vector<Source> sources_of(const Run& run, ProblemId problem) {
     sources.push_back({.name = column.name, .values = std::move(column.values)});
   }
   for (Source& source : sources) {
-    // nvprof gives a ratio, and Nsight Compute a percentage under the same name.
-    if (source.target == occupancy_target && !source.name.ends_with("_percent") &&
-        std::ranges::none_of(source.values, [](double value) { return value > 1.5; })) {
-      std::ranges::for_each(source.values, [](double& value) { value *= 100; });
+    if (source.target == occupancy_target && !source.name.ends_with("_percent")) {
+      make_percentages(source.values, run, problem);
     }
   }
   return sources;

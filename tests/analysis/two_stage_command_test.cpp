@@ -79,6 +79,18 @@ TEST_F(TwoStageCommand, PredictsRecordedConfigurationsAtAnotherSize) {
   EXPECT_THAT(finished.err, HasSubstr("beyond those it was trained on"));
 }
 
+TEST_F(TwoStageCommand, ReadsEachDevicesOccupancyAsARatioOrAPercentage) {
+  std::string text = "device,n,time_ms,achieved_occupancy\n";
+  for (const int size : {1, 2, 4, 8, 16}) {
+    text += fmt::format("new,{0},{0},50\nold,{0},{0},0.5\n", size);
+  }
+  const std::string both = folder.write("both.csv", text);
+  ASSERT_EQ(testing::run_portune({"train", both, "--two-stage", "-o", model}).status, 0);
+
+  EXPECT_THAT(column_in(predict({both, "--size", "3"}), "occupancy_percent"),
+              ElementsAre("50", "50"));
+}
+
 TEST_F(TwoStageCommand, TriesValuesThatNeverRan) {
   const Finished finished = predict({table, "--size", "n=3000", "--set", "block.x=48,64"});
 
