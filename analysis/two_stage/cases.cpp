@@ -14,6 +14,7 @@
 #include "core/imported.hpp"
 #include "core/launch_counter_names.hpp"
 #include "core/overloaded.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 
 namespace portune::analysis::two_stage {
@@ -153,16 +154,39 @@ Case common_part(const Run& run, ProblemId problem, ClassId device_class) {
   return common;
 }
 
+/// The valid times of each configuration on each class.
+using Repeats = std::map<std::pair<ClassId, Values>, std::vector<double>>;
+
+/// Empty for our own results, where a later one supersedes those before it.
+Repeats foreign_repeats(const Run& run, ProblemId problem) {
+  Repeats repeats;
+  for (const Row row : run.results(problem).row) {
+    if (is_imported(run.problems()[problem]) && run.status(row) == Status::ok) {
+      repeats[{run.class_of(run.device(row)), run.configuration(row)}].push_back(run.time_ms(row));
+    }
+  }
+  return repeats;
+}
+
+double typical_time_ms(const Run& run, Row row, const Repeats& repeats) {
+  if (!(run.time_ms(row) > 0)) {
+    return unmeasured;
+  }
+  const auto found = repeats.find({run.class_of(run.device(row)), run.configuration(row)});
+  return found == repeats.end() ? run.time_ms(row) : median(found->second);
+}
+
 void add_cases(const Run& run, ProblemId problem, std::span<const std::string> labels,
                std::vector<Case>& cases) {
   const std::vector<Source> sources = sources_of(run, problem);
+  const Repeats repeats = foreign_repeats(run, problem);
   for (const ClassId device_class : classes_of(run, problem)) {
     Case common = common_part(run, problem, device_class);
     common.device = labels[device_class];
     for (const Row row : current_rows(run, problem, device_class)) {
       Case& one = cases.emplace_back(common);
       one.status = run.reason(row) == untimed_reason ? Status::ok : run.status(row);
-      one.outcome[time_target] = run.time_ms(row) > 0 ? run.time_ms(row) : unmeasured;
+      one.outcome[time_target] = typical_time_ms(run, row, repeats);
       for (std::size_t i = 0; const Value& value : run.configuration(row)) {
         if (const Source& parameter = sources[i++]; !parameter.target) {
           one.settings.push_back({parameter.name, value});

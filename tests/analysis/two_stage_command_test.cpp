@@ -91,6 +91,17 @@ TEST_F(TwoStageCommand, ReadsEachDevicesOccupancyAsARatioOrAPercentage) {
               ElementsAre("50", "50"));
 }
 
+TEST_F(TwoStageCommand, LearnsTheMedianOfATablesRepeats) {
+  std::string text = "n,time_ms\n";
+  for (const int size : {1, 2, 4, 8, 16}) {
+    text += fmt::format("{0},{0}\n{0},{1}\n{0},{2}\n", size, 2 * size, 50 * size);
+  }
+  const std::string repeats = folder.write("repeats.csv", text);
+  ASSERT_EQ(testing::run_portune({"train", repeats, "--two-stage", "-o", model}).status, 0);
+
+  EXPECT_NEAR(first_time(predict({repeats, "--size", "4"})), 8, 0.5);
+}
+
 TEST_F(TwoStageCommand, TriesValuesThatNeverRan) {
   const Finished finished = predict({table, "--size", "n=3000", "--set", "block.x=48,64"});
 
