@@ -122,10 +122,11 @@ std::string size_label(const Run& run, Row row, const Observation& observation) 
   }
   const std::vector<std::string>& parameters = run.problems()[run.problem(row)].parameters;
   if (const auto found = std::ranges::find(parameters, size_column); found != parameters.end()) {
-    return to_text(run.configuration(row)[static_cast<std::size_t>(found - parameters.begin())]);
+    return portune::to_text(
+        run.configuration(row)[static_cast<std::size_t>(found - parameters.begin())]);
   }
   const std::optional<double> size = value_of(observation.counters, size_column);
-  return size ? to_text(Value(*size)) : "";
+  return size ? portune::to_text(Value(*size)) : "";
 }
 
 /// Nothing can be scaled by such labels, so each is a workload of its own, as "fft/large". A

@@ -16,12 +16,12 @@ using worker::PartTimes;
 
 constexpr double glimpsed_fraction = 1.0 / 16;
 /// A run after the glimpse takes this long, or that fraction of the job if it is more.
-constexpr double least_trial_ms = 20;
-constexpr double trial_fraction = 0.01;
-/// A trial is repeated for its median only while that takes less than this.
+constexpr double least_sortie_ms = 20;
+constexpr double sortie_fraction = 0.01;
+/// A sortie is repeated for its median only while that takes less than this.
 constexpr double repeating_ms = 150;
 
-struct Trial {
+struct Sortie {
   Split split;
   std::int64_t steps = 1;
   bool transfers = false;
@@ -54,16 +54,16 @@ class Pilot {
   std::vector<Sampling> fly(std::span<const std::size_t> parts) {
     std::vector<Sampling> rounds;
     for (const std::size_t most_runs : {1U, 3U, 7U}) {
-      Trial trial = rounds.empty() ? glimpse(parts) : next_trial(parts);
-      trial.transfers = rounds.size() < 2;
-      trial.most_runs = most_runs;
-      const std::vector<RunReport> reports = run(trial);
+      Sortie sortie = rounds.empty() ? glimpse(parts) : next_sortie(parts);
+      sortie.transfers = rounds.size() < 2;
+      sortie.most_runs = most_runs;
+      const std::vector<RunReport> reports = run(sortie);
       for (const std::size_t part : parts) {
-        m_latest[part] = sampling_of(reports, part, trial.transfers);
+        m_latest[part] = sampling_of(reports, part, sortie.transfers);
       }
       rounds.push_back(m_latest[parts.front()]);
-      if (rounds.back().slices == m_job.extent && trial.steps == m_job.steps &&
-          reports.front().wall.count() > least_trial_ms) {
+      if (rounds.back().slices == m_job.extent && sortie.steps == m_job.steps &&
+          reports.front().wall.count() > least_sortie_ms) {
         // That was the whole job, and long enough to be believed.
         break;
       }
@@ -73,9 +73,9 @@ class Pilot {
 
   /// Its latest share again, while the others are idle.
   Sampling fly_alone(std::size_t part) {
-    Trial trial{.split = Split(m_members.size()), .steps = m_latest[part].steps, .most_runs = 3};
-    trial.split[part] = m_latest[part].slices;
-    return sampling_of(run(trial), part, false);
+    Sortie sortie{.split = Split(m_members.size()), .steps = m_latest[part].steps, .most_runs = 3};
+    sortie.split[part] = m_latest[part].slices;
+    return sampling_of(run(sortie), part, false);
   }
 
   [[nodiscard]] const Sampling& latest(std::size_t part) const { return m_latest[part]; }
@@ -101,13 +101,13 @@ class Pilot {
     return split;
   }
 
-  [[nodiscard]] Trial glimpse(std::span<const std::size_t> parts) const {
+  [[nodiscard]] Sortie glimpse(std::span<const std::size_t> parts) const {
     return {split_of(parts, std::vector(parts.size(), 1.0), glimpsed_fraction),
             std::min<std::int64_t>(m_job.steps, 2)};
   }
 
   /// Fewer steps come before fewer slices, which would leave out work and fit other caches.
-  [[nodiscard]] Trial next_trial(std::span<const std::size_t> parts) const {
+  [[nodiscard]] Sortie next_sortie(std::span<const std::size_t> parts) const {
     std::vector<double> speeds;
     double launch_ms = 0;
     for (const std::size_t part : parts) {
@@ -119,7 +119,7 @@ class Pilot {
     const double job_ms = launch_ms + static_cast<double>(m_job.extent) /
                                           std::accumulate(speeds.begin(), speeds.end(), 0.0);
     const double steps =
-        std::max(least_trial_ms / job_ms, trial_fraction) * static_cast<double>(m_job.steps);
+        std::max(least_sortie_ms / job_ms, sortie_fraction) * static_cast<double>(m_job.steps);
     // The first step may differ from the rest, as when it only prepares.
     const auto whole_steps = std::min(std::max<std::int64_t>(std::llround(steps), 3), m_job.steps);
     const double fraction = steps / static_cast<double>(whole_steps);
@@ -127,12 +127,12 @@ class Pilot {
     return {split_of(parts, speeds, fraction > 0.25 ? 1 : fraction), whole_steps};
   }
 
-  std::vector<RunReport> run(const Trial& trial) {
+  std::vector<RunReport> run(const Sortie& sortie) {
     std::vector<RunReport> reports;
-    for (double spent_ms = 0; reports.size() < trial.most_runs && spent_ms < repeating_ms;
+    for (double spent_ms = 0; reports.size() < sortie.most_runs && spent_ms < repeating_ms;
          spent_ms += reports.back().wall.count()) {
       reports.push_back(
-          m_open.run(trial.split, {.steps = trial.steps, .host_transfers = trial.transfers}));
+          m_open.run(sortie.split, {.steps = sortie.steps, .host_transfers = sortie.transfers}));
     }
     return reports;
   }

@@ -56,7 +56,7 @@ std::size_t answer(Query query, std::size_t given, const WorkItem& item, const l
   }
 }
 
-class Counter final : public oclgrind::Plugin {
+class CountingPlugin final : public oclgrind::Plugin {
  public:
   using Plugin::Plugin;
 
@@ -147,7 +147,7 @@ void configure_compiler() {
   llvm::LLVMParseCommandLineOptions(words.size(), words.data(), "");
 }
 
-std::map<const oclgrind::Context*, Counter> counters;
+std::map<const oclgrind::Context*, CountingPlugin> counters;
 
 }  // namespace
 
