@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/json_text.hpp"
-#include "cli/predict_sizes.hpp"
+#include "core/sizes.hpp"
 #include "store/csv.hpp"
 
 namespace portune::cli {
@@ -66,7 +66,7 @@ std::string predictions_csv(const Predictions& predictions) {
                        text_cell(row.workload), text_cell(row.device), row.forecast.time_ms,
                        row.forecast.low_ms, row.forecast.high_ms, row.throughput(),
                        text_cell(row.throughput_unit()), row.forecast.median_ms, row.basis(),
-                       row.warnings.empty() ? 0 : 1, text_cell(assignments_of(row.extent)));
+                       row.warnings.empty() ? 0 : 1, text_cell(assignments_of(row.extent.sizes)));
   }
   return csv;
 }

@@ -121,7 +121,7 @@ analysis::Query WantedSize::query_for(std::vector<analysis::Observation> measure
       extent = t1_extent(*bundle, m_requests);
       for (analysis::Observation& observation : measured) {
         if (!observation.extent.sizes.empty()) {
-          observation.extent = t1_extent(*bundle, {assignments_of(observation.extent)});
+          observation.extent = t1_extent(*bundle, {assignments_of(observation.extent.sizes)});
         }
       }
     }
@@ -129,15 +129,6 @@ analysis::Query WantedSize::query_for(std::vector<analysis::Observation> measure
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", name, error.what()));
   }
-}
-
-std::string assignments_of(const analysis::Extent& extent) {
-  std::vector<std::string> assignments;
-  assignments.reserve(extent.sizes.size());
-  for (const auto& [name, value] : extent.sizes) {
-    assignments.push_back(fmt::format("{}={}", name, value));
-  }
-  return fmt::format("{}", fmt::join(assignments, ","));
 }
 
 }  // namespace portune::cli

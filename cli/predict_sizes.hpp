@@ -32,7 +32,4 @@ class WantedSize {
   std::optional<std::string> m_problem_name;
 };
 
-/// As `--size` takes them.
-[[nodiscard]] std::string assignments_of(const analysis::Extent& extent);
-
 }  // namespace portune::cli

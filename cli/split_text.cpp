@@ -7,6 +7,7 @@
 #include "analysis/balance/part.hpp"
 #include "analysis/goal.hpp"
 #include "cli/split_output.hpp"
+#include "core/sizes.hpp"
 
 namespace portune::cli {
 namespace {
@@ -35,7 +36,7 @@ std::string whereabouts(const orchestrator::PlannedDevice& device) {
 
 void print_heading(const SplitPlan& plan) {
   const balance::Job& job = plan.best.job;
-  const std::string sizes = orchestrator::sizes_text(plan.problem);
+  const std::string sizes = assignments_of(plan.problem.sizes);
   fmt::print("{}{}{}: {}, {}\nSpeeds from {}{}\n\n", plan.problem.name, sizes.empty() ? "" : " at ",
              sizes, counted_as(job.extent, "slice"), counted_as(job.steps, "step"), plan.basis,
              plan.at_hand ? "" : "; planned for the file's devices");

@@ -119,4 +119,12 @@ const std::vector<Size>& SizeRequests::resolved() const {
   return m_sizes;
 }
 
+std::string assignments_of(const std::map<std::string, std::int64_t>& sizes) {
+  std::string text;
+  for (const auto& [name, value] : sizes) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, value);
+  }
+  return text;
+}
+
 }  // namespace portune

@@ -1,6 +1,7 @@
 // Applies `--size` to the sizes that a problem declares.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,8 @@ class SizeRequests {
   std::vector<Size> m_fixed;
   std::vector<Size> m_sizes;
 };
+
+/// As `--size` takes them: "n=512,steps=10".
+[[nodiscard]] std::string assignments_of(const std::map<std::string, std::int64_t>& sizes);
 
 }  // namespace portune

@@ -15,6 +15,7 @@
 #include "analysis/balance/part.hpp"
 #include "benchmarks/program.hpp"
 #include "benchmarks/split/oracle.hpp"
+#include "core/sizes.hpp"
 #include "core/statistics.hpp"
 #include "orchestrator/cluster/serve.hpp"
 #include "orchestrator/split/execution.hpp"
@@ -86,8 +87,8 @@ class Case {
       m_how.steps = std::min(m_job.steps, std::max<std::int64_t>(std::llround(sampled), 4));
     }
     fmt::print("{} at {}: {} slices, timed on {} of {} steps\n", m_plan.problem.name,
-               sizes_text(m_plan.problem), m_job.extent, m_how.steps.value_or(m_job.steps),
-               m_job.steps);
+               assignments_of(m_plan.problem.sizes), m_job.extent,
+               m_how.steps.value_or(m_job.steps), m_job.steps);
     for (const Absentee& absentee : m_plan.squad.absentees) {
       fmt::print("  without {}: {}\n", title_of(absentee.device), absentee.reason);
     }

@@ -10,6 +10,7 @@
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
+#include "core/sizes.hpp"
 
 namespace portune::orchestrator {
 
@@ -141,16 +142,8 @@ void TunedResults::add_caveats(const Version& version, std::vector<std::string>&
   const ProblemRecord& tuned = m_run.problems()[version.id];
   if (!tuned.sizes.empty() && tuned.sizes != m_problem.sizes) {
     caveats.push_back(fmt::format("the results are for {}; this job has {:.3g} times that work",
-                                  sizes_text(tuned), version.work));
+                                  assignments_of(tuned.sizes), version.work));
   }
-}
-
-std::string sizes_text(const ProblemRecord& problem) {
-  std::string text;
-  for (const auto& [name, value] : problem.sizes) {
-    text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, value);
-  }
-  return text;
 }
 
 }  // namespace portune::orchestrator

@@ -71,7 +71,4 @@ class TunedResults {
   std::vector<Version> m_versions;
 };
 
-/// As `--size` takes them: "rows=512,steps=10".
-[[nodiscard]] std::string sizes_text(const ProblemRecord& problem);
-
 }  // namespace portune::orchestrator
