@@ -29,12 +29,16 @@ struct ProblemBundle {
   std::map<std::string, std::string> binary_files;
   /// The `--input` arguments: by name, a key of `binary_files`.
   std::map<std::string, std::string> inputs;
+  /// The `--arg` arguments, by name.
+  std::map<std::string, std::string> arguments;
+  /// What a library that makes workloads from text is to make this one from.
+  std::string source;
   /// Whether it gains the parameter by which the occupancy limiter pads local memory.
   bool padded = false;
 
   static auto fields(auto& self) {
     return std::tie(self.format, self.path, self.size_requests, self.files, self.binary_files,
-                    self.inputs, self.padded);
+                    self.inputs, self.arguments, self.source, self.padded);
   }
 };
 

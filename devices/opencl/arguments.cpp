@@ -25,6 +25,9 @@ void set_arguments(cl::Kernel& kernel, const Launch& launch,
         [&](const LocalArgument& argument) { kernel.setArg(index, cl::Local(argument.bytes)); },
         [&](const ScalarArgument& argument) {
           kernel.setArg(index, argument.bytes.size(), argument.bytes.data());
+        },
+        [&](const ImageArgument& /*argument*/) {
+          throw ConfigurationFailure(Status::invalid, "the back end makes no images");
         }};
     try {
       std::visit(set, launch.arguments[index]);

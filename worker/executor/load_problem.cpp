@@ -115,6 +115,12 @@ Problem load_plugin(const ProblemBundle& bundle, std::optional<Language> languag
   for (const auto& [name, path] : bundle.inputs) {
     problem.description.identity["input " + name] = digest(bundle.binary_files.at(path));
   }
+  for (const auto& [name, value] : bundle.arguments) {
+    problem.description.identity["argument " + name] = value;
+  }
+  if (!bundle.source.empty()) {
+    problem.description.identity["source"] = digest(bundle.source);
+  }
   return problem;
 }
 

@@ -9,6 +9,22 @@
 #include "core/language.hpp"
 
 namespace portune::worker {
+namespace {
+
+void refuse_unknown(std::string_view flag, std::string_view noun,
+                    const std::map<std::string, std::string>& given,
+                    const std::vector<std::string>& declared) {
+  for (const auto& [name, value] : given) {
+    if (std::ranges::count(declared, name) == 0) {
+      throw InputError(
+          fmt::format("{}: there is no {} '{}' (the problem has {}){}", flag, noun, name,
+                      declared.empty() ? "none" : fmt::to_string(fmt::join(declared, ", ")),
+                      suggestion(name, declared)));
+    }
+  }
+}
+
+}  // namespace
 
 PluginSetup::PluginSetup(const ProblemBundle& bundle, std::optional<Language> language)
     : m_bundle(bundle), m_sizes(bundle.size_requests), m_wanted(language) {}
@@ -23,6 +39,19 @@ std::vector<std::optional<InputFile>> PluginSetup::inputs(const std::vector<std:
     }
   }
   return files;
+}
+
+std::vector<std::optional<std::string>> PluginSetup::arguments(
+    const std::vector<std::string>& names) {
+  m_argument_names = names;
+  refuse_unknown_arguments();
+  std::vector<std::optional<std::string>> values(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (const auto given = m_bundle.arguments.find(names[i]); given != m_bundle.arguments.end()) {
+      values[i] = given->second;
+    }
+  }
+  return values;
 }
 
 void PluginSetup::fix_size(const Size& size) { m_sizes.fix(size); }
@@ -44,6 +73,7 @@ Language PluginSetup::language(const std::vector<Language>& offered) {
 const std::vector<Size>& PluginSetup::finish() const {
   refuse_missing_language();
   refuse_unknown_inputs();
+  refuse_unknown_arguments();
   return m_sizes.resolved();
 }
 
@@ -54,14 +84,11 @@ void PluginSetup::refuse_missing_language() const {
 }
 
 void PluginSetup::refuse_unknown_inputs() const {
-  for (const auto& [name, path] : m_bundle.inputs) {
-    if (std::ranges::count(m_input_names, name) == 0) {
-      throw InputError(fmt::format(
-          "--input: there is no input '{}' (the problem has {}){}", name,
-          m_input_names.empty() ? "none" : fmt::to_string(fmt::join(m_input_names, ", ")),
-          suggestion(name, m_input_names)));
-    }
-  }
+  refuse_unknown("--input", "input", m_bundle.inputs, m_input_names);
+}
+
+void PluginSetup::refuse_unknown_arguments() const {
+  refuse_unknown("--arg", "argument", m_bundle.arguments, m_argument_names);
 }
 
 }  // namespace portune::worker

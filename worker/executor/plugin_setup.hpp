@@ -12,6 +12,8 @@ class PluginSetup final : public Setup {
   PluginSetup(const ProblemBundle& bundle, std::optional<Language> language);
 
   std::vector<std::optional<InputFile>> inputs(const std::vector<std::string>& names) override;
+  std::vector<std::optional<std::string>> arguments(const std::vector<std::string>& names) override;
+  [[nodiscard]] InputFile source() const override { return {m_bundle.path, m_bundle.source}; }
   void fix_size(const Size& size) override;
   std::vector<std::int64_t> sizes(const std::vector<Size>& defaults,
                                   const std::vector<SizePreset>& presets) override;
@@ -23,11 +25,13 @@ class PluginSetup final : public Setup {
 
  private:
   void refuse_unknown_inputs() const;
+  void refuse_unknown_arguments() const;
   void refuse_missing_language() const;
 
   const ProblemBundle& m_bundle;
   SizeRequests m_sizes;
   std::vector<std::string> m_input_names;
+  std::vector<std::string> m_argument_names;
   std::optional<Language> m_wanted;
   std::vector<Language> m_languages = {Language::opencl};
 };

@@ -38,16 +38,30 @@ struct LocalArgument {
   bool operator==(const LocalArgument&) const = default;
 };
 
+/// An OpenCL `read_only image1d_buffer_t` over a buffer's own memory, so that reads take the
+/// texture path. Where the device cannot make it, the configuration is invalid.
+struct ImageArgument {
+  BufferId buffer = 0;
+  ElementType type = ElementType::float32;
+  /// The elements in one pixel: 1, 2 or 4.
+  int channels = 1;
+
+  bool operator==(const ImageArgument&) const = default;
+};
+
 struct ScalarArgument {
   std::vector<std::byte> bytes;
 
   bool operator==(const ScalarArgument&) const = default;
 };
 
-using Argument = std::variant<BufferArgument, LocalArgument, ScalarArgument>;
+using Argument = std::variant<BufferArgument, LocalArgument, ScalarArgument, ImageArgument>;
 
 [[nodiscard]] inline Argument buffer(BufferId id) { return BufferArgument{id}; }
 [[nodiscard]] inline Argument local(std::size_t bytes) { return LocalArgument{bytes}; }
+[[nodiscard]] inline Argument image(BufferId id, ElementType type, int channels = 1) {
+  return ImageArgument{id, type, channels};
+}
 
 /// Passes `value` as it is, so its type must have the size that the kernel declares.
 template <class T>

@@ -6,7 +6,7 @@
 namespace portune {
 
 /// Raised whenever a type in these headers changes its layout.
-inline constexpr int plugin_abi_version = 3;
+inline constexpr int plugin_abi_version = 4;
 
 struct PluginEntry {
   int abi_version = plugin_abi_version;

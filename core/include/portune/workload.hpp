@@ -51,6 +51,12 @@ class Setup {
 
   /// Declares all the inputs that the workload accepts, and returns for each what the user gave.
   virtual std::vector<std::optional<InputFile>> inputs(const std::vector<std::string>& names) = 0;
+  /// Likewise for the values that `--arg NAME=VALUE` sets, as the user wrote them.
+  virtual std::vector<std::optional<std::string>> arguments(
+      const std::vector<std::string>& names) = 0;
+  /// For a library that makes workloads from text, as the stencil compiler does: the text that
+  /// PROBLEM named. Empty for any other.
+  [[nodiscard]] virtual InputFile source() const = 0;
   /// Call before `sizes`, for a size that an input dictates. Presets then leave it alone, and a
   /// `--size` that contradicts it is refused.
   virtual void fix_size(const Size& size) = 0;
