@@ -19,6 +19,7 @@ add_subdirectory(store)
 add_subdirectory(analysis)
 add_subdirectory(orchestrator)
 add_subdirectory(runtime)
+add_subdirectory(stencil)
 add_subdirectory(cli)
 add_subdirectory(suites)
 

@@ -1,0 +1,78 @@
+#include "stencil/language/tree.hpp"
+
+#include <array>
+
+#include "core/overloaded.hpp"
+
+namespace portune::stencil {
+
+std::string_view spelling(Operator op) {
+  static constexpr auto spellings = std::to_array<std::string_view>(
+      {"",  "-", "~",  "+", "-",  "*",  "/",  "%", "<<", ">>", "&", "|",
+       "^", "<", "<=", ">", ">=", "==", "!=", "!", "&&", "||", ","});
+  return spellings.at(static_cast<std::size_t>(op));
+}
+
+std::string_view spelling(ElementType type) {
+  static constexpr auto spellings =
+      std::to_array<std::string_view>({"char", "uchar", "short", "ushort", "int", "uint", "long",
+                                       "ulong", "half", "float", "double"});
+  return spellings.at(static_cast<std::size_t>(type));
+}
+
+void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit) {
+  for (const Statement& statement : block.statements) {
+    visit(statement);
+    std::visit(Overloaded{[&](const Block& inner) { for_each_statement(inner, visit); },
+                          [&](const If& branch) {
+                            for_each_statement(branch.then, visit);
+                            for_each_statement(branch.otherwise, visit);
+                          },
+                          [&](const Loop& loop) {
+                            for_each_statement(loop.start, visit);
+                            for_each_statement(loop.body, visit);
+                          },
+                          [&](const Switch& choice) {
+                            for (const Case& option : choice.cases) {
+                              for_each_statement(option.body, visit);
+                            }
+                          },
+                          [](const auto& /*leaf*/) {}},
+               statement.node);
+  }
+}
+
+void for_each_expression(const Block& block, const std::function<void(const Expression&)>& visit) {
+  const auto if_present = [&](const std::optional<Expression>& expression) {
+    if (expression) {
+      for_each_expression(*expression, visit);
+    }
+  };
+  const Overloaded own_expressions{
+      [&](const Declare& declare) {
+        for (const Expression& value : declare.values) {
+          for_each_expression(value, visit);
+        }
+      },
+      [&](const Evaluate& evaluate) { for_each_expression(evaluate.expression, visit); },
+      [&](const If& branch) { for_each_expression(branch.condition, visit); },
+      [&](const Loop& loop) {
+        if_present(loop.condition);
+        if_present(loop.step);
+      },
+      [&](const Switch& choice) { for_each_expression(choice.value, visit); },
+      [&](const Return& exit) { if_present(exit.value); },
+      [](const auto& /*without_expressions*/) {}};
+  for_each_statement(
+      block, [&](const Statement& statement) { std::visit(own_expressions, statement.node); });
+}
+
+void for_each_expression(const Expression& expression,
+                         const std::function<void(const Expression&)>& visit) {
+  visit(expression);
+  for (const Expression& operand : expression.operands) {
+    for_each_expression(operand, visit);
+  }
+}
+
+}  // namespace portune::stencil
