@@ -1,5 +1,6 @@
 # A device waits while a reference runs, so its loops are vectorised. It rounds as it is written.
 add_compile_options($<$<CONFIG:Release>:-O3> -ffp-contract=off)
 
+add_subdirectory(blas)
 add_subdirectory(rodinia)
 add_subdirectory(synthetic)

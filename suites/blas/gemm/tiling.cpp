@@ -1,0 +1,87 @@
+#include "suites/blas/gemm/tiling.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "feed.cl.hpp"
+#include "feed.cu.hpp"
+#include "opencl_words.cu.hpp"
+#include "output.cl.hpp"
+#include "packed.cl.hpp"
+#include "tiled.cl.hpp"
+#include "tiling.cl.hpp"
+
+namespace portune::blas {
+namespace {
+
+constexpr std::int64_t banks = 32;
+
+/// The tiled kernel's local memory, in floats. Each padding keeps a warp off its own banks.
+struct Layout {
+  explicit Layout(const Tiling& tiling)
+      : a_stride(tiling.transpose_a
+                     ? tiling.tile_m + std::max<std::int64_t>(4, 4 * banks / tiling.tile_k)
+                     : tiling.tile_k + 4),
+        stage(a_stride * (tiling.transpose_a ? tiling.tile_k : tiling.tile_m) +
+              tiling.tile_k * tiling.tile_n),
+        round_rows(std::min(tiling.item_m, 32 / tiling.item_n)),
+        round_stride(tiling.tile_n + (tiling.tile_n < banks ? 0 : banks / 2)),
+        round(tiling.slices * tiling.tile_m / tiling.item_m * round_rows * round_stride) {}
+
+  std::int64_t a_stride;
+  /// One step's tiles of A and B.
+  std::int64_t stage;
+  /// The output then passes through the same memory, this many rows of each item at a time.
+  std::int64_t round_rows;
+  std::int64_t round_stride;
+  std::int64_t round;
+};
+
+std::string definition(const std::string& name, std::int64_t value) {
+  return "#define " + name + " " + std::to_string(value) + "\n";
+}
+
+}  // namespace
+
+Tiling::Tiling(const Configuration& configuration)
+    : packed(configuration.flag("packed")),
+      tile_m(configuration.integer("tile_m")),
+      tile_n(configuration.integer("tile_n")),
+      tile_k(configuration.integer("tile_k")),
+      item_m(configuration.integer("item_m")),
+      item_n(configuration.integer("item_n")),
+      slices(configuration.integer("slices")),
+      stages(configuration.integer("stages")),
+      transpose_a(configuration.flag("transpose_a")) {}
+
+std::int64_t Tiling::items() const {
+  return packed ? 1 : tile_m / item_m * (tile_n / item_n) * slices;
+}
+
+std::int64_t Tiling::local_bytes() const {
+  constexpr std::int64_t float_bytes = sizeof(float);
+  if (packed) {
+    return tile_k * tile_n * float_bytes;
+  }
+  const Layout layout(*this);
+  return std::max(stages * layout.stage, layout.round) * float_bytes;
+}
+
+Program Tiling::program(Language language) const {
+  const bool is_cuda = language == Language::cuda;
+  const std::string common =
+      definition("SUM_ITEMS", sum_items) + (is_cuda ? opencl_words_cu : "") + output_cl;
+  if (packed) {
+    return {
+        .source = definition("item_m", item_m) + definition("item_n", item_n) + common + packed_cl,
+        .define_parameters = false};
+  }
+  const Layout layout(*this);
+  return {.source = definition("ITEMS", items()) + definition("A_STRIDE", layout.a_stride) +
+                    definition("STAGE_FLOATS", layout.stage) +
+                    definition("ROUND_ROWS", layout.round_rows) +
+                    definition("ROUND_STRIDE", layout.round_stride) + common + tiling_cl +
+                    (is_cuda ? feed_cu : feed_cl) + tiled_cl};
+}
+
+}  // namespace portune::blas
