@@ -5,3 +5,5 @@ portune_library(stencil
 )
 target_link_libraries(portune_stencil PUBLIC portune_core)
 set_target_properties(portune_stencil PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_subdirectory(evaluation)
