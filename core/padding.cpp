@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/occupancy.hpp"
 #include "core/relay_queue.hpp"
+#include "portune/margins.hpp"
 
 namespace portune {
 namespace {
@@ -32,7 +33,7 @@ Parameter padding() {
 }
 
 /// The workload inside never sees the padding, and without any it runs exactly as it would alone.
-class PaddedWorkload final : public Workload {
+class PaddedWorkload final : public WorkloadWithMargins {
  public:
   explicit PaddedWorkload(std::unique_ptr<Workload> inner) : m_inner(std::move(inner)) {}
 
@@ -52,8 +53,9 @@ class PaddedWorkload final : public Workload {
   }
 
   void fill(std::span<const HostBuffer> buffers) const override { m_inner->fill(buffers); }
-  void reference(std::span<const HostBuffer> buffers) const override {
-    m_inner->reference(buffers);
+  [[nodiscard]] std::vector<Margins> reference_with_margins(
+      std::span<const HostBuffer> buffers) const override {
+    return compute_reference(*m_inner, buffers);
   }
   [[nodiscard]] std::vector<Program> programs(const Configuration& configuration) const override {
     return m_inner->programs(unpadded(configuration));

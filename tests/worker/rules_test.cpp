@@ -2,12 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <numeric>
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "portune/margins.hpp"
 #include "tests/support/files.hpp"
 #include "worker/executor/comparison.hpp"
 #include "worker/sampling.hpp"
@@ -125,6 +127,33 @@ TEST(Comparison, AGivenToleranceReplacesBothDefaults) {
   const Check check{.tolerance = {.absolute = 0.5}};
   EXPECT_EQ(judge_floats({1.5F}, {1}, check), "ok");
   EXPECT_NE(judge_floats({100'001}, {100'000}, check), "ok");
+}
+
+std::string judge_with_margins(const std::vector<float>& actual, const Margins& margins) {
+  const std::vector<float> expected(actual.size(), 10);
+  const Buffer buffer{.name = "out", .length = actual.size()};
+  const Elements got(buffer.type, std::as_bytes(std::span(actual)));
+  const Elements wanted(buffer.type, std::as_bytes(std::span(expected)));
+  return find_mismatch({buffer, got, wanted, wanted, slack_for({}, wanted, margins), 0, margins})
+      .value_or("ok");
+}
+
+TEST(Comparison, MarginsReplaceTheTolerance) {
+  EXPECT_EQ(judge_with_margins({10, 10, 12}, {0, 0, 2}), "ok");
+  EXPECT_THAT(judge_with_margins({10, 10, 13}, {0, 0, 2}),
+              StartsWith("out[2] is 13, expected 10 within 2 "));
+  EXPECT_THAT(judge_with_margins({10.00001F, 10, 10}, {0, 0, 2}), StartsWith("out[0] is"));
+}
+
+TEST(Comparison, WideMarginsOfMostElementsDoNotHideErrorsInTheRest) {
+  EXPECT_THAT(judge_with_margins({11, 10, 10}, {0, 5, 5}), StartsWith("out[0] is 11"));
+}
+
+TEST(Comparison, AnInfiniteMarginAdmitsAllButAnUnwrittenElement) {
+  const auto poison =
+      std::bit_cast<float>(static_cast<std::uint32_t>(poison_of(ElementType::float32)));
+  EXPECT_EQ(judge_with_margins({NAN, -INFINITY}, {INFINITY, INFINITY}), "ok");
+  EXPECT_NE(judge_with_margins({poison, 10}, {INFINITY, INFINITY}), "ok");
 }
 
 TEST(Comparison, NansAndInfinitiesAgreeOnlyWithTheirLike) {

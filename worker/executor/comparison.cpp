@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/statistics.hpp"
 #include "portune/workload.hpp"
@@ -28,13 +29,26 @@ double default_relative(ElementType type) {
 /// A total hides a lost term far better than an element hides an error, so it gets less room.
 constexpr double sum_tightening = 0.1;
 
-/// The median magnitude among a sample of the values that are finite and not zero.
-double typical_magnitude(const Elements& values) {
+std::size_t sampling_stride(std::size_t count) {
   constexpr std::size_t most_samples = 10'000;
   // An odd stride does not stay in one column of a matrix whose width is a power of two.
-  const std::size_t stride = (values.size() / most_samples) | 1U;
+  return (count / most_samples) | 1U;
+}
+
+double median_margin(std::span<const float> margins) {
+  std::vector<double> sample;
+  for (std::size_t i = 0; i < margins.size(); i += sampling_stride(margins.size())) {
+    sample.push_back(margins[i]);
+  }
+  const auto middle = sample.begin() + std::ssize(sample) / 2;
+  std::ranges::nth_element(sample, middle);
+  return *middle;
+}
+
+/// The median magnitude among a sample of the values that are finite and not zero.
+double typical_magnitude(const Elements& values) {
   std::vector<double> magnitudes;
-  for (std::size_t i = 0; i < values.size(); i += stride) {
+  for (std::size_t i = 0; i < values.size(); i += sampling_stride(values.size())) {
     if (const double magnitude = std::abs(values.as<double>(i)); std::isnormal(magnitude)) {
       magnitudes.push_back(magnitude);
     }
@@ -76,8 +90,8 @@ bool within(Real actual, Real expected, const Agreement::Slack& slack) {
   return std::abs(actual - expected) <= slack.absolute + slack.relative * std::abs(expected);
 }
 
-std::string allowance(double expected, const Agreement::Slack& slack) {
-  const double allowed = slack.absolute + slack.relative * std::abs(expected);
+std::string allowance(double expected, const Agreement::Slack& slack, double margin = 0) {
+  const double allowed = std::max(slack.absolute + slack.relative * std::abs(expected), margin);
   return allowed > 0 && std::isfinite(allowed) ? fmt::format(" within {:.3g}", allowed) : "";
 }
 
@@ -85,7 +99,7 @@ std::optional<std::string> compare_elements(const OutputUnderTest& output, bool 
   std::size_t wrong = 0;
   std::size_t first = 0;
   for (std::size_t i = 0; i < output.actual.size(); ++i) {
-    if (!agree_at(output.actual, output.expected, i, output.slack) && wrong++ == 0) {
+    if (!output.agrees_at(i) && wrong++ == 0) {
       first = i;
     }
   }
@@ -94,12 +108,13 @@ std::optional<std::string> compare_elements(const OutputUnderTest& output, bool 
   }
   const bool unwritten = in_place && output.buffer.access == Access::write_only &&
                          output.actual.bits(first) == output.initial.bits(first);
-  return fmt::format("{}{}[{}] {}, expected {}{} ({} of {} elements differ)",
-                     in_place ? "" : "sorted ", output.buffer.name, output.first + first,
-                     unwritten ? "was never written" : "is " + output.actual.text(first),
-                     output.expected.text(first),
-                     allowance(output.expected.as<double>(first), output.slack), wrong,
-                     output.actual.size());
+  return fmt::format(
+      "{}{}[{}] {}, expected {}{} ({} of {} elements differ)", in_place ? "" : "sorted ",
+      output.buffer.name, output.first + first,
+      unwritten ? "was never written" : "is " + output.actual.text(first),
+      output.expected.text(first),
+      allowance(output.expected.as<double>(first), output.slack, output.margin_at(first)), wrong,
+      output.actual.size());
 }
 
 Bytes sorted(const Elements& values) {
@@ -154,8 +169,12 @@ std::optional<std::string> compare_total_difference(const OutputUnderTest& outpu
 
 }  // namespace
 
-Agreement::Slack slack_for(const Check& check, const Elements& expected) {
+Agreement::Slack slack_for(const Check& check, const Elements& expected,
+                           std::span<const float> margins) {
   const ElementType type = expected.type();
+  if (!margins.empty()) {
+    return {type, std::min(median_margin(margins), slack_for({}, expected).absolute), 0};
+  }
   const auto [absolute, relative] = check.tolerance;
   if (absolute || relative) {
     return {type, absolute.value_or(0), relative.value_or(0)};
@@ -168,6 +187,13 @@ Agreement::Slack slack_for(const Check& check, const Elements& expected) {
   return {type, suitable * typical_magnitude(expected), suitable};
 }
 
+std::size_t count_barely_checked(const Elements& expected, std::span<const float> margins) {
+  const double typical = typical_magnitude(expected);
+  const double wide = typical > 0 ? typical / 10 : std::numeric_limits<float>::epsilon();
+  return static_cast<std::size_t>(
+      std::ranges::count_if(margins, [wide](float margin) { return margin > wide; }));
+}
+
 bool agree_at(const Elements& actual, const Elements& expected, std::size_t index,
               const Agreement::Slack& slack) {
   if (actual.bits(index) == expected.bits(index)) {
@@ -178,6 +204,17 @@ bool agree_at(const Elements& actual, const Elements& expected, std::size_t inde
   }
   return actual.bits(index) != poison_of(slack.type) &&
          within(actual.as<double>(index), expected.as<double>(index), slack);
+}
+
+bool OutputUnderTest::agrees_at(std::size_t index) const {
+  if (agree_at(actual, expected, index, slack)) {
+    return true;
+  }
+  const double margin = margin_at(index);
+  if (std::isinf(margin)) {
+    return is_integer(slack.type) || actual.bits(index) != poison_of(slack.type);
+  }
+  return margin > 0 && agree_at(actual, expected, index, {slack.type, margin});
 }
 
 std::optional<std::string> find_mismatch(const OutputUnderTest& output) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/device.hpp"
@@ -19,8 +20,14 @@ namespace portune::worker {
   return buffer.access == Access::write_only && buffer.check.comparison != Comparison::sum;
 }
 
-/// The tolerance that applies to an output: its own, or one that suits its type and values.
-[[nodiscard]] Agreement::Slack slack_for(const Check& check, const Elements& expected);
+/// The tolerance that applies to an output: its own, or one that suits its type and values. With
+/// margins it is their median at most, which lets the device pass a right output by itself.
+[[nodiscard]] Agreement::Slack slack_for(const Check& check, const Elements& expected,
+                                         std::span<const float> margins = {});
+
+/// How many elements have a margin so wide, beside the output's typical size, that it hides faults.
+[[nodiscard]] std::size_t count_barely_checked(const Elements& expected,
+                                               std::span<const float> margins);
 
 /// Whether two elements agree. A NaN agrees only with a NaN, and poison only with itself.
 [[nodiscard]] bool agree_at(const Elements& actual, const Elements& expected, std::size_t index,
@@ -36,6 +43,13 @@ struct OutputUnderTest {
   Agreement::Slack slack;
   /// Where that range begins.
   std::size_t first = 0;
+  /// Of the whole output, or empty. An element may be within either the slack or its margin.
+  std::span<const float> margins;
+
+  [[nodiscard]] double margin_at(std::size_t index) const {
+    return margins.empty() ? 0 : margins[first + index];
+  }
+  [[nodiscard]] bool agrees_at(std::size_t index) const;
 };
 
 /// Describes the first mismatch; nothing if the output is right.

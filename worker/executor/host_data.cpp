@@ -1,19 +1,22 @@
 #include "worker/executor/host_data.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 
 #include "core/error.hpp"
+#include "worker/executor/comparison.hpp"
 #include "worker/slices.hpp"
 
 namespace portune::worker {
 namespace {
 
-using Writing = void (Workload::*)(std::span<const HostBuffer>) const;
-
-void write_with(const Workload& workload, Writing write, std::span<const HostBuffer> buffers) {
+/// A workload refuses its input with std::invalid_argument.
+template <class Call>
+auto with_refusals(Call call) {
   try {
-    (workload.*write)(buffers);
+    return call();
   } catch (const std::invalid_argument& refusal) {
     throw InputError(refusal.what());
   }
@@ -33,13 +36,13 @@ std::vector<HostBuffer> views_of(HostData& data) { return {data.begin(), data.en
 
 HostData initial_data(const Workload& workload, const Declaration& declaration) {
   HostData data = zeroed_data(declaration);
-  write_with(workload, &Workload::fill, views_of(data));
+  with_refusals([&] { workload.fill(views_of(data)); });
   return data;
 }
 
 void fill_for_start(const Workload& workload, const Declaration& declaration,
                     std::span<const HostBuffer> buffers) {
-  write_with(workload, &Workload::fill, buffers);
+  with_refusals([&] { workload.fill(buffers); });
   for (BufferId id = 0; id < buffers.size(); ++id) {
     const Buffer& buffer = declaration.buffers[id];
     if (buffer.access == Access::write_only && buffer.check.comparison == Comparison::sum) {
@@ -55,8 +58,24 @@ HostData starting_data(const Workload& workload, const Declaration& declaration)
   return data;
 }
 
+Reference reference_of(const Workload& workload, const Declaration& declaration, HostData initial) {
+  std::vector<Margins> margins =
+      with_refusals([&] { return compute_reference(workload, views_of(initial)); });
+  margins.resize(initial.size());
+  for (BufferId id = 0; id < margins.size(); ++id) {
+    const Buffer& buffer = declaration.buffers[id];
+    if (!is_checked_output(buffer) || buffer.check.comparison != Comparison::element_wise) {
+      margins[id] = Margins();
+    } else if (!margins[id].empty() && margins[id].size() != buffer.length) {
+      throw InputError(fmt::format("the reference gives {} margins for the {} elements of {}",
+                                   margins[id].size(), buffer.length, buffer.name));
+    }
+  }
+  return {std::move(initial), std::move(margins)};
+}
+
 HostData reference_data(const Workload& workload, HostData initial) {
-  write_with(workload, &Workload::reference, views_of(initial));
+  with_refusals([&] { workload.reference(views_of(initial)); });
   return initial;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "portune/workload.hpp"
+#include "portune/margins.hpp"
 #include "worker/executor/elements.hpp"
 
 namespace portune::worker {
@@ -16,7 +16,17 @@ void fill_for_start(const Workload& workload, const Declaration& declaration,
                     std::span<const HostBuffer> buffers);
 /// New buffers, filled likewise.
 [[nodiscard]] HostData starting_data(const Workload& workload, const Declaration& declaration);
+
+struct Reference {
+  HostData data;
+  /// By BufferId. Empty for an output that has none.
+  std::vector<Margins> margins;
+};
+
 /// Applies Workload::reference.
+[[nodiscard]] Reference reference_of(const Workload& workload, const Declaration& declaration,
+                                     HostData initial);
+/// Likewise, for the contents alone.
 [[nodiscard]] HostData reference_data(const Workload& workload, HostData initial);
 
 }  // namespace portune::worker

@@ -91,13 +91,15 @@ Verifier::Verifier(const Site& site, DeviceBuffers& buffers) : m_site(site), m_b
     }
   }
 
-  if (!std::ranges::all_of(m_outputs, &Output::follows_baseline)) {
-    site.pulse(Activity::host);
-    data = reference_data(site.workload, std::move(data));
+  if (std::ranges::all_of(m_outputs, &Output::follows_baseline)) {
+    return;
   }
+  site.pulse(Activity::host);
+  Reference reference = reference_of(site.workload, site.declaration, std::move(data));
   for (Output& output : m_outputs) {
     if (!output.follows_baseline()) {
-      expect(output, std::move(data[output.id]), all_of(output.buffer));
+      output.margins = std::move(reference.margins[output.id]);
+      expect(output, std::move(reference.data[output.id]), all_of(output.buffer));
       poison(output);
     }
   }
@@ -160,12 +162,14 @@ bool Verifier::accepts_idle_kernel() const {
   return std::ranges::all_of(m_outputs, [this](const Output& output) {
     const Elements initial = m_buffers.initial(output.id).within(output.summed);
     const Elements expected = output.counted();
+    const OutputUnderTest idle{output.buffer, initial, initial,       expected,
+                               output.slack,  0,       output.margins};
     if (output.buffer.check.comparison != Comparison::element_wise) {
-      return !worker::find_mismatch({output.buffer, initial, initial, expected, output.slack});
+      return !worker::find_mismatch(idle);
     }
     // Unlike a report, this can stop at the first difference.
     std::size_t agreeing = 0;
-    while (agreeing < expected.size() && agree_at(initial, expected, agreeing, output.slack)) {
+    while (agreeing < expected.size() && idle.agrees_at(agreeing)) {
       ++agreeing;
     }
     return agreeing == expected.size();
@@ -198,6 +202,14 @@ std::vector<std::string> Verifier::notes() const {
           "inputs that vary",
           buffer.name, output.counted().text(0)));
     }
+    if (const std::size_t loose =
+            output.margins.empty() ? 0 : count_barely_checked(output.counted(), output.margins);
+        loose * 10 > buffer.length) {
+      notes.push_back(fmt::format(
+          "right kernels may differ widely in {} of the {} elements of {}, so a fault there could "
+          "pass; use fewer steps or other inputs",
+          loose, buffer.length, buffer.name));
+    }
     if (output.not_overwritten > 0) {
       notes.push_back(fmt::format(
           "{} is write-only, yet the default configuration does not overwrite {} of its {} "
@@ -213,7 +225,7 @@ std::vector<std::string> Verifier::notes() const {
 }
 
 std::optional<std::string> Verifier::find_mismatch(const Values& configuration) {
-  for (const Output& output : m_outputs) {
+  for (Output& output : m_outputs) {
     if (output.expected.empty()) {
       continue;
     }
@@ -228,7 +240,7 @@ void Verifier::expect(Output& output, Bytes expected, Range summed) {
   m_site.pulse(Activity::host);
   output.expected = std::move(expected);
   output.summed = summed;
-  output.slack = slack_for(output.buffer.check, output.counted());
+  output.slack = slack_for(output.buffer.check, output.counted(), output.margins);
   if (!output.on_device) {
     output.on_device =
         m_site.device->allocate(output.expected.size() + 2 * guard_bytes, guard_bytes);
@@ -259,14 +271,15 @@ void Verifier::poison(const Output& output, const std::vector<bool>& spared) {
   m_buffers.set_initial(output.id, start, std::ranges::count(spared, true) == 0);
 }
 
-std::optional<std::string> Verifier::mismatch_in(const Output& output, Range range) {
+std::optional<std::string> Verifier::mismatch_in(Output& output, Range range) {
   const Buffer& buffer = output.buffer;
   const std::size_t offset = static_cast<std::size_t>(range.begin) * size_of(buffer.type);
   const std::size_t bytes = static_cast<std::size_t>(range.size()) * size_of(buffer.type);
   const bool is_sum = buffer.check.comparison == Comparison::sum;
   if (!is_sum) {
     // Small differences in each element could still add up to too much.
-    const bool exact = buffer.check.comparison == Comparison::total_difference;
+    const bool exact =
+        buffer.check.comparison == Comparison::total_difference || output.holds_precedent;
     const Agreement agreement{m_buffers.live()[output.id], output.on_device.get(),
                               guard_bytes + offset, bytes,
                               exact ? std::nullopt : std::optional(output.slack)};
@@ -278,13 +291,20 @@ std::optional<std::string> Verifier::mismatch_in(const Output& output, Range ran
   Bytes actual(bytes);
   m_buffers.read(output.id, offset, actual);
   m_site.pulse(Activity::host);
-  return worker::find_mismatch(
+  std::optional<std::string> mismatch = worker::find_mismatch(
       {.buffer = buffer,
        .actual = {buffer.type, actual},
        .initial = m_buffers.initial(output.id).within(range),
        .expected = Elements(buffer.type, output.expected).within(is_sum ? output.summed : range),
        .slack = output.slack,
-       .first = static_cast<std::size_t>(range.begin)});
+       .first = static_cast<std::size_t>(range.begin),
+       .margins = output.margins});
+  if (!mismatch && !output.margins.empty()) {
+    // Other configurations mostly round alike, and are then spared the readback.
+    m_site.device->write(*output.on_device, guard_bytes + offset, actual);
+    output.holds_precedent = true;
+  }
+  return mismatch;
 }
 
 }  // namespace portune::worker

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "portune/margins.hpp"
 #include "worker/executor/device_buffers.hpp"
 #include "worker/executor/site.hpp"
 
@@ -46,7 +47,11 @@ class Verifier {
     /// The part of `expected` that a sum is taken over.
     Range summed;
     Agreement::Slack slack;
+    Margins margins;
     std::unique_ptr<Memory> on_device;
+    /// Whether `on_device` holds a run's output that only its margins let pass, and which must
+    /// therefore be matched exactly.
+    bool holds_precedent = false;
     /// How many elements the baseline leaves alone or builds on, though it should overwrite them.
     std::size_t not_overwritten = 0;
 
@@ -64,7 +69,7 @@ class Verifier {
   [[nodiscard]] bool accepts_idle_kernel() const;
   void expect(Output& output, Bytes expected, Range summed);
   void poison(const Output& output, const std::vector<bool>& spared = {});
-  [[nodiscard]] std::optional<std::string> mismatch_in(const Output& output, Range range);
+  [[nodiscard]] std::optional<std::string> mismatch_in(Output& output, Range range);
 
   const Site& m_site;
   DeviceBuffers& m_buffers;

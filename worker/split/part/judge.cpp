@@ -26,10 +26,12 @@ std::optional<std::string> Judge::find_mismatch(const PartBuffers& buffers) {
     if (!is_checked_output(buffer) || !(has_reference || m_baseline)) {
       continue;
     }
-    const Elements expected(buffer.type, has_reference ? reference()[id] : m_baseline->data[id]);
+    const Elements expected(buffer.type,
+                            has_reference ? reference().data[id] : m_baseline->data[id]);
     const Elements counted =
         has_reference ? expected
                       : expected.within(checked_range(m_site, m_baseline->configuration, id));
+    const auto margins = has_reference ? reference().margins[id] : std::span<const float>();
     const Range range = checked_range(m_site, m_actual.configuration, id);
     const bool is_sum = buffer.check.comparison == Comparison::sum;
     if (auto mismatch = worker::find_mismatch(
@@ -37,21 +39,22 @@ std::optional<std::string> Judge::find_mismatch(const PartBuffers& buffers) {
              .actual = Elements(buffer.type, m_actual.data.at(id)).within(range),
              .initial = Elements(buffer.type, buffers.initial_in(id, m_site.whole())).within(range),
              .expected = is_sum ? counted : expected.within(range),
-             .slack = slack_for(buffer.check, counted),
-             .first = static_cast<std::size_t>(range.begin)})) {
+             .slack = slack_for(buffer.check, counted, margins),
+             .first = static_cast<std::size_t>(range.begin),
+             .margins = margins})) {
       return mismatch;
     }
   }
   return std::nullopt;
 }
 
-const HostData& Judge::reference() {
+const Reference& Judge::reference() {
   if (!m_reference) {
-    m_reference =
-        reference_data(m_site.workload, starting_data(m_site.workload, m_site.declaration));
-    for (BufferId id = 0; id < m_reference->size(); ++id) {
+    m_reference = reference_of(m_site.workload, m_site.declaration,
+                               starting_data(m_site.workload, m_site.declaration));
+    for (BufferId id = 0; id < m_reference->data.size(); ++id) {
       if (!is_checked_output(m_site.declaration.buffers[id])) {
-        (*m_reference)[id] = Bytes();
+        m_reference->data[id] = Bytes();
       }
     }
   }

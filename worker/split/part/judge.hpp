@@ -29,12 +29,12 @@ class Judge {
   [[nodiscard]] std::optional<std::string> find_mismatch(const PartBuffers& buffers);
 
  private:
-  [[nodiscard]] const HostData& reference();
+  [[nodiscard]] const Reference& reference();
 
   const Site& m_site;
   Outputs m_actual;
   std::optional<Outputs> m_baseline;
-  std::optional<HostData> m_reference;
+  std::optional<Reference> m_reference;
 };
 
 }  // namespace portune::worker::splitting
