@@ -25,6 +25,7 @@ add_executable(portune
   predict.cpp
   predict_output.cpp
   predict_sizes.cpp
+  problem_arguments.cpp
   progress_display.cpp
   replay.cpp
   report.cpp

@@ -10,6 +10,7 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> balance_command();
 [[nodiscard]] std::unique_ptr<Command> bench_command();
 [[nodiscard]] std::unique_ptr<Command> best_command();
+[[nodiscard]] std::unique_ptr<Command> compile_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> explain_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
@@ -24,14 +25,10 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> tune_command();
 
 // Arguments that several commands have.
-inline constexpr const char* problem_help =
-    "A T1 .json file, a workload's .so file, or a name that `portune list` shows";
 inline constexpr const char* prior_help =
     "Results from other devices, sizes or sources for auto to learn from. Repeat the flag for each "
     "file";
 inline constexpr const char* size_help =
     "A preset, values such as 512x256, or assignments such as n=512";
-inline constexpr const char* input_help =
-    "A file for a workload to read in place of generated data";
 
 }  // namespace portune::cli

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/commands.hpp"
+#include "cli/problem_arguments.hpp"
 #include "core/error.hpp"
 #include "worker/survey.hpp"
 
@@ -20,14 +21,12 @@ class SpaceCommand final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("PROBLEM", m_problem, problem_help);
-    arguments.option("--size", "SIZE", m_size_requests, size_help);
-    arguments.option("--input", "NAME=PATH", m_input_requests, input_help);
+    declare_problem(arguments, m_problem);
     arguments.flag("--json", m_json, "Changes nothing: the counts are always JSON");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    print_counts(worker::read_space(m_problem, m_size_requests, m_input_requests));
+    print_counts(worker::read_space(m_problem));
     return Exit::done;
   }
 
@@ -37,13 +36,11 @@ class SpaceCommand final : public Command {
       const Space space(std::move(definition));
       fmt::print("{{\"cartesian\": {}, \"valid\": {}}}\n", space.cartesian_size(), space.size());
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", m_problem, error.what()));
+      throw InputError(fmt::format("{}: {}", m_problem.name, error.what()));
     }
   }
 
-  std::string m_problem;
-  std::vector<std::string> m_size_requests;
-  std::vector<std::string> m_input_requests;
+  worker::ProblemRequest m_problem;
   bool m_json = false;
 };
 

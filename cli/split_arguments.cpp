@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "cli/commands.hpp"
 #include "cli/option_checks.hpp"
+#include "cli/problem_arguments.hpp"
 #include "core/text.hpp"
 
 namespace portune::cli {
@@ -29,7 +29,7 @@ analysis::balance::Link link_in(const std::string& text) {
 void print_note(const std::string& text) { fmt::print(stderr, "note: {}\n", text); }
 
 void SplitArguments::declare(Arguments& arguments) {
-  arguments.positional("PROBLEM", m_options.problem, problem_help);
+  declare_problem(arguments, m_options.problem);
   arguments.option("--tuned", "RUN.h5", m_options.tuned,
                    "Results of tune or bench, at any size, for each device's configuration and "
                    "speed. Repeat the flag for each file");
@@ -37,8 +37,6 @@ void SplitArguments::declare(Arguments& arguments) {
                    "A model from train, for the speeds that --tuned does not give");
   arguments.flag("--pilot", m_options.pilot,
                  "Take the speeds from short runs on all devices, whatever the files say");
-  arguments.option("--size", "SIZE", m_options.sizes, size_help);
-  arguments.option("--input", "NAME=PATH", m_options.inputs, input_help);
   arguments.option("--set", "NAME=VALUE", m_options.pins,
                    "Fix a parameter, or narrow it as in size=8,16");
   arguments.flag("--resident", m_options.resident,

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/count_summary.hpp"
 #include "cli/option_checks.hpp"
+#include "cli/problem_arguments.hpp"
 #include "cli/progress_display.hpp"
 #include "cli/tune_summary.hpp"
 #include "core/padding.hpp"
@@ -26,7 +27,7 @@ class Tune final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("PROBLEM", m_options.problem, problem_help);
+    declare_problem(arguments, m_problem);
     arguments.option("-o,--output", "RUN.h5", m_output,
                      "The results file (default: the problem's name and .h5)");
     arguments.option("--strategy", "NAME", m_options.strategy,
@@ -40,8 +41,6 @@ class Tune final : public Command {
     arguments.option("--compile-timeout", "TIME", m_compile_timeout,
                      "The limit for one build (default 5m)");
     arguments.option("--seed", "N", m_seed, "For the strategy (default 0)");
-    arguments.option("--size", "SIZE", m_options.sizes, size_help);
-    arguments.option("--input", "NAME=PATH", m_inputs, input_help);
     arguments.option("--set", "NAME=VALUE", m_options.pins,
                      "Fix a parameter, or narrow it as in size=8,16. If one configuration is "
                      "left, it is run again, and its source and build log are kept");
@@ -72,7 +71,7 @@ class Tune final : public Command {
     const Stopwatch since_start;
     return m_cluster.run([&](orchestrator::Cluster& cluster) {
       complete_options(command_line);
-      ProblemBundle bundle = worker::gather_problem(m_options.problem, m_options.sizes, m_inputs);
+      ProblemBundle bundle = worker::gather_problem(m_problem);
       bundle.padded = m_options.limit_occupancy;
       const ProblemDescription description = worker::describe_problem(bundle);
       orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
@@ -106,6 +105,7 @@ class Tune final : public Command {
     m_options.limit_occupancy |= std::ranges::any_of(m_options.pins, [](const std::string& pin) {
       return pin.find(fmt::format("{}=", padding_parameter)) != std::string::npos;
     });
+    m_options.problem = m_problem.name;
     m_options.seed = m_seed.value_or(0);
     m_options.devices = m_cluster.device_choice();
     if (m_compilers) {
@@ -114,9 +114,9 @@ class Tune final : public Command {
     m_options.command_line.assign(command_line.begin(), command_line.end());
   }
 
+  worker::ProblemRequest m_problem;
   orchestrator::TuneOptions m_options;
   ClusterArguments m_cluster;
-  std::vector<std::string> m_inputs;
   std::optional<std::string> m_output;
   std::optional<std::string> m_time_limit;
   std::optional<std::string> m_timeout;

@@ -29,6 +29,7 @@ portune_library(worker
   lane.cpp
   node.cpp
   previewer.cpp
+  problem_request.cpp
   process.cpp
   sampling.cpp
   scratch.cpp

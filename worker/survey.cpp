@@ -1,7 +1,5 @@
 #include "worker/survey.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <functional>
@@ -15,71 +13,12 @@
 #include "devices/launcher.hpp"
 #include "devices/topology.hpp"
 #include "worker/child.hpp"
-#include "worker/installation.hpp"
 #include "worker/scratch.hpp"
 
 namespace portune::worker {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Library {
-  fs::path file;
-  /// For a generator: which of its workloads is meant.
-  std::optional<std::string> member;
-};
-
-/// The library that PROBLEM names; nothing if it is to be read as a T1 file.
-std::optional<Library> find_library(const std::string& name) {
-  fs::path path = name;
-  std::error_code unreachable;
-  if (path.extension() == ".so") {
-    if (!fs::is_regular_file(path, unreachable)) {
-      throw InputError(name + ": there is no such file");
-    }
-    return Library{path};
-  }
-  if (path.has_extension() || fs::is_regular_file(path, unreachable)) {
-    return std::nullopt;
-  }
-  for (const auto& [suite, generator] : built_in_generators()) {
-    if (name.starts_with(suite + '/')) {
-      return Library{generator, name.substr(suite.size() + 1)};
-    }
-  }
-  std::vector<std::string> known;
-  for (const auto& [workload, library] : built_in_workloads()) {
-    if (workload == name) {
-      return Library{library};
-    }
-    if (fs::path(workload).filename() == path) {
-      throw InputError(
-          fmt::format("{}: there is no such file; did you mean '{}'?", name, workload));
-    }
-    known.push_back(workload);
-  }
-  throw InputError(fmt::format("{}: neither a file nor a workload that `portune list` shows{}",
-                               name, suggestion(name, known)));
-}
-
-void add_input(const std::string& request, ProblemBundle& bundle) {
-  const std::size_t equals = request.find('=');
-  if (equals == std::string::npos) {
-    throw InputError(fmt::format("--input: '{}' is not of the form name=path", request));
-  }
-  const std::string path = request.substr(equals + 1);
-  if (std::error_code unreachable; fs::is_directory(path, unreachable)) {
-    throw InputError(fmt::format("--input: {} is a folder", path));
-  }
-  if (!bundle.inputs.emplace(request.substr(0, equals), path).second) {
-    throw InputError(fmt::format("--input: '{}' is given twice", request.substr(0, equals)));
-  }
-  try {
-    bundle.binary_files[path] = read_file(path);
-  } catch (const SystemError& error) {
-    throw InputError(fmt::format("--input: {}", error.what()));
-  }
-}
 
 /// A child that someone else kills has done nothing wrong, so another takes its place.
 Reply ask_once(
@@ -121,32 +60,6 @@ Inventory take_inventory() {
   return inventory;
 }
 
-ProblemBundle gather_problem(const std::string& name, const std::vector<std::string>& size_requests,
-                             const std::vector<std::string>& input_requests) {
-  const std::optional<Library> library = find_library(name);
-  if (!library) {
-    if (!input_requests.empty()) {
-      throw InputError(name + ": --input is for workloads; a T1 file names its own data");
-    }
-    return t1::gather(name, size_requests);
-  }
-  ProblemBundle bundle{.format = ProblemFormat::plugin,
-                       .path = name,
-                       .size_requests = size_requests,
-                       .binary_files = {{name, read_file(library->file)}}};
-  if (library->member) {
-    if (!input_requests.empty()) {
-      throw InputError(name + ": takes no --input");
-    }
-    bundle.inputs["name"] = *library->member;
-    bundle.binary_files[*library->member] = *library->member;
-  }
-  for (const std::string& request : input_requests) {
-    add_input(request, bundle);
-  }
-  return bundle;
-}
-
 ProblemDescription describe_problem(const ProblemBundle& bundle) {
   if (bundle.format == ProblemFormat::t1) {
     Problem problem = t1::load(bundle);
@@ -161,12 +74,9 @@ ProblemDescription describe_problem(const ProblemBundle& bundle) {
   return get<reply::Description>(ask_once(scratch, request::Describe{file})).description;
 }
 
-SpaceDefinition read_space(const std::string& name, const std::vector<std::string>& size_requests,
-                           const std::vector<std::string>& input_requests) {
-  if (!find_library(name) && input_requests.empty()) {
-    return t1::read_space(name, size_requests);
-  }
-  return describe_problem(gather_problem(name, size_requests, input_requests)).space;
+SpaceDefinition read_space(const ProblemRequest& request) {
+  return names_t1_file(request) ? t1::read_space(request.name, request.sizes)
+                                : describe_problem(gather_problem(request)).space;
 }
 
 }  // namespace portune::worker

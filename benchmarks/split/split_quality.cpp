@@ -312,8 +312,8 @@ void lead(const Settings& settings, Cluster& cluster) {
   for (const std::string& problem : settings.problems) {
     SplitOptions options = settings.options;
     const std::vector<std::string_view> pieces = split(problem, '@');
-    options.problem = pieces.front();
-    options.sizes.assign(pieces.begin() + 1, pieces.end());
+    options.problem.name = pieces.front();
+    options.problem.sizes.assign(pieces.begin() + 1, pieces.end());
     Stopwatch stopwatch;
     try {
       Case one(settings, options, cluster, inventories);

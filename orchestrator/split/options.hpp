@@ -8,6 +8,7 @@
 
 #include "analysis/balance/link.hpp"
 #include "orchestrator/cluster/device_plan.hpp"
+#include "worker/problem_request.hpp"
 #include "worker/settings.hpp"
 
 namespace portune::orchestrator {
@@ -26,9 +27,7 @@ enum class Venue : std::uint8_t {
 
 /// What the user asked of `balance` or `run`.
 struct SplitOptions {
-  std::string problem;
-  std::vector<std::string> sizes;
-  std::vector<std::string> inputs;
+  worker::ProblemRequest problem;
   /// The `--set` arguments.
   std::vector<std::string> pins;
   std::vector<std::string> tuned;

@@ -47,7 +47,7 @@ bool was_tuned_padded(const Run& run, const std::string& source,
 }  // namespace
 
 SplitSources read_sources(const SplitOptions& options, const Notify& note) {
-  ProblemBundle bundle = worker::gather_problem(options.problem, options.sizes, options.inputs);
+  ProblemBundle bundle = worker::gather_problem(options.problem);
   ProblemDescription description = worker::describe_problem(bundle);
   const std::string source = fmt::format("{}", fmt::join(options.tuned, ", "));
   std::optional<Run> run;
@@ -59,7 +59,7 @@ SplitSources read_sources(const SplitOptions& options, const Notify& note) {
     }
   }
   const TuneOptions tuning{
-      .problem = options.problem, .pins = options.pins, .measuring = options.measuring};
+      .problem = options.problem.name, .pins = options.pins, .measuring = options.measuring};
   SplitSources sources{plan_tuning(tuning, std::move(bundle), description)};
   std::ranges::for_each(sources.problem.notes, note);
   if (run) {

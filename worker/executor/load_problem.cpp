@@ -133,7 +133,11 @@ Problem load_as_written(const ProblemBundle& bundle, std::optional<Language> lan
   } catch (const SystemError&) {
     throw;
   } catch (const std::exception& error) {
-    throw InputError(fmt::format("{}: {}", bundle.path, error.what()));
+    // A compiler's message names the file already, with the line.
+    const std::string_view message = error.what();
+    throw InputError(message.starts_with(bundle.path + ':')
+                         ? std::string(message)
+                         : fmt::format("{}: {}", bundle.path, message));
   }
 }
 

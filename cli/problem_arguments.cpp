@@ -1,0 +1,18 @@
+#include "cli/problem_arguments.hpp"
+
+#include "cli/commands.hpp"
+
+namespace portune::cli {
+
+void declare_problem(Arguments& arguments, worker::ProblemRequest& request) {
+  arguments.positional("PROBLEM", request.name,
+                       "A T1 .json file, a stencil's .imcl file, a workload's .so file, or a name "
+                       "that `portune list` shows");
+  arguments.option("--size", "SIZE", request.sizes, size_help);
+  arguments.option("--input", "NAME=PATH", request.inputs,
+                   "A file for a workload or stencil to read in place of generated data");
+  arguments.option("--arg", "NAME=VALUE", request.arguments,
+                   "The value of a workload's or stencil's argument, such as gain=0.2 or w=1,2,1");
+}
+
+}  // namespace portune::cli

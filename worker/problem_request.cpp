@@ -1,0 +1,144 @@
+#include "worker/problem_request.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+#include "core/error.hpp"
+#include "core/file_io.hpp"
+#include "core/t1/t1.hpp"
+#include "worker/installation.hpp"
+
+namespace portune::worker {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Library {
+  fs::path file;
+  /// For a generator: which of its workloads is meant.
+  std::optional<std::string> member;
+  /// For the stencil compiler: the file to compile.
+  std::optional<fs::path> source;
+};
+
+Library library_in(const fs::path& file) {
+  if (std::error_code unreachable; !fs::exists(file, unreachable) || fs::is_directory(file)) {
+    throw InputError(file.string() + ": there is no such file");
+  }
+  return file.extension() == stencil_extension ? Library{stencil_compiler(), {}, file}
+                                               : Library{file};
+}
+
+Library built_in_library(const std::string& name) {
+  for (const auto& [suite, generator] : built_in_generators()) {
+    if (name.starts_with(suite + '/')) {
+      return {generator, name.substr(suite.size() + 1)};
+    }
+  }
+  std::vector<std::string> known;
+  for (const auto& [workload, file] : built_in_workloads()) {
+    if (workload == name) {
+      return library_in(file);
+    }
+    if (fs::path(workload).filename() == name) {
+      throw InputError(
+          fmt::format("{}: there is no such file; did you mean '{}'?", name, workload));
+    }
+    known.push_back(workload);
+  }
+  throw InputError(fmt::format("{}: neither a file nor a workload that `portune list` shows{}",
+                               name, suggestion(name, known)));
+}
+
+/// Nothing if the request is to be read as a T1 file.
+std::optional<Library> find_library(const ProblemRequest& request) {
+  const fs::path path = request.name;
+  if (path.extension() == ".so" || path.extension() == stencil_extension) {
+    return library_in(path);
+  }
+  if (std::error_code unreachable;
+      !path.has_extension() && !fs::is_regular_file(path, unreachable)) {
+    return built_in_library(request.name);
+  }
+  if (!request.inputs.empty() || !request.arguments.empty()) {
+    throw InputError(fmt::format("{}: {} is for workloads; a T1 file names its own data",
+                                 request.name, request.inputs.empty() ? "--arg" : "--input"));
+  }
+  return std::nullopt;
+}
+
+/// `noun` is what stands after the equals sign.
+std::map<std::string, std::string> assignments_in(const std::vector<std::string>& requests,
+                                                  std::string_view flag, std::string_view noun) {
+  std::map<std::string, std::string> assignments;
+  for (const std::string& request : requests) {
+    const std::size_t equals = request.find('=');
+    if (equals == std::string::npos) {
+      throw InputError(fmt::format("{}: '{}' is not of the form name={}", flag, request, noun));
+    }
+    if (!assignments.emplace(request.substr(0, equals), request.substr(equals + 1)).second) {
+      throw InputError(fmt::format("{}: '{}' is given twice", flag, request.substr(0, equals)));
+    }
+  }
+  return assignments;
+}
+
+std::string read_input(const std::string& path) {
+  if (std::error_code unreachable; fs::is_directory(path, unreachable)) {
+    throw InputError(fmt::format("--input: {} is a folder", path));
+  }
+  try {
+    return read_file(path);
+  } catch (const SystemError& error) {
+    throw InputError(fmt::format("--input: {}", error.what()));
+  }
+}
+
+std::string read_source(const fs::path& file) {
+  try {
+    return read_file(file);
+  } catch (const SystemError& error) {
+    throw InputError(error.what());
+  }
+}
+
+}  // namespace
+
+ProblemBundle gather_problem(const ProblemRequest& request) {
+  const std::optional<Library> library = find_library(request);
+  if (!library) {
+    return t1::gather(request.name, request.sizes);
+  }
+  ProblemBundle bundle{.format = ProblemFormat::plugin,
+                       .path = request.name,
+                       .size_requests = request.sizes,
+                       .binary_files = {{request.name, read_file(library->file)}},
+                       .inputs = assignments_in(request.inputs, "--input", "path"),
+                       .arguments = assignments_in(request.arguments, "--arg", "value")};
+  for (const auto& [name, path] : bundle.inputs) {
+    if (path == request.name) {
+      throw InputError(fmt::format("--input: {} is the problem itself", path));
+    }
+    bundle.binary_files[path] = read_input(path);
+  }
+  if (library->source) {
+    bundle.source = read_source(*library->source);
+    // A run keeps the text files, so that it can be repeated.
+    bundle.files[request.name] = bundle.source;
+  }
+  if (library->member) {
+    if (!request.inputs.empty()) {
+      throw InputError(request.name + ": takes no --input");
+    }
+    bundle.inputs["name"] = *library->member;
+    bundle.binary_files[*library->member] = *library->member;
+  }
+  return bundle;
+}
+
+bool names_t1_file(const ProblemRequest& request) { return !find_library(request); }
+
+}  // namespace portune::worker

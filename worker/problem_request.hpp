@@ -1,0 +1,31 @@
+// From what the user says of a problem to a bundle that any node can load.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/problem.hpp"
+
+namespace portune::worker {
+
+struct ProblemRequest {
+  /// PROBLEM: a T1 file, a stencil, a workload's library, or the name of a built-in workload.
+  std::string name;
+  /// The `--size`, `--input` and `--arg` arguments.
+  std::vector<std::string> sizes;
+  std::vector<std::string> inputs;
+  std::vector<std::string> arguments;
+};
+
+/// Reads all the files that the request names. Runs none of their code.
+[[nodiscard]] ProblemBundle gather_problem(const ProblemRequest& request);
+[[nodiscard]] inline ProblemBundle gather_problem(const std::string& name,
+                                                  const std::vector<std::string>& sizes,
+                                                  const std::vector<std::string>& inputs = {}) {
+  return gather_problem({name, sizes, inputs});
+}
+
+/// Throws InputError if the request names nothing, or gives a T1 file what it cannot take.
+[[nodiscard]] bool names_t1_file(const ProblemRequest& request);
+
+}  // namespace portune::worker
