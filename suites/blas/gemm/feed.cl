@@ -1,5 +1,11 @@
 // The feed in OpenCL: two stages take turns, and the next step waits in registers meanwhile.
 
+// Items move tiles four elements of a row at a time: so many side by side, so many rows at once,
+// and in so many passes.
+#define ACROSS(columns) ((columns) / 4)
+#define DOWN(columns) (ITEMS / ACROSS(columns))
+#define PASSES(rows, columns) (((rows) + DOWN(columns) - 1) / DOWN(columns))
+
 typedef struct {
   // From this item's first vector.
   Window a;
@@ -9,8 +15,8 @@ typedef struct {
   float4 next_b[PASSES(tile_k, tile_n)];
 } Feed;
 
-INLINE int first_row_of_item(int columns) { return (uint)get_local_id(0) / ACROSS(columns); }
-INLINE int column_of_item(int columns) { return (uint)get_local_id(0) % ACROSS(columns) * 4; }
+INLINE int first_row_of_item(int columns) { return (unsigned)get_local_id(0) / ACROSS(columns); }
+INLINE int column_of_item(int columns) { return (unsigned)get_local_id(0) % ACROSS(columns) * 4; }
 
 INLINE bool is_idle(int rows, int columns) {
   return DOWN(columns) > rows && first_row_of_item(columns) >= rows;
@@ -24,7 +30,7 @@ INLINE void fetch(float4* vectors, Window window, bool aligned, int rows, int co
     if (aligned) {
       vectors[pass] = lanes > 0 ? *(const __global float4*)from : ZERO4;
     } else {
-      vectors[pass] = (float4)(lanes > 0 ? from[0] : 0, lanes > 1 ? from[1] : 0,
+      vectors[pass] = make_float4(lanes > 0 ? from[0] : 0, lanes > 1 ? from[1] : 0,
                                lanes > 2 ? from[2] : 0, lanes > 3 ? from[3] : 0);
     }
   }

@@ -18,6 +18,15 @@ INLINE void start_copy(unsigned to, const float* from, bool inside) {
 #endif
 }
 
+// Left to itself the compiler keeps a pointer for every row, and runs out of registers.
+INLINE const float* rows_below(Window window, int rows) {
+  const float* start = window.corner;
+  if (rows > 0) {
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(start) : "r"(window.stride), "r"(4 * rows));
+  }
+  return start;
+}
+
 INLINE void end_copies_of_step() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.commit_group;" ::: "memory");
@@ -31,35 +40,37 @@ INLINE void await_next_step() {
   __syncthreads();
 }
 
-// A thread's share of copying one matrix. It takes four elements of a row as one vector if it can,
-// or else one from each quarter of the row, so that neighbouring threads read neighbouring
-// elements.
+// A thread's share of copying one matrix, in vectors if it can. Otherwise it takes every so many
+// elements of a row, so that neighbouring threads still read neighbouring elements.
 template <int rows, int columns, int row_step, int column_step>
 struct Copier {
-  static constexpr int passes = PASSES(rows, columns);
+  static constexpr bool transposes = column_step != 1;
+  // A transposing warp reads four sectors of 32 bytes, and writes to every bank once.
+  static constexpr int across = transposes ? 8 : columns / 4;
+  static constexpr int down = ITEMS / across;
+  static constexpr int passes = (rows + down - 1) / down;
 
-  INLINE static bool takes_vectors(bool aligned) { return aligned && column_step == 1; }
-
-  INLINE Copier(Window whole, const float* tile, bool aligned) {
-    const int row = threadIdx.x / ACROSS(columns);
-    const int column = threadIdx.x % ACROSS(columns) * (takes_vectors(aligned) ? 4 : 1);
+  INLINE Copier(Window whole, const float* tile, bool aligned)
+      : takes_vectors(aligned && !transposes) {
+    const int row = threadIdx.x / across;
+    const int column = threadIdx.x % across * (takes_vectors ? 4 : 1);
     window = moved(whole, row, column);
     to = __cvta_generic_to_shared(tile + row * row_step + column * column_step);
-    is_idle = DOWN(columns) > rows && row >= rows;
+    is_idle = down > rows && row >= rows;
   }
 
-  INLINE void copy(int pass, int stage, bool aligned) const {
+  INLINE void copy(int pass, int stage) const {
     if (is_idle) {
       return;
     }
-    const int row = pass * DOWN(columns);
-    const float* from = window.corner + (long long)row * window.stride;
+    const int row = pass * down;
+    const float* from = rows_below(window, row);
     const unsigned line = to + (stage + row * row_step) * sizeof(float);
-    if (takes_vectors(aligned)) {
+    if (takes_vectors) {
       start_copy<float4>(line, from, row < window.rows && 0 < window.columns);
       return;
     }
-    UNROLL for (int column = 0; column < columns; column += ACROSS(columns)) {
+    UNROLL for (int column = 0; column < columns; column += across) {
       start_copy<float>(line + column * column_step * sizeof(float), from + column,
                         row < window.rows && column < window.columns);
     }
@@ -67,6 +78,7 @@ struct Copier {
 
   Window window;
   unsigned to;
+  bool takes_vectors;
   bool is_idle;
 };
 
@@ -92,9 +104,9 @@ INLINE void tend_feed(Feed* feed, int k) {
       continue;
     }
     if (pass < passes_a) {
-      feed->a.copy(pass, feed->vacant, feed->aligned);
+      feed->a.copy(pass, feed->vacant);
     } else {
-      feed->b.copy(pass - passes_a, feed->vacant, feed->aligned);
+      feed->b.copy(pass - passes_a, feed->vacant);
     }
   }
   if (k == bursts - 1) {

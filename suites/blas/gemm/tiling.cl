@@ -15,12 +15,6 @@
 #define A_ROW_STEP (transpose_a ? 1 : A_STRIDE)
 #define A_COLUMN_STEP (transpose_a ? A_STRIDE : 1)
 
-// Items move tiles four elements of a row at a time: so many side by side, so many rows at once,
-// and in so many passes.
-#define ACROSS(columns) ((columns) / 4)
-#define DOWN(columns) (ITEMS / ACROSS(columns))
-#define PASSES(rows, columns) (((rows) + DOWN(columns) - 1) / DOWN(columns))
-
 // The part of a matrix that has yet to be read.
 typedef struct {
   const __global float* corner;

@@ -19,9 +19,7 @@ constexpr std::int64_t banks = 32;
 /// The tiled kernel's local memory, in floats. Each padding keeps a warp off its own banks.
 struct Layout {
   explicit Layout(const Tiling& tiling)
-      : a_stride(tiling.transpose_a
-                     ? tiling.tile_m + std::max<std::int64_t>(4, 4 * banks / tiling.tile_k)
-                     : tiling.tile_k + 4),
+      : a_stride((tiling.transpose_a ? tiling.tile_m : tiling.tile_k) + 4),
         stage(a_stride * (tiling.transpose_a ? tiling.tile_k : tiling.tile_m) +
               tiling.tile_k * tiling.tile_n),
         round_rows(std::min(tiling.item_m, 32 / tiling.item_n)),
