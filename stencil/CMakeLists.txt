@@ -1,7 +1,39 @@
 portune_library(stencil
+  analysis/analysis.cpp
+  analysis/forms.cpp
+  analysis/interpret_accesses.cpp
+  analysis/interpret_conditions.cpp
+  analysis/interpret_expressions.cpp
+  analysis/interpret_loops.cpp
+  analysis/interpreter.cpp
+  analysis/operation_count.cpp
+  analysis/state.cpp
+  analysis/transfer.cpp
+  analysis/value.cpp
+  language/arithmetic.cpp
+  language/builder.cpp
   language/builtins.cpp
+  language/check_accesses.cpp
+  language/check_declarations.cpp
+  language/check_expressions.cpp
+  language/check_functions.cpp
+  language/check_statements.cpp
+  language/checker.cpp
+  language/directives.cpp
+  language/finish.cpp
+  language/lexer.cpp
+  language/library.cpp
+  language/literals.cpp
+  language/macros.cpp
+  language/parse_declarations.cpp
+  language/parse_expressions.cpp
+  language/parse_statements.cpp
+  language/parser.cpp
+  language/preprocessor.cpp
   language/source.cpp
+  language/stencil.cpp
   language/tree.cpp
+  language/uses.cpp
 )
 target_link_libraries(portune_stencil PUBLIC portune_core)
 set_target_properties(portune_stencil PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -18,7 +18,7 @@ struct Givens {
   std::map<VariableId, Number> values;
   /// Of argument arrays that declare none.
   std::map<VariableId, std::int64_t> lengths;
-  /// The whole grid; z is 1 in two dimensions.
+  /// The whole grid, at most 2^30 along an axis; z is 1 in two dimensions.
   std::optional<std::array<std::int64_t, axis_count>> extent;
 };
 
@@ -53,6 +53,8 @@ struct CountedLoop {
   std::int64_t trips = 0;
   /// Whether the body holds a Break, Continue or Return.
   bool jumps = false;
+
+  bool operator==(const CountedLoop&) const = default;
 };
 
 struct ExpressionFacts {
@@ -94,8 +96,8 @@ struct Analysis {
   }
 };
 
-/// Throws an InputError that shows the place and the cause if pixels would race, or if a result
-/// would rest on an unassigned variable or on an index that is surely outside its array.
+/// Throws an InputError that shows the place and the cause if pixels would race, or surely index
+/// outside an array, divide an integer by zero or loop for ever.
 [[nodiscard]] Analysis analyse(const Stencil& stencil, const Givens& givens = {});
 
 }  // namespace portune::stencil
