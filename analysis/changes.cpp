@@ -3,12 +3,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <set>
 #include <string_view>
 
+#include "core/padding.hpp"
+
 namespace portune::analysis {
 namespace {
+
+/// Whether no size bears on that part of an identity. A second language's have its name in front.
+bool is_part_of_code(std::string_view name) {
+  constexpr std::array endings = {"kernel source", "kernel name", "compiler options"};
+  return name == "workload library" || name == "source" || name == "list of parameters" ||
+         name.starts_with("argument ") ||
+         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+/// The occupancy limiter's parameter is no part of a problem's own code.
+ProblemRecord before_padding(ProblemRecord problem) {
+  std::erase(problem.parameters, padding_parameter);
+  return problem;
+}
 
 bool is_same_place(const DeviceRecord& before, const DeviceRecord& now) {
   return !now.address.empty() && before.address == now.address && before.host == now.host;
@@ -37,6 +54,16 @@ std::vector<std::string> differences(const ProblemRecord& before, const ProblemR
     names.insert("list of parameters");
   }
   return {names.begin(), names.end()};
+}
+
+std::vector<std::string> changes_besides_size(const ProblemRecord& before,
+                                              const ProblemRecord& now) {
+  std::vector<std::string> changes = differences(before_padding(before), before_padding(now));
+  std::erase_if(changes, [&](const std::string& name) {
+    return name == "measuring method" || name == "default configuration" ||
+           (before.sizes != now.sizes && !is_part_of_code(name));
+  });
+  return changes;
 }
 
 std::vector<std::string> differences(const DeviceClass& before, const DeviceClass& now) {

@@ -1,4 +1,4 @@
-// What differs between two nights, and which of their classes are the same hardware.
+// What differs between two versions or nights, and which of their classes are the same hardware.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,12 @@ namespace portune::analysis {
 /// The names of what differs, in order: "kernel source".
 [[nodiscard]] std::vector<std::string> differences(const ProblemRecord& before,
                                                    const ProblemRecord& now);
+
+/// Those of the `differences` that neither another size nor another way of measuring explains. With
+/// its sizes, a problem's data, geometry and reference may change too, but not its code. So where
+/// this is empty, results for `before` say something of `now`.
+[[nodiscard]] std::vector<std::string> changes_besides_size(const ProblemRecord& before,
+                                                            const ProblemRecord& now);
 
 /// A phrase for each difference: "driver 550.54, now 560.28".
 [[nodiscard]] std::vector<std::string> differences(const DeviceClass& before,

@@ -1,30 +1,12 @@
 #include "analysis/balance/versions.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
 #include "analysis/changes.hpp"
 
 namespace portune::analysis::balance {
-namespace {
-
-/// With the sizes, a T1 file's data, geometry and reference change too, but not its code.
-std::vector<std::string> changes_besides_size(const ProblemRecord& tuned,
-                                              const ProblemRecord& now) {
-  std::vector<std::string> changes = differences(tuned, now);
-  std::erase_if(changes, [&](const std::string& name) {
-    const bool is_code = std::ranges::any_of(
-        std::array{"kernel source", "kernel name", "compiler options", "library", "parameters"},
-        [&](const char* part) { return name.ends_with(part); });
-    return name == "measuring method" || name == "default configuration" ||
-           (tuned.sizes != now.sizes && !is_code);
-  });
-  return changes;
-}
-
-}  // namespace
 
 double size_distance(const Sizes& tuned, const Sizes& now) {
   const auto magnitude = [](std::int64_t size) {

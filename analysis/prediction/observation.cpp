@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
 #include "core/class_labels.hpp"
@@ -22,8 +23,6 @@ namespace {
 /// Their names hold applications, where the first part of another name is one.
 constexpr std::array<std::string_view, 2> suite_prefixes = {"rodinia/", "synthetic/"};
 constexpr const char* size_column = "size";
-/// The parts of an identity that no size changes.
-constexpr std::array<const char*, 2> code_identity = {"kernel source", "workload library"};
 
 const std::string& workload_name(const ProblemRecord& problem) {
   return is_imported(problem) ? problem.identity.at(imported) : problem.name;
@@ -177,20 +176,14 @@ std::vector<Observation> foreign_winners(const Run& run, ProblemId problem,
   });
 }
 
-bool has_same_code(const ProblemRecord& left, const ProblemRecord& right) {
-  return std::ranges::all_of(code_identity, [&](const char* part) {
-    return !left.identity.contains(part) ||
-           (right.identity.contains(part) && left.identity.at(part) == right.identity.at(part));
-  });
-}
-
 /// Other sizes are other versions of a problem. Those of its present code still hold.
 std::vector<Observation> own_winners(const Run& run, ProblemId current) {
   const ProblemRecord& latest = run.problems()[current];
   std::vector<ProblemId> versions;
   for (const SessionRecord& session : run.sessions()) {
     const ProblemRecord& version = run.problems()[session.problem];
-    if (version.name == latest.name && !is_imported(version) && has_same_code(version, latest)) {
+    if (version.name == latest.name && !is_imported(version) &&
+        changes_besides_size(version, latest).empty()) {
       std::erase(versions, session.problem);
       versions.push_back(session.problem);
     }

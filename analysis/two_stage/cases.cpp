@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/two_stage/vocabulary.hpp"
 #include "core/class_labels.hpp"
@@ -20,18 +21,6 @@
 namespace portune::analysis::two_stage {
 namespace {
 
-/// Whether two versions of a problem differ in no more than comes with another size.
-bool have_same_code(const ProblemRecord& one, const ProblemRecord& other) {
-  const auto code = [](Identity identity) {
-    std::erase_if(identity, [](const auto& part) {
-      return !part.first.ends_with("kernel source") && !part.first.ends_with("kernel name") &&
-             part.first != "workload library";
-    });
-    return identity;
-  };
-  return code(one.identity) == code(other.identity);
-}
-
 /// For each name and size, the version tuned last.
 std::set<ProblemId> usable_versions(const Run& run, std::vector<std::string>& notes) {
   std::map<std::pair<std::string, std::map<std::string, std::int64_t>>, ProblemId> latest;
@@ -42,7 +31,8 @@ std::set<ProblemId> usable_versions(const Run& run, std::vector<std::string>& no
   std::set<ProblemId> versions;
   for (const auto& [subject, version] : latest) {
     const auto& [name, sizes] = subject;
-    if (have_same_code(run.problems()[version], run.problems()[*current_version(run, name)])) {
+    const ProblemRecord& current = run.problems()[*current_version(run, name)];
+    if (changes_besides_size(run.problems()[version], current).empty()) {
       versions.insert(version);
     } else {
       notes.push_back(

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/changes.hpp"
 #include "tests/analysis/nights.hpp"
 
 namespace portune::analysis {
@@ -166,6 +167,24 @@ TEST(Regression, AClassIsMatchedAcrossANewDriverThatRenamesItAndChangesAreNamed)
   EXPECT_EQ(comparison.verdict, Verdict::steady);
   EXPECT_THAT(comparison.changes,
               ElementsAre("kernel source", "model Model A, now Model A+", "driver 3.1, now 4.0"));
+}
+
+TEST(Changes, AnotherSizeExplainsOtherDataButNoOtherCode) {
+  const ProblemRecord small{.sizes = {{"n", 1}}};
+  const auto changes_with = [&](const std::string& part, std::int64_t size) {
+    return changes_besides_size(small, {.identity = {{part, "new"}}, .sizes = {{"n", size}}});
+  };
+  for (const char* code : {"kernel source", "kernel name", "CUDA compiler options", "source",
+                           "workload library", "argument gain"}) {
+    EXPECT_THAT(changes_with(code, 2), ElementsAre(code));
+  }
+  for (const char* data : {"input data", "input library", "arguments", "launch geometry"}) {
+    EXPECT_THAT(changes_with(data, 2), IsEmpty());
+    EXPECT_THAT(changes_with(data, 1), ElementsAre(data));
+  }
+  EXPECT_THAT(changes_with("measuring method", 1), IsEmpty());
+  EXPECT_THAT(changes_besides_size({}, {.parameters = {"local_padding_bytes"}}), IsEmpty());
+  EXPECT_THAT(changes_besides_size({}, {.parameters = {"x"}}), ElementsAre("list of parameters"));
 }
 
 TEST(Regression, OtherSizesAreNotCompared) {
