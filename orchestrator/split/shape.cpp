@@ -14,9 +14,13 @@ double slice_bytes(const Buffer& buffer, std::int64_t extent) {
   return static_cast<double>(worker::bytes_of(buffer, extent, 1));
 }
 
-void add_buffer(balance::Volume& volume, const Buffer& buffer, std::int64_t extent) {
+/// What it holds beyond `common_halo` does not shrink with a part.
+void add_buffer(balance::Volume& volume, const Buffer& buffer, std::int64_t extent,
+                std::int64_t common_halo) {
   if (buffer.distribution == Distribution::partitioned) {
+    const auto beyond = std::clamp<std::int64_t>(2 * (buffer.halo - common_halo), 0, extent - 1);
     volume.per_slice += slice_bytes(buffer, extent);
+    volume.whole += slice_bytes(buffer, extent) * static_cast<double>(beyond);
   } else {
     volume.whole += static_cast<double>(worker::bytes_of(buffer));
   }
@@ -43,17 +47,20 @@ balance::Exchange exchange_after(const Phase& phase, const worker::Outline& outl
 
 balance::Job job_of(const worker::Outline& outline, bool resident) {
   balance::Job job{.extent = outline.extent, .steps = outline.plan.steps};
-  for (BufferId id = 0; id < outline.buffers.size(); ++id) {
-    const Buffer& buffer = outline.buffers[id];
-    add_buffer(job.held, buffer, job.extent);
-    if (buffer.distribution == Distribution::partitioned) {
+  // No neighbour sends an input's halo, so that may be wider than a part.
+  for (const Buffer& buffer : outline.buffers) {
+    if (buffer.distribution == Distribution::partitioned && buffer.access != Access::read_only) {
       job.halo = std::max(job.halo, buffer.halo);
     }
+  }
+  for (BufferId id = 0; id < outline.buffers.size(); ++id) {
+    const Buffer& buffer = outline.buffers[id];
+    add_buffer(job.held, buffer, job.extent, job.halo);
     if (!resident && buffer.access != Access::write_only) {
-      add_buffer(job.uploaded, buffer, job.extent);
+      add_buffer(job.uploaded, buffer, job.extent, job.halo);
     }
     if (!resident && std::ranges::count(outline.outputs, id) > 0) {
-      add_buffer(job.downloaded, buffer, job.extent);
+      add_buffer(job.downloaded, buffer, job.extent, buffer.halo);
     }
   }
   for (const Phase& phase : outline.plan.phases) {

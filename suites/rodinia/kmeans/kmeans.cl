@@ -1,13 +1,16 @@
 // Every configuration on every device finds the same bits, so none can break a near tie another
 // way: a distance is one chain of fma in the order of the features, and sums are integers.
 //
-// `rows` has a row for each point that this device holds, and its own start at `first_row`.
-// `columns` has a column for each point of the whole problem, and they start at `first_column`.
+// `rows` has a row for each point from `first_held_row` on. `columns` has the same values in blocks
+// of BLOCK points, each transposed, and starts where the row of `first_held_column` would.
 // A cluster's sums are one for each feature, in units of 1 / scale, and then its number of points.
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
 #define TILE (group_size * vector_width)
+// No tile spans two blocks. Rows need none, so their tiles just follow each other.
+#define TILED_BLOCK (transposed ? BLOCK : TILE)
+#define TILES_IN_BLOCK ((TILED_BLOCK + TILE - 1) / TILE)
 
 #define FOR_EACH_IN_BATCH _Pragma("unroll") for (int i = 0; i < centres_at_once; ++i)
 
@@ -72,10 +75,9 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
     __global const float* restrict scales, __global const float* restrict centres,
     __global int* restrict membership, __global long* sums, __local float* staged_rows,
     __local float* staged_centres, __local int* group_sums, int points, int features, int clusters,
-    int tiles, int teams, int first_row, int first_column, int all_points) {
+    int tiles, int teams, int first_tile, int begin, int end, int first_held_row,
+    int first_held_column) {
   __local int tile_membership[TILE];
-  rows += first_row * features;
-  membership += first_row;
   const int item = get_local_id(0);
   // A team adds up one point at a time. Without atomics, each team has sums of its own.
   const int team_size = clamp(features, 1, group_size);
@@ -84,7 +86,6 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
   const int team = transposed ? item % teams : item / team_size;
   const int member = transposed ? item / teams : item % team_size;
   const int point_stride = transposed ? 1 : features;
-  const int feature_stride = transposed ? all_points : 1;
   const int entries = clusters * (features + 1);
   const int copies = atomic_sums ? 1 : teams;
 
@@ -101,20 +102,26 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
 #endif
 
   for (int tile = 0; tile < tiles; ++tile) {
-    const int first = min((int)(get_group_id(0) * tiles + tile) * TILE, points);
-    const int count = min(points - first, TILE);
+    const int number = first_tile + (int)get_group_id(0) * tiles + tile;
+    const int block = number / TILES_IN_BLOCK * TILED_BLOCK;
+    const int start = block + number % TILES_IN_BLOCK * TILE;
+    const int first = clamp(start, begin, end);
+    const int count = max(min(min(start + TILE, block + TILED_BLOCK), end) - first, 0);
+    const int first_row = first - first_held_row;
+    const int feature_stride = transposed ? min(BLOCK, points - block) : 1;
 #if local_points
     // Unrolled, so that a GPU has several loads under way.
     const int turns = (count * features - item + group_size - 1) / group_size;
     UNROLLED_LOOP(8, turn, 0, turns, {
       const int at = turn * group_size + item;
-      staged_rows[at] = rows[first * features + at];
+      staged_rows[at] = rows[first_row * features + at];
     });
     __local const float* values = staged_rows;
 #elif transposed
-    __global const float* values = columns + first_column + first;
+    __global const float* values =
+        columns + (long)(block - first_held_column) * features + (first - block);
 #else
-    __global const float* values = rows + first * features;
+    __global const float* values = rows + first_row * features;
 #endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -124,7 +131,7 @@ __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void assign(
                                                 feature_stride, count - own, near_centres, features,
                                                 clusters)};
       for (int lane = 0; lane < min(count - own, vector_width); ++lane) {
-        tile_membership[own + lane] = membership[first + own + lane] = nearest.lane[lane];
+        tile_membership[own + lane] = membership[first_row + own + lane] = nearest.lane[lane];
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -26,6 +26,9 @@ constexpr std::int64_t most_points_in_group = std::int64_t{1} << (31 - feature_b
 /// In a work-group's local memory, with all their copies.
 constexpr std::int64_t most_sums = 7000;
 constexpr std::int64_t moving_items = 64;
+/// Points are transposed in blocks, so that a part needs only those that it touches. With a power
+/// of two, a point's features would all fall into one set of a cache.
+constexpr std::int64_t block_points = 8192 - 32;
 
 std::vector<Parameter> parameters() {
   return {
@@ -82,8 +85,8 @@ class Kmeans final : public Workload {
         .parameters = parameters(),
         .conditions = conditions(),
         .buffers = {partitioned(input_buffer("rows", ElementType::float32, values)),
-                    // Not partitioned, since the points of a part are not contiguous in it.
-                    input_buffer("columns", ElementType::float32, values),
+                    partitioned(input_buffer("columns", ElementType::float32, values),
+                                block_points - 1),
                     input_buffer("scales", ElementType::float32, m_features),
                     updated_buffer("centres", ElementType::float32, m_clusters * m_features, {0}),
                     partitioned(output_buffer("membership", ElementType::int32, m_points)),
@@ -105,8 +108,11 @@ class Kmeans final : public Workload {
 
     const Elements<float> transposed(buffers[columns]);
     for (std::int64_t point = 0; point < m_points; ++point) {
+      const std::int64_t block = point - point % block_points;
+      const std::int64_t width = std::min(block_points, m_points - block);
       for (std::int64_t feature = 0; feature < m_features; ++feature) {
-        transposed[feature * m_points + point] = values[point * m_features + feature];
+        transposed[block * m_features + feature * width + point - block] =
+            values[point * m_features + feature];
       }
     }
 
@@ -152,7 +158,8 @@ class Kmeans final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    return {{.source = unroll_cl + with_helpers(kmeans_cl)}};
+    return {{.source = "#define BLOCK " + std::to_string(block_points) + '\n' + unroll_cl +
+                       with_helpers(kmeans_cl)}};
   }
 
   [[nodiscard]] Plan plan(const Configuration& /*configuration*/) const override {
@@ -217,7 +224,7 @@ class Kmeans final : public Workload {
   }
 
   void assign(const Configuration& configuration, Queue& queue) const {
-    const std::int64_t points = queue.part().size();
+    const Range part = queue.part();
     const std::int64_t group = configuration.integer("group_size");
     const std::int64_t tile = group * configuration.integer("vector_width");
     const std::int64_t tiles = configuration.integer("tiles_per_group");
@@ -226,18 +233,24 @@ class Kmeans final : public Workload {
     const bool shared_sums = configuration.flag("atomic_sums");
     const std::int64_t teams = std::clamp<std::int64_t>(
         group / m_features, 1, shared_sums ? group : most_sums / entries());
+    const std::int64_t block = configuration.flag("transposed") ? block_points : tile;
+    const auto tile_of = [&](std::int64_t point) {
+      return point / block * groups_for(block, tile) + point % block / tile;
+    };
+    const std::int64_t first_tile = tile_of(part.begin);
     queue.launch({.kernel = "assign",
-                  .groups = {groups_for(points, tile * tiles)},
+                  .groups = {groups_for(tile_of(part.end - 1) + 1 - first_tile, tiles)},
                   .group_size = {group},
                   .arguments = {buffer(rows), buffer(columns), buffer(scales), buffer(centres),
                                 buffer(membership), buffer(sums),
                                 local_array<float>(staged_points * m_features),
                                 local_array<float>(staged_centres * m_features),
                                 local_array<std::int32_t>((shared_sums ? 1 : teams) * entries()),
-                                int_argument(points), int_argument(m_features),
+                                int_argument(m_points), int_argument(m_features),
                                 int_argument(m_clusters), int_argument(tiles), int_argument(teams),
-                                int_argument(queue.part().begin - queue.held(rows).begin),
-                                int_argument(queue.part().begin), int_argument(m_points)}});
+                                int_argument(first_tile), int_argument(part.begin),
+                                int_argument(part.end), int_argument(queue.held(rows).begin),
+                                int_argument(queue.held(columns).begin)}});
   }
 
   std::int64_t m_points = 0;
