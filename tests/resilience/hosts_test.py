@@ -1,12 +1,13 @@
 """One job over TCP between hosts that share no files. Each is a set of namespaces."""
 
+import shutil
 import subprocess
 import unittest
 from pathlib import Path
 
 import scaling
 from case import SHORT_LEASE, Case, run
-from jobs import recovery_options
+from jobs import BUILD, recovery_options
 
 # The bridge between them is in the test's own network namespace, which has no way out.
 ADDRESSES = {"head": "192.0.2.1", "alpha": "192.0.2.2", "beta": "192.0.2.3"}
@@ -88,6 +89,14 @@ class Hosts(Case):
             root = Path(f"/proc/{self.holders[host]}/root")
             self.assertEqual(list((root / self.site.work.relative_to("/")).iterdir()), [])
             self.assertEqual(list((root / self.site.tmp.relative_to("/")).glob("portune-*")), [])
+
+    def test_a_split_job_trades_halos_and_slices_between_hosts(self):
+        shutil.copy(BUILD / "tests/ripple.so", self.site.work)
+        options = ("--size", "steps=60", "--split", "19,1")
+        said = self.assert_ends(self.site.launch("run", "ripple.so", *options, under=self.mpirun()))
+        self.assertRegex(said, r"on alpha, node 1\n(.*\n)+.*on beta, node 2\n")
+        self.assertIn("from 95,5 to", said)
+        self.assertIn("The result matches the reference", said)
 
     def test_a_plug_ins_sweep_finishes_when_a_host_is_cut_off(self):
         with self.site.fault("hold-20"):
