@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "orchestrator/cluster/examine_devices.hpp"
@@ -18,16 +17,6 @@ using SomeCosts = std::vector<std::optional<balance::Costs>>;
 
 bool is_complete(const SomeCosts& costs) {
   return std::ranges::all_of(costs, [](const auto& any) { return any.has_value(); });
-}
-
-/// Such a configuration only does not suit the device, where a crash or a hang is the job's
-/// failure.
-bool was_never_launched(const PartFailure& failure) {
-  return std::ranges::any_of(
-      std::array{Status::invalid, Status::compile_failed}, [&](Status status) {
-        return std::string_view(failure.what()).find(fmt::format(": {}: ", to_text(status))) !=
-               std::string_view::npos;
-      });
 }
 
 class Planning {
@@ -139,7 +128,7 @@ class Planning {
       }
       return true;
     } catch (const PartFailure& failure) {
-      if (m_options.needs_all_devices || !was_never_launched(failure)) {
+      if (m_options.needs_all_devices || !failure.was_never_launched()) {
         throw;
       }
       m_note(fmt::format("{}; it is left out", failure.what()));

@@ -126,8 +126,11 @@ struct Progress {
   PartTimes times;
   /// Since the parts started together.
   Milliseconds clock{};
+  /// Computing and exchanging in each of the leg's first steps. Empty for a part that exchanges
+  /// nothing, since its launches then run ahead of the clock.
+  std::vector<double> steps_ms;
 
-  static auto fields(auto& self) { return std::tie(self.times, self.clock); }
+  static auto fields(auto& self) { return std::tie(self.times, self.clock, self.steps_ms); }
 };
 
 struct Chosen {
@@ -155,9 +158,17 @@ struct Echoed {
   static auto fields(auto& self) { return std::tie(self.one_way); }
 };
 
+/// In place of Progress, if the part's configuration fails. The other parts then wait in vain.
+struct Failed {
+  Status status = Status::runtime_failed;
+  std::string reason;
+
+  static auto fields(auto& self) { return std::tie(self.status, self.reason); }
+};
+
 }  // namespace answer
 
 using Answer = std::variant<answer::Outlines, answer::Progress, answer::Chosen, answer::Finding,
-                            answer::Contents, answer::Echoed>;
+                            answer::Contents, answer::Echoed, answer::Failed>;
 
 }  // namespace portune::worker::splitting

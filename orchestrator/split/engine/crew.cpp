@@ -137,7 +137,13 @@ void Crew::take(Cluster::Event& event, Answers& answers) const {
     throw PartFailure(mishap->part, text);
   }
   const auto& letter = std::get<worker::splitting::Letter>(news);
-  answers[letter.part] = wire::decode<worker::splitting::Answer>(letter.bytes);
+  const auto& answer = answers[letter.part] = wire::decode<worker::splitting::Answer>(letter.bytes);
+  if (const auto* failed = std::get_if<worker::splitting::answer::Failed>(&answer)) {
+    throw PartFailure(
+        letter.part,
+        fmt::format("{}: {}: {}", name(letter.part), to_text(failed->status), failed->reason),
+        failed->status);
+  }
 }
 
 void Crew::require_everyone() const {

@@ -86,10 +86,12 @@ RunReport SplitJob::run(const Split& split, const RunOptions& options) {
     leg.previous = std::exchange(leg.layout, layout_of(report.split));
 
     Checkpoint checkpoint{first, leg.steps.end, report.split,
-                          std::vector<worker::PartTimes>(split.size())};
+                          std::vector<worker::PartTimes>(split.size()),
+                          std::vector<std::vector<double>>(split.size())};
     for (const auto& [part, answered] : m_crew->ask(parts, leg, !leg.is_last)) {
       const auto& progress = get<answer::Progress>(answered);
       checkpoint.parts[part] = progress.times;
+      checkpoint.steps_ms[part] = progress.steps_ms;
       report.parts[part] += progress.times;
       report.wall = std::max(report.wall, progress.clock);
     }

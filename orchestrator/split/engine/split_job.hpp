@@ -35,6 +35,9 @@ struct Checkpoint {
   std::int64_t step = 0;
   Split split;
   std::vector<worker::PartTimes> parts;
+  /// What each part took for each of the first steps, without waiting. Empty for one that exchanged
+  /// nothing.
+  std::vector<std::vector<double>> steps_ms;
 };
 
 struct Course {
@@ -87,12 +90,19 @@ struct LinkSpeed {
 /// A part's executor, kernel or rank failed. The message names the device.
 class PartFailure : public SystemError {
  public:
-  PartFailure(std::size_t part, const std::string& message) : SystemError(message), m_part(part) {}
+  PartFailure(std::size_t part, const std::string& message, Status status = Status::runtime_failed)
+      : SystemError(message), m_part(part), m_status(status) {}
 
   [[nodiscard]] std::size_t part() const { return m_part; }
+  /// Such a configuration only does not suit the device, where a crash or a hang is the job's
+  /// failure.
+  [[nodiscard]] bool was_never_launched() const {
+    return m_status == Status::invalid || m_status == Status::compile_failed;
+  }
 
  private:
   std::size_t m_part;
+  Status m_status;
 };
 
 /// Keeps an executor on each part's device. After a phase, each part sends its neighbours their

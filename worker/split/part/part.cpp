@@ -16,10 +16,14 @@ Part::Part(const Site& site, const order::Join& join, std::function<void()> wake
       m_judge(site) {}
 
 Answer Part::serve(const order::Leg& leg) {
-  if (!m_runner) {
-    m_runner.emplace(m_site, m_configuration, m_outline, m_postbox);
+  try {
+    if (!m_runner) {
+      m_runner.emplace(m_site, m_configuration, m_outline, m_postbox);
+    }
+    return m_runner->run(leg);
+  } catch (const ConfigurationFailure& failure) {
+    return answer::Failed{failure.status(), failure.what()};
   }
-  return m_runner->run(leg);
 }
 
 Answer Part::serve(const order::RunAlone& alone) {

@@ -31,7 +31,7 @@ answer::Progress Runner::run(const order::Leg& leg) {
     return {m_times, m_clock.elapsed()};
   }
 
-  run_steps(leg.steps);
+  std::vector<double> steps_ms = run_steps(leg.steps);
   if (!leg.is_last) {
     m_postbox.alert_rank();
   } else if (leg.host_transfers) {
@@ -41,7 +41,7 @@ answer::Progress Runner::run(const order::Leg& leg) {
     m_site.device->finish();
     charge(m_times.transferring);
   }
-  return {m_times, m_clock.elapsed()};
+  return {m_times, m_clock.elapsed(), std::move(steps_ms)};
 }
 
 void Runner::run_alone(const Values& configuration) {
@@ -165,16 +165,24 @@ bool Runner::meet_launches_of(std::int64_t step) {
   return m_known_launches.size() > known;
 }
 
-void Runner::run_steps(Range steps) {
+std::vector<double> Runner::run_steps(Range steps) {
+  constexpr std::size_t most_reported = 64;
+  const auto busy = [&] { return m_times.computing + m_times.exchanging; };
+  std::vector<double> steps_ms;
   m_stepping = true;
   RunQueue queue(m_site, m_buffers, m_programs, m_configuration);
   for (std::int64_t step = steps.begin; step < steps.end; ++step) {
+    const Milliseconds before = busy();
     for (std::size_t phase = 0; phase < m_stages.size(); ++phase) {
       run_stage(queue, {step, phase});
+    }
+    if (busy() > before && steps_ms.size() < most_reported) {
+      steps_ms.push_back((busy() - before).count());
     }
   }
   finish_computing();
   m_stepping = false;
+  return steps_ms;
 }
 
 void Runner::run_stage(RunQueue& queue, Position position) {

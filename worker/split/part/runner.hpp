@@ -45,7 +45,8 @@ class Runner {
   void warm_up(Range part);
   /// Whether the step has launches that are new. From now on they are not.
   [[nodiscard]] bool meet_launches_of(std::int64_t step);
-  void run_steps(Range steps);
+  /// Returns answer::Progress::steps_ms.
+  std::vector<double> run_steps(Range steps);
   void run_stage(RunQueue& queue, Position position);
   /// Returns the slices that this part brings home.
   std::vector<Route> make_home_for_outputs(const Layout& layout);
