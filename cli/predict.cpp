@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "analysis/prediction/by_attributes.hpp"
 #include "analysis/prediction/portability_model.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
@@ -42,30 +41,6 @@ std::vector<analysis::Extent> measured_extents(std::span<const Observation> meas
     }
   }
   return extents;
-}
-
-/// Adds the probed classes of `run` that the model does not know, and gives their attributes to
-/// those that it knows without any. Returns whether there is a probed class.
-bool add_probed(const Run& run, const analysis::PortabilityModel& model,
-                std::vector<DeviceProfile>& targets) {
-  bool has_probe = false;
-  for (const DeviceProfile& profile : analysis::profiles_in(run)) {
-    if (!analysis::tells_speed(profile.attributes)) {
-      continue;
-    }
-    has_probe = true;
-    const std::size_t place =
-        model.find(profile.device_class)
-            .value_or(static_cast<std::size_t>(
-                std::ranges::find(targets, profile.device_class, &DeviceProfile::device_class) -
-                targets.begin()));
-    if (place == targets.size()) {
-      targets.push_back(profile);
-    } else if (targets[place].attributes.empty()) {
-      targets[place].attributes = profile.attributes;
-    }
-  }
-  return has_probe;
 }
 
 /// Gives counters the model's names where they differ only in case and punctuation, and warns if
@@ -198,9 +173,9 @@ class Predict final : public Command {
   [[nodiscard]] std::vector<DeviceProfile> targets_of(const analysis::PortabilityModel& model,
                                                       const Run& run) const {
     std::vector<DeviceProfile> targets = model.devices();
-    add_probed(run, model, targets);
+    model.add_probed(analysis::profiles_in(run), targets);
     for (const std::string& path : m_probe_paths) {
-      if (!add_probed(load_data(path).run, model, targets)) {
+      if (!model.add_probed(analysis::profiles_in(load_data(path).run), targets)) {
         throw InputError(fmt::format(
             "--probed {} holds no probe; `portune devices --probe -o FILE` makes one", path));
       }

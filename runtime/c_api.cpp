@@ -167,6 +167,11 @@ int portune_split_predicted_ms(const portune_split* split, double* time_ms) {
   return guarded([&] { *given(time_ms, "time_ms") = given(split, "split")->live.predicted_ms(); });
 }
 
+int portune_split_warnings(const portune_split* split, const char** warnings) {
+  return guarded(
+      [&] { *given(warnings, "warnings") = given(split, "split")->live.warnings().c_str(); });
+}
+
 int portune_split_reason(const portune_split* split, int rank, const char** reason) {
   return guarded([&] {
     const portune::runtime::LiveSplit& live = given(split, "split")->live;

@@ -8,6 +8,7 @@
 
 #include "analysis/balance/versions.hpp"
 #include "analysis/history.hpp"
+#include "analysis/prediction/size_scaling.hpp"
 #include "analysis/standings.hpp"
 #include "core/error.hpp"
 #include "runtime/device_names.hpp"
@@ -32,17 +33,15 @@ class Measured final : public Knowledge {
   [[nodiscard]] const balance::Sizes& latest_sizes() const override { return m_latest.sizes; }
 
   [[nodiscard]] Observation reference(const balance::Sizes& sizes) const override {
-    std::vector<Row> rows = winners(sizes);
-    const ProblemId nearest = m_run.problem(rows.front());
-    std::erase_if(rows, [&](Row row) { return m_run.problem(row) != nearest; });
-    return analysis::observation_at(
-        m_run, std::ranges::min(rows, {}, [&](Row row) { return m_run.time_ms(row); }));
+    const ProblemId nearest = m_run.problem(winners(sizes).front());
+    return std::ranges::min(
+        analysis::winners_of(m_run, nearest, analysis::standings(m_run, nearest)), {},
+        &Observation::time_ms);
   }
 
-  [[nodiscard]] std::vector<balance::Costs> costs(std::span<const std::string> devices,
-                                                  const Observation& reference,
-                                                  const balance::Sizes& sizes,
-                                                  const balance::Scale& scale) const override {
+  [[nodiscard]] DeviceCosts costs(std::span<const std::string> devices,
+                                  const Observation& reference, const balance::Sizes& sizes,
+                                  const balance::Scale& scale) const override {
     const std::vector<Row> rows = winners(sizes);
     std::vector<DeviceClass> classes;
     classes.reserve(rows.size());
@@ -57,9 +56,9 @@ class Measured final : public Knowledge {
       costs.push_back(balance::costs_of(
           m_run, row,
           {scale.extent, scale.work * balance::work_ratio(timed, known.sizes, known.work),
-           scale.launches * steps_ratio(timed.sizes, known.sizes)}));
+           scale.launches * analysis::repeats_between(timed.sizes, known.sizes)}));
     }
-    return costs;
+    return {costs};
   }
 
  private:
@@ -89,14 +88,7 @@ class Predicted final : public Knowledge {
   Predicted(analysis::PortabilityModel model, std::vector<Observation> measured,
             std::span<const DeviceProfile> others)
       : m_model(std::move(model)), m_measured(std::move(measured)), m_targets(m_model.devices()) {
-    for (const DeviceProfile& other : others) {
-      const std::optional<std::size_t> known = m_model.find(other.device_class);
-      if (!known) {
-        m_targets.push_back(other);
-      } else if (m_targets[*known].attributes.empty()) {
-        m_targets[*known].attributes = other.attributes;
-      }
-    }
+    m_model.add_probed(others, m_targets);
   }
 
   [[nodiscard]] const balance::Sizes& latest_sizes() const override {
@@ -109,10 +101,9 @@ class Predicted final : public Knowledge {
     });
   }
 
-  [[nodiscard]] std::vector<balance::Costs> costs(std::span<const std::string> devices,
-                                                  const Observation& reference,
-                                                  const balance::Sizes& sizes,
-                                                  const balance::Scale& scale) const override {
+  [[nodiscard]] DeviceCosts costs(std::span<const std::string> devices,
+                                  const Observation& reference, const balance::Sizes& sizes,
+                                  const balance::Scale& scale) const override {
     analysis::Extent extent = sizes == reference.extent.sizes
                                   ? reference.extent
                                   : analysis::Extent{sizes, reference.extent.work};
@@ -141,7 +132,7 @@ class Predicted final : public Knowledge {
     for (const std::string& device : devices) {
       costs.push_back(known[class_named(classes, device)]);
     }
-    return costs;
+    return {costs, forecasts.warnings};
   }
 
  private:
@@ -205,11 +196,6 @@ std::unique_ptr<Knowledge> predict_knowledge(const fs::path& model_path,
   return std::make_unique<Predicted>(
       std::move(model), observations_of(problem, analysis::observations_in(run), results_path),
       analysis::profiles_in(run));
-}
-
-double steps_ratio(const balance::Sizes& timed, const balance::Sizes& wanted) {
-  const auto steps = wanted.find("steps");
-  return steps == wanted.end() ? 1 : balance::work_ratio({.sizes = timed}, {*steps}, {});
 }
 
 balance::Sizes resized(balance::Sizes latest, const balance::Sizes& changes) {

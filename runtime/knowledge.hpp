@@ -14,6 +14,12 @@ namespace portune::runtime {
 
 namespace balance = analysis::balance;
 
+struct DeviceCosts {
+  std::vector<balance::Costs> each;
+  /// A model's, on how the job is far from what it has seen.
+  std::vector<std::string> warnings;
+};
+
 class Knowledge {
  public:
   Knowledge() = default;
@@ -28,10 +34,10 @@ class Knowledge {
 
   /// For each of `devices`, the costs of a job with `sizes`, which is `scale` times `reference`.
   /// Throws InputError for a name that fits no class, or several.
-  [[nodiscard]] virtual std::vector<balance::Costs> costs(std::span<const std::string> devices,
-                                                          const analysis::Observation& reference,
-                                                          const balance::Sizes& sizes,
-                                                          const balance::Scale& scale) const = 0;
+  [[nodiscard]] virtual DeviceCosts costs(std::span<const std::string> devices,
+                                          const analysis::Observation& reference,
+                                          const balance::Sizes& sizes,
+                                          const balance::Scale& scale) const = 0;
 };
 
 // These throw InputError, naming the file. An empty `problem` stands for the only one.
@@ -43,9 +49,6 @@ class Knowledge {
 [[nodiscard]] std::unique_ptr<Knowledge> predict_knowledge(
     const std::filesystem::path& model_path, const std::filesystem::path& results_path,
     std::string_view problem);
-
-/// By the size named "steps"; 1 if there is none.
-[[nodiscard]] double steps_ratio(const balance::Sizes& timed, const balance::Sizes& wanted);
 
 /// `latest` with the values of `changes`. Throws InputError for a name that it lacks.
 [[nodiscard]] balance::Sizes resized(balance::Sizes latest, const balance::Sizes& changes);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/prediction/size_scaling.hpp"
 #include "core/error.hpp"
 #include "core/launch_counter_names.hpp"
 
@@ -29,7 +30,8 @@ Proportions proportions_of(const Request& request, const analysis::Observation& 
                            const balance::Sizes& sizes) {
   const balance::Sizes& timed = reference.extent.sizes;
   // More steps mean more launches, and no more data.
-  const double repeats = request.options.get(Option::repeats, steps_ratio(timed, sizes));
+  const double repeats =
+      request.options.get(Option::repeats, analysis::repeats_between(timed, sizes));
   const double work = request.options.get(
       Option::work, timed == sizes ? repeats : balance::work_ratio({.sizes = timed}, sizes, {}));
   const auto count_of = [&](std::string_view name) {
@@ -111,8 +113,8 @@ LiveSplit::Setting LiveSplit::setting_of(const Knowledge* knowledge, const Reque
     distinct.insert(rank.device);
   }
   const std::vector<std::string> devices(distinct.begin(), distinct.end());
-  std::vector<balance::Costs> costs(
-      devices.size(), {.slice_ms = unknown_job_ms / static_cast<double>(request.extent)});
+  DeviceCosts costs{std::vector<balance::Costs>(
+      devices.size(), {.slice_ms = unknown_job_ms / static_cast<double>(request.extent)})};
   Proportions proportions;
   if (knowledge != nullptr) {
     const balance::Sizes sizes = resized(knowledge->latest_sizes(), request.sizes);
@@ -122,9 +124,9 @@ LiveSplit::Setting LiveSplit::setting_of(const Knowledge* knowledge, const Reque
   }
   std::map<std::string, balance::Costs> by_name;
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    by_name[devices[i]] = costs[i];
+    by_name[devices[i]] = costs.each[i];
   }
-  return {job_of(request, proportions), machine_of(request, by_name)};
+  return {job_of(request, proportions), machine_of(request, by_name), costs.warnings};
 }
 
 LiveSplit::LiveSplit(const Knowledge* knowledge, const Request& request)
@@ -135,7 +137,8 @@ LiveSplit::LiveSplit(const Knowledge* knowledge, const Request& request)
 }
 
 LiveSplit::LiveSplit(const Setting& setting, const Request& request)
-    : m_first(balance::best_split(setting.job, setting.machine)),
+    : m_warnings(fmt::format("{}", fmt::join(setting.warnings, "\n"))),
+      m_first(balance::best_split(setting.job, setting.machine)),
       m_rebalancer(setting.job, setting.machine, m_first.shares,
                    {.fixed_ms = request.options.get(Option::move_ms, 0)}) {}
 

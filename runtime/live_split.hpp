@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "analysis/balance/rebalancer.hpp"
 #include "analysis/balance/solver.hpp"
@@ -20,6 +22,8 @@ class LiveSplit {
 
   [[nodiscard]] const balance::Shares& counts() const { return m_rebalancer.shares(); }
   [[nodiscard]] double predicted_ms() const { return m_first.estimate.time_ms; }
+  /// A line for each.
+  [[nodiscard]] const std::string& warnings() const { return m_warnings; }
   /// Empty if the rank has slices. It is a literal, so it ends in a null character.
   [[nodiscard]] std::string_view reason(std::size_t rank) const;
 
@@ -30,11 +34,13 @@ class LiveSplit {
   struct Setting {
     balance::Job job;
     balance::Machine machine;
+    std::vector<std::string> warnings;
   };
 
   [[nodiscard]] static Setting setting_of(const Knowledge* knowledge, const Request& request);
   LiveSplit(const Setting& setting, const Request& request);
 
+  std::string m_warnings;
   balance::Split m_first;
   balance::Rebalancer m_rebalancer;
 };

@@ -190,12 +190,8 @@ std::vector<Observation> own_winners(const Run& run, ProblemId current) {
   }
   std::vector<Observation> winners;
   for (const ProblemId version : versions) {
-    for (const Standing& standing : standings(run, version, Goal())) {
-      if (standing.winner && standing.winner->time_ms > 0) {
-        winners.push_back(observation_at(run, standing.winner->row));
-        winners.back().time_ms = standing.winner->time_ms;
-      }
-    }
+    std::ranges::move(winners_of(run, version, standings(run, version, Goal())),
+                      std::back_inserter(winners));
   }
   return one_per_subject(std::move(winners),
                          [](const std::vector<Observation>& by_age) { return by_age.back(); });
@@ -203,8 +199,17 @@ std::vector<Observation> own_winners(const Run& run, ProblemId current) {
 
 }  // namespace
 
-Observation observation_at(const Run& run, Row row) {
-  return bare_observation(run, row, CumulativeResults(run, run.problem(row)).at(row).counters);
+std::vector<Observation> winners_of(const Run& run, ProblemId version,
+                                    std::span<const Standing> standings) {
+  const CumulativeResults results(run, version);
+  std::vector<Observation> winners;
+  for (const Standing& standing : standings) {
+    if (const auto& winner = standing.winner; winner && winner->time_ms > 0) {
+      winners.push_back(bare_observation(run, winner->row, results.at(winner->row).counters));
+      winners.back().time_ms = winner->time_ms;
+    }
+  }
+  return winners;
 }
 
 std::vector<Observation> observations_in(const Run& run, const Selection& selection,

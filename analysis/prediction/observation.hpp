@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/selection.hpp"
+#include "analysis/standings.hpp"
 #include "core/run.hpp"
 
 namespace portune::analysis {
@@ -40,8 +41,10 @@ struct DeviceProfile {
   std::vector<Counter> attributes;
 };
 
-/// That of a valid result, with all that the run knows of its configuration.
-[[nodiscard]] Observation observation_at(const Run& run, Row row);
+/// One for each of a version's `standings` that has a winner, with all that the run knows of its
+/// configuration.
+[[nodiscard]] std::vector<Observation> winners_of(const Run& run, ProblemId version,
+                                                  std::span<const Standing> standings);
 
 /// The fastest configuration of each problem, at each size, on each class that has one. In foreign
 /// data, repeats are reduced to medians, and sizes are the column `size` and `size_columns`.

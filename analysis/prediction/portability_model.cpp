@@ -52,6 +52,27 @@ std::optional<std::size_t> PortabilityModel::find(const DeviceClass& device_clas
   return m_training->find(device_class);
 }
 
+bool PortabilityModel::add_probed(std::span<const DeviceProfile> profiles,
+                                  std::vector<DeviceProfile>& targets) const {
+  bool has_probe = false;
+  for (const DeviceProfile& profile : profiles) {
+    if (!tells_speed(profile.attributes)) {
+      continue;
+    }
+    has_probe = true;
+    const auto added =
+        std::ranges::find(targets, profile.device_class, &DeviceProfile::device_class);
+    const std::size_t place =
+        find(profile.device_class).value_or(static_cast<std::size_t>(added - targets.begin()));
+    if (place == targets.size()) {
+      targets.push_back(profile);
+    } else if (targets[place].attributes.empty()) {
+      targets[place].attributes = profile.attributes;
+    }
+  }
+  return has_probe;
+}
+
 Forecasts PortabilityModel::predict(const Query& query,
                                     std::span<const DeviceProfile> targets) const {
   return predict({&query, 1}, targets).front();

@@ -54,6 +54,10 @@ class PortabilityModel {
   /// The one of `devices()` that stands for the class: itself, or else the same hardware under
   /// another driver or by its imported name.
   [[nodiscard]] std::optional<std::size_t> find(const DeviceClass& device_class) const;
+  /// `targets` begin as `devices()`. Adds those of `profiles` that were probed and that they lack,
+  /// and gives attributes to those that have none. Returns whether any was probed.
+  bool add_probed(std::span<const DeviceProfile> profiles,
+                  std::vector<DeviceProfile>& targets) const;
 
   /// `targets` need attributes only if `find` does not know them. Throws InputError if it knows
   /// none of the measured classes, and `targets` gives attributes for none of them either.

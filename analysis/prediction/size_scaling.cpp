@@ -5,7 +5,6 @@
 #include <Eigen/Core>
 #include <Eigen/LU>
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <vector>
 
@@ -30,20 +29,6 @@ constexpr double unknown_rate_doubt = 3;
 constexpr double work_power_doubt = 0.05;
 constexpr double size_power_doubt = 0.5;
 
-/// Sizes by these names repeat a launch, and do not make it larger.
-constexpr std::array<const char*, 4> repeating_sizes = {"steps", "rounds", "iterations", "frames"};
-
-double repeat_count(const Extent& from, const Extent& to) {
-  double count = 1;
-  for (const char* name : repeating_sizes) {
-    if (from.sizes.contains(name) && to.sizes.contains(name)) {
-      count *= static_cast<double>(std::max<std::int64_t>(to.sizes.at(name), 1)) /
-               static_cast<double>(std::max<std::int64_t>(from.sizes.at(name), 1));
-    }
-  }
-  return count;
-}
-
 bool is_same_size(const Extent& left, const Extent& right) {
   const bool both_declare = left.work && right.work;
   const bool sizes_differ =
@@ -58,10 +43,10 @@ class CounterScaler {
   CounterScaler(std::span<const Observation* const> by_nearness, const Extent& extent,
                 const Pace& pace)
       : m_pace(pace),
-        m_repeats(repeat_count(by_nearness.front()->extent, extent)),
+        m_repeats(repeats_between(by_nearness.front()->extent.sizes, extent.sizes)),
         m_growth(pace.growth(by_nearness.front()->extent, extent) / m_repeats) {
     for (const Observation* other : by_nearness.subspan(1)) {
-      m_other_repeats = repeat_count(by_nearness.front()->extent, other->extent);
+      m_other_repeats = repeats_between(by_nearness.front()->extent.sizes, other->extent.sizes);
       m_other_growth = pace.growth(by_nearness.front()->extent, other->extent) / m_other_repeats;
       if (std::abs(std::log(m_other_growth)) > least_log_gap) {
         m_other = other;
@@ -174,6 +159,18 @@ Forecast scaled_time(std::span<const Observation* const> by_nearness, const Obse
 }
 
 }  // namespace
+
+double repeats_between(const std::map<std::string, std::int64_t>& from,
+                       const std::map<std::string, std::int64_t>& to) {
+  double count = 1;
+  for (const char* name : {"steps", "rounds", "iterations", "frames"}) {
+    if (from.contains(name) && to.contains(name)) {
+      count *= static_cast<double>(std::max<std::int64_t>(to.at(name), 1)) /
+               static_cast<double>(std::max<std::int64_t>(from.at(name), 1));
+    }
+  }
+  return count;
+}
 
 Resized resized(std::span<const Observation> measured, const Extent& extent, const Pace& pace) {
   std::vector<const Observation*> by_nearness;

@@ -9,6 +9,10 @@
 
 namespace portune::analysis {
 
+/// How many times as often a launch is repeated, by the sizes whose names say that they do so.
+[[nodiscard]] double repeats_between(const std::map<std::string, std::int64_t>& from,
+                                     const std::map<std::string, std::int64_t>& to);
+
 struct Resized {
   /// What measuring at the new size would probably have given.
   Observation observation;

@@ -71,11 +71,9 @@ std::vector<analysis::Observation> TunedResults::observations() const {
     if (!found.empty() && version.changes != m_versions.front().changes) {
       break;
     }
-    for (const analysis::Standing& standing : analysis::standings(m_run, version.id)) {
-      if (standing.winner) {
-        found.push_back(analysis::observation_at(m_run, standing.winner->row));
-      }
-    }
+    std::ranges::move(
+        analysis::winners_of(m_run, version.id, analysis::standings(m_run, version.id)),
+        std::back_inserter(found));
   }
   return found;
 }

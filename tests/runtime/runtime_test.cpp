@@ -96,6 +96,12 @@ TEST_F(Runtime, SplitsByAModel) {
   const Split unseen(Profile::predict(model, write_run("card.h5", {{"new", 700}}, 1)), job);
   EXPECT_THAT(unseen.counts(), ElementsAre(10, 40, 20));
   EXPECT_THAT(unseen.predicted_ms(), DoubleNear(400, 20));
+
+  Job vast = Job({card}, 70);
+  vast.set_size("rows", 700'000);
+  EXPECT_THAT(Split(Profile::open(model, "c"), vast).warnings(),
+              HasSubstr("far from the measured"));
+  EXPECT_EQ(Split(Profile::open(model, "c"), job).warnings(), "");
 }
 
 TEST_F(Runtime, HeedsSizesMemoryAndTheNetwork) {
@@ -248,7 +254,8 @@ TEST(RuntimeLibrary, ExportsItsOwnFunctionsAndNeedsNeitherMpiNorOpenCl) {
       testing::run({"nm", "--dynamic", "--defined-only", "--just-symbols", library}).out);
   const std::vector<std::string> names{std::istream_iterator<std::string>(symbols), {}};
   EXPECT_THAT(names, ::testing::Contains("portune_split_create@@PORTUNE_1"));
-  EXPECT_THAT(names, ::testing::Each(::testing::AnyOf(StartsWith("portune_"), "PORTUNE_1")));
+  EXPECT_THAT(names,
+              ::testing::Each(::testing::AnyOf(StartsWith("portune_"), StartsWith("PORTUNE_"))));
   EXPECT_THAT(testing::run({"ldd", library}).out,
               AllOf(HasSubstr("libhdf5"), Not(HasSubstr("libmpi")), Not(HasSubstr("libOpenCL"))));
 }

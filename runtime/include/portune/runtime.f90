@@ -17,6 +17,7 @@ module portune_runtime
   public :: portune_job_create, portune_job_add_rank, portune_job_set_size, portune_job_set
   public :: portune_job_set_rank, portune_job_free
   public :: portune_split_create, portune_split_parts, portune_split_predicted_ms
+  public :: portune_split_warnings
   public :: portune_split_reason, portune_split_rebalance, portune_split_free
 
   ! Those that take no text are called as they are.
@@ -119,6 +120,12 @@ module portune_runtime
       real(c_double), value :: value
     end function
 
+    integer(c_int) function c_warnings(split, warnings) bind(c, name="portune_split_warnings")
+      import
+      type(c_ptr), value :: split
+      type(c_ptr), intent(out) :: warnings
+    end function
+
     integer(c_int) function c_reason(split, rank, reason) bind(c, name="portune_split_reason")
       import
       type(c_ptr), value :: split
@@ -178,6 +185,15 @@ contains
     character(*), intent(in) :: option
     real(c_double), intent(in) :: value
     status = c_set_rank(job, rank, to_c(option), value)
+  end function
+
+  integer(c_int) function portune_split_warnings(split, warnings) result(status)
+    type(c_ptr), intent(in) :: split
+    character(:), allocatable, intent(out) :: warnings
+    type(c_ptr) :: text
+    status = c_warnings(split, text)
+    warnings = ""
+    if (status == portune_ok) warnings = from_c(text)
   end function
 
   integer(c_int) function portune_split_reason(split, rank, reason) result(status)

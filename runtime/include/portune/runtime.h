@@ -62,6 +62,9 @@ int portune_split_create(const portune_profile* profile, const portune_job* job,
 int portune_split_parts(const portune_split* split, int ranks, int64_t* offsets, int64_t* counts);
 /* That of the whole job, as predicted when the split was made; NaN without a profile. */
 int portune_split_predicted_ms(const portune_split* split, double* time_ms);
+/* A line for each way in which the job is far from what the profile's model has seen, or an empty
+ * text. It lasts as long as the split. */
+int portune_split_warnings(const portune_split* split, const char** warnings);
 /* Why the rank has no slices, or an empty text if it has some. The text lasts for ever. */
 int portune_split_reason(const portune_split* split, int rank, const char** reason);
 /* `step_ms` has each rank's time for one step's computing and copying, without its waiting; that of

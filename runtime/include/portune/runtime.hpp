@@ -123,6 +123,13 @@ class Split {
     return time_ms;
   }
 
+  /// A line for each way in which the job is far from what the profile's model has seen.
+  [[nodiscard]] std::string warnings() const {
+    const char* text = "";
+    detail::check(portune_split_warnings(m_handle.get(), &text));
+    return text;
+  }
+
   /// Why the rank has no slices; empty if it has some.
   [[nodiscard]] std::string reason(int rank) const {
     const char* text = "";
