@@ -33,6 +33,7 @@ portune_library(devices
   opencl/api.cpp
   opencl/arguments.cpp
   opencl/discovery.cpp
+  opencl/images.cpp
   opencl/opencl_device.cpp
   opencl/opencl_module.cpp
   opencl/register_counts.cpp

@@ -27,6 +27,8 @@ std::vector<void*> parameters_of(const Launch& launch, const KernelFacts& kernel
           std::as_bytes(std::span(&CudaMemory::of(*buffers[passed->buffer]).inner, 1)));
     } else if (const auto* value = std::get_if<ScalarArgument>(&argument)) {
       values.emplace_back(value->bytes);
+    } else if (std::holds_alternative<ImageArgument>(argument)) {
+      refuse(fmt::format("kernel '{}' is given an image, which only OpenCL takes", launch.kernel));
     }
   }
   const std::vector<std::uint64_t>& declared = kernel.parameter_bytes;

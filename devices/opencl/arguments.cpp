@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/overloaded.hpp"
-#include "devices/opencl/opencl_memory.hpp"
+#include "devices/opencl/images.hpp"
 
 namespace portune::devices::opencl {
 
@@ -26,8 +26,11 @@ void set_arguments(cl::Kernel& kernel, const Launch& launch,
         [&](const ScalarArgument& argument) {
           kernel.setArg(index, argument.bytes.size(), argument.bytes.data());
         },
-        [&](const ImageArgument& /*argument*/) {
-          throw ConfigurationFailure(Status::invalid, "the back end makes no images");
+        [&](const ImageArgument& argument) {
+          if (buffers) {
+            kernel.setArg(index,
+                          image_over(OpenClMemory::of(*(*buffers)[argument.buffer]), argument));
+          }
         }};
     try {
       std::visit(set, launch.arguments[index]);

@@ -43,8 +43,7 @@ class OpenClDevice final : public Device {
  public:
   OpenClDevice(FoundDevice device, Pulse pulse, bool copies_directly)
       : m_device(std::move(device)),
-        m_copies_directly(copies_directly && m_device.info.is_cpu() &&
-                          m_device.info.compiles_at_launch),
+        m_copies_directly(copies_directly && borrows_memory()),
         m_pulse(std::move(pulse)),
         m_context(m_device.handle),
         m_queue(m_context, m_device.handle, CL_QUEUE_PROFILING_ENABLE) {}
@@ -52,9 +51,8 @@ class OpenClDevice final : public Device {
   [[nodiscard]] const DeviceInfo& info() const override { return m_device.info; }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes, std::size_t margin) override {
-    return driver_call([&] {
-      return std::make_unique<OpenClMemory>(m_context, bytes, margin, m_copies_directly);
-    });
+    return driver_call(
+        [&] { return std::make_unique<OpenClMemory>(m_context, bytes, margin, borrows_memory()); });
   }
 
   Milliseconds write(Memory& memory, std::size_t offset,
@@ -174,6 +172,11 @@ class OpenClDevice final : public Device {
   }
 
  private:
+  /// Whether kernels work in the very memory that the runtime is lent, as PoCL's do.
+  [[nodiscard]] bool borrows_memory() const {
+    return m_device.info.is_cpu() && m_device.info.compiles_at_launch;
+  }
+
   /// Launches drain first, so that a hanging kernel meets its own limit and not the driver's.
   template <class Calls>
   std::invoke_result_t<Calls> driver_call(Calls calls) {
@@ -185,7 +188,7 @@ class OpenClDevice final : public Device {
   }
 
   /// PoCL wakes all its threads for each command, which takes several times as long as a halo's
-  /// copy. Its kernels work in the very memory that it is lent, so the host can copy between them.
+  /// copy. So the host copies between its kernels.
   void enqueue_copying(const auto& directly, const auto& by_runtime) {
     if (m_copies_directly) {
       driver_call(directly);

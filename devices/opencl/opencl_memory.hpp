@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <new>
 #include <span>
+#include <utility>
 
 #include "core/device.hpp"
 #include "devices/opencl/api.hpp"
@@ -36,6 +38,8 @@ struct OpenClMemory final : Memory {
   cl::Buffer whole;
   /// What kernels see: all but the margins.
   cl::Buffer inner;
+  /// Those made of `inner` so far, by the type and the number of their channels.
+  mutable std::map<std::pair<ElementType, int>, cl::Image1DBuffer> images;
 };
 
 }  // namespace portune::devices::opencl

@@ -83,6 +83,14 @@ Geometry geometry_of(std::span<const Launch> launches) {
 
 }  // namespace
 
+std::optional<BufferId> buffer_behind(const Argument& argument) {
+  if (const auto* plain = std::get_if<BufferArgument>(&argument)) {
+    return plain->buffer;
+  }
+  const auto* viewed = std::get_if<ImageArgument>(&argument);
+  return viewed != nullptr ? std::optional(viewed->buffer) : std::nullopt;
+}
+
 void require_launchable(const Launch& launch, const Site& site) {
   if (const auto obstacle = obstacle_to(Grid::of(launch), site.device->info().limits)) {
     throw ConfigurationFailure(Status::invalid, *obstacle);
@@ -93,8 +101,8 @@ void require_launchable(const Launch& launch, const Site& site) {
     }
   };
   for (const Argument& argument : launch.arguments) {
-    if (const auto* passed = std::get_if<BufferArgument>(&argument)) {
-      require_buffer(passed->buffer);
+    if (const std::optional<BufferId> id = buffer_behind(argument)) {
+      require_buffer(*id);
     }
   }
   for (const Symbol& symbol : launch.symbols) {

@@ -1,6 +1,7 @@
 // What a configuration would launch, found without a device.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,5 +26,8 @@ std::vector<Launch> preview(const Site& site, const Values& configuration);
 /// The shapes of what `preview` finds, for any device.
 [[nodiscard]] std::vector<Geometry> geometries_of(const Workload& workload,
                                                   std::span<const Values> configurations);
+
+/// The buffer that an argument passes, as it is or as an image.
+[[nodiscard]] std::optional<BufferId> buffer_behind(const Argument& argument);
 
 }  // namespace portune::worker

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/occupancy.hpp"
+#include "worker/executor/preview.hpp"
 #include "worker/slices.hpp"
 
 namespace portune::worker {
@@ -27,9 +28,9 @@ void RunTally::add(const Launch& launch, const Site& site) {
 
   const std::vector<Argument>& arguments = launch.arguments;
   for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
-    const auto* passed = std::get_if<BufferArgument>(&*argument);
-    if (passed != nullptr && std::find(arguments.begin(), argument, *argument) == argument) {
-      argument_bytes += bytes_of(site.declaration.buffers[passed->buffer]);
+    const std::optional<BufferId> id = buffer_behind(*argument);
+    if (id && std::ranges::find(arguments.begin(), argument, id, buffer_behind) == argument) {
+      argument_bytes += bytes_of(site.declaration.buffers[*id]);
     }
   }
 }

@@ -76,7 +76,7 @@ bool starts_with_any(std::string_view name, Names starts) {
 
 WaitRole role_of_access(Instruction access) {
   const bool loads = LLVMGetInstructionOpcode(access) == Opcode::load ||
-                     built_in_called_by(access).starts_with("vload");
+                     starts_with_any(built_in_called_by(access), {"vload", "read_image"});
   if (points_into(access, AddressSpace::local)) {
     return loads ? WaitRole::local_load : WaitRole::local_store;
   }
@@ -164,7 +164,8 @@ Meaning function_call(Instruction instruction) {
   if (name.starts_with("get_")) {
     return work_item_function(name);
   }
-  if (starts_with_any(name, {"vload", "vstore", "atom", "async_", "memcpy", "memmove", "memset"})) {
+  if (starts_with_any(name, {"vload", "vstore", "read_image", "atom", "async_", "memcpy", "memmove",
+                             "memset"})) {
     return memory_access(instruction);
   }
   // The kernel's own functions would be inlined, and what returns nothing computes nothing.
