@@ -39,3 +39,4 @@ target_link_libraries(portune_stencil PUBLIC portune_core)
 set_target_properties(portune_stencil PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_subdirectory(evaluation)
+add_subdirectory(codegen)

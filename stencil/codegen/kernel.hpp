@@ -72,8 +72,8 @@ struct TunableKernel {
                                              std::span<const Actual> actuals) const;
 };
 
-/// `analysis` is of `givens`, which must have the extent. Throws an InputError if a directive cannot
-/// be honoured, or if an array's length is unknown.
+/// `analysis` is of `givens`, which must have the extent. Throws an InputError if a directive
+/// cannot be honoured, or if an array's length is unknown.
 [[nodiscard]] TunableKernel generate_kernel(const Stencil& stencil, const Givens& givens,
                                             const Analysis& analysis);
 

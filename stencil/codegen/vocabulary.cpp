@@ -1,0 +1,84 @@
+#include "stencil/codegen/vocabulary.hpp"
+
+#include "stencil/codegen/text.hpp"
+
+namespace portune::stencil::codegen {
+namespace {
+
+constexpr std::string_view shifter_pattern = R"(
+// The vector that starts `by` lanes into `low` and runs on into `high`.
+INLINE ${T}v shifted_${T}(${T}v low, ${T}v high, int by) {
+  union { ${T}v vectors[2]; ${T} lane[2 * vector_width]; } both;
+  both.vectors[0] = low;
+  both.vectors[1] = high;
+  ${T}_lanes shifted;
+  FOR_LANES(i) shifted.lane[i] = both.lane[by + i];
+  return shifted.vector;
+}
+)";
+
+constexpr std::string_view division_pattern = R"(
+INLINE ${T} ${name}(${T} a, ${T} b) {
+  return a ${op} (b == 0${least? || (b == -1 && a == ${least})} ? (${T})(1) : b);
+}
+)";
+
+std::string for_types(const std::set<ElementType>& types, std::string_view pattern) {
+  std::string text;
+  for (const ElementType type : types) {
+    text += fill(pattern, {{"T", std::string(spelling(type))}});
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string Vocabulary::type(ElementType element, bool is_vector) {
+  if (is_vector) {
+    m_vectors.insert(element);
+  }
+  return std::string(spelling(element)) + (is_vector ? "v" : "");
+}
+
+std::string Vocabulary::conversion(ElementType element) {
+  m_conversions.insert(element);
+  return "convert_" + type(element, true);
+}
+
+std::string Vocabulary::division(Operator op, ElementType element, bool is_vector) {
+  const std::string operand = type(element, is_vector);
+  std::string name = (op == Operator::divide ? "quotient_" : "remainder_") + operand;
+  const char* least = element == ElementType::int32   ? "INT_MIN"
+                      : element == ElementType::int64 ? "LONG_MIN"
+                                                      : "";
+  m_divisions.insert(
+      fill(division_pattern,
+           {{"T", operand}, {"name", name}, {"op", std::string(spelling(op))}, {"least", least}}));
+  return name;
+}
+
+void Vocabulary::add_lanes(ElementType element) {
+  m_vectors.insert(element);
+  m_unions.insert(element);
+}
+
+void Vocabulary::add_shifter(ElementType element) {
+  add_lanes(element);
+  m_shifters.insert(element);
+}
+
+std::string Vocabulary::definitions() const {
+  std::string text =
+      for_types(m_vectors, "typedef VECTOR(${T}) ${T}v;\n") +
+      for_types(m_unions,
+                "typedef union { ${T}v vector; ${T} lane[vector_width]; } ${T}_lanes;\n"
+                "typedef ${T}v ${T}_unaligned __attribute__((aligned(sizeof(${T}))));\n") +
+      for_types(m_conversions, "#define convert_${T}v(value) CONVERT(${T}, value)\n") +
+      for_types(m_shifters, shifter_pattern);
+  for (const std::string& division : m_divisions) {
+    text += division;
+  }
+  return text;
+}
+
+}  // namespace portune::stencil::codegen
