@@ -28,56 +28,57 @@ ${image?#define ${fetch}(image, at) image[at]
 
 constexpr std::string_view image_pattern = R"(${!clamps?
 INLINE bool ${has_row}(Item item, int y${3d?, int z}) {
-  return !item.edge || (${3d?y >= 0 && y < HEIGHT && }${slice} >= ${lowest} && ${slice} <= ${highest});
+  return ${3d?y >= 0 && y < HEIGHT && }${slice} >= ${lowest} && ${slice} <= ${highest};
 }
 }
-// Where a row starts. At an edge, it is the nearest one that this device holds.
+// Where a row starts, or the nearest one that this device holds.
 INLINE long ${row}(Item item, int y${3d?, int z}) {
-  if (item.edge) {
-${3d?    y = clamped(y, 0, HEIGHT - 1);
-}    ${slice} = clamped(${slice}, ${lowest}, ${highest});
-  }
-  return ${3d?((long)(z - item.${first}) * HEIGHT + y)}${!3d?(long)(y - item.${first})} * WIDTH;
+${3d?  y = clamped(y, 0, HEIGHT - 1);
+}  ${slice} = clamped(${slice}, ${lowest}, ${highest});
+  return ROW(${yz} - item.${first});
 }
 
 // One pixel, which may be anywhere.
 INLINE ${T} ${pixel}(${memory} image, Item item, int x, int y${3d?, int z}) {
-  item.edge = true;
   const long at = ${row}(item, ${yz}) + clamped(x, 0, WIDTH - 1);
   const ${T} value = ${image?${fetch}(image, at)}${!image?image[at]};
   return ${!clamps?x >= 0 && x < WIDTH && ${has_row}(item, ${yz}) ? value : 0}${clamps?value};
 }
 
-INLINE ${T}v ${load}(${memory} image, long at, bool aligned) {
+// A work-item's loads share `start` and differ by constants, so the compiler sees which are equal.
+INLINE ${T}v ${load}(${memory} image, long start, long offset, bool aligned) {
 ${image?#if ${image}
   ${T}_lanes loaded;
-  FOR_LANES(i) loaded.lane[i] = ${fetch}(image, at + i);
+  FOR_LANES(i) loaded.lane[i] = ${fetch}(image, (int)start + (int)(offset + i));
   return loaded.vector;
 #else
-}  return aligned && WIDTH % vector_width == 0 ? *(${space} ${T}v*)(image + at) : LOAD(${space} ${T}, image + at);
+}  if (aligned && WIDTH % vector_width == 0) return *(${space} ${T}v*)(image + start + offset);
+  return LOAD(${space} ${T}, image + start + offset);
 ${image?#endif
 }}
 )";
 
 constexpr std::string_view near_pattern = R"(
-// The vector at a multiple of vector_width from the item's own. It has no branches, so that the
-// compiler loads it once for all the reads that overlap it.
-INLINE ${T}v ${vector}(${memory} image, Item item, int dx, int y${3d?, int z}) {
-  const int x = item.x + dx;
+// A vector at a multiple of vector_width, under the boundary rule. The offsets are from the
+// work-item's first pixel. It has no branches, so all the reads that overlap it can share it.
+INLINE ${T}v ${vector}(${memory} image, Item item, int dx, int dy${3d?, int dz}) {
+  const int x = item.x + dx, y = item.y + dy${3d?, z = item.z + dz};
   ${T}_lanes loaded;
 #if WIDTH < vector_width
   FOR_LANES(i) loaded.lane[i] = ${pixel}(image, item, x + i, ${yz});
   return loaded.vector;
 #else
   const bool before = dx < 0 && x < 0;
-  const bool after = (dx > 0 || item.edge) && x > WIDTH - vector_width;
+  const bool after = (dx > (tile_size_x - 1) * STEP_X || item.edge) && x > WIDTH - vector_width;
   const int start = before ? 0 : after ? WIDTH - vector_width : x;
-  loaded.vector = ${load}(image, ${row}(item, ${yz}) + start, true);
+  loaded.vector = item.edge ? ${load}(image, ${row}(item, ${yz}), start, true)
+                            : ${load}(image, ROW(${own} - item.${first}) + start, ROW(${dyz}), true);
   const ${T}v left = ${clamps?loaded.lane[0]}${!clamps?0};
   const ${T}v right = ${clamps?loaded.lane[vector_width - 1]}${!clamps?0};
-  const ${T}v last = shifted_${T}(loaded.vector, right, vector_width - WIDTH % vector_width);
-  const ${T}v value = before ? left : !after ? loaded.vector : x < WIDTH ? last : right;
-  return ${!clamps?${has_row}(item, ${yz}) ? value : (${T}v)(0)}${clamps?value};
+  const ${T}v last = WIDTH % vector_width == 0 || x >= WIDTH
+      ? right : shifted_${T}(loaded.vector, right, vector_width - WIDTH % vector_width);
+  const ${T}v value = before ? left : after ? last : loaded.vector;
+  return ${!clamps?!item.edge || ${has_row}(item, ${yz}) ? value : (${T}v)(0)}${clamps?value};
 #endif
 }
 ${local?
@@ -87,41 +88,47 @@ ${local?
 #define ${rows} (block_size_y * tile_size_y + ${before_y} + ${after_y})
 #define ${slices} ${3d?(block_size_z * tile_size_z + ${before_z} + ${after_z})}${!3d?1}
 
-INLINE void ${stage}(${memory} image, Item item, __local ${T}v* tile) {
+// `group` stands at the work-group's first pixel.
+INLINE void ${stage}(${memory} image, Item group, __local ${T}v* tile) {
   const int items = block_size_x * block_size_y${3d? * block_size_z};
   const int own = (int)(${3d?(get_local_id(2) * block_size_y + get_local_id(1))}${!3d?get_local_id(1)} * block_size_x + get_local_id(0));
-  item.x = item.left;
-  item.edge = true;
   for (int at = own; at < ${slices} * ${rows} * ${columns}; at += items) {
     const int dx = (at % ${columns} - VECTORS(${before_x})) * vector_width;
-    const int y = item.top - ${before_y} + at / ${columns}${3d? % ${rows}};
-${3d?    const int z = item.front - ${before_z} + at / (${columns} * ${rows});
-}    tile[at] = ${vector}(image, item, dx, ${yz});
+    const int dy = at / ${columns}${3d? % ${rows}} - ${before_y};
+${3d?    const int dz = at / (${columns} * ${rows}) - ${before_z};
+}    tile[at] = ${vector}(image, group, dx, ${dyz});
   }
+}
+
+// How far apart two pixels are in the tile.
+INLINE int ${in_tile}(int dx, int dy${3d?, int dz}) {
+  return ${3d?(dz * ${rows} + dy)}${!3d?dy} * ${columns} * vector_width + dx;
 }
 #endif
 }
-INLINE ${T}v ${read}(${memory} image, Item item, int dx, int y${3d?, int z}) {
-  const int by = dx & (vector_width - 1), low = dx - by, high = by == 0 ? low : low + vector_width;
+// The offsets are from the pixel at hand.
+INLINE ${T}v ${read}(${memory} image, Item item, int dx, int dy${3d?, int dz}) {
+  const int by = dx & (vector_width - 1);
+  dx += item.dx, dy += item.dy${3d?, dz += item.dz};
+  const int low = dx - by, high = by == 0 ? low : low + vector_width;
 ${local?#if ${local}
-  const int row = ${3d?(z - item.front + ${before_z}) * ${rows} + }y - item.top + ${before_y};
-  __local const ${T}* own =
-      (__local const ${T}*)(item.${tile} + row * ${columns} + VECTORS(${before_x})) + (item.x - item.left);
-  if (!aligned_loads) return LOAD(__local const ${T}, own + dx);
-  return shifted_${T}(*(__local const ${T}v*)(own + low), *(__local const ${T}v*)(own + high), by);
+  if (!aligned_loads) return LOAD(__local const ${T}, item.${tile} + ${in_tile}(dx, ${dyz}));
+  return shifted_${T}(*(__local const ${T}v*)(item.${tile} + ${in_tile}(low, ${dyz})),
+                      *(__local const ${T}v*)(item.${tile} + ${in_tile}(high, ${dyz})), by);
 #else
-}  if (!aligned_loads && !item.edge) return ${load}(image, ${row}(item, ${yz}) + item.x + dx, false);
-  return shifted_${T}(${vector}(image, item, low, ${yz}), ${vector}(image, item, high, ${yz}), by);
+}  if (!aligned_loads && !item.edge) {
+    return ${load}(image, ROW(${own} - item.${first}) + item.x, ROW(${dyz}) + dx, false);
+  }
+  return shifted_${T}(${vector}(image, item, low, ${dyz}), ${vector}(image, item, high, ${dyz}), by);
 ${local?#endif
 }}
-#define ${name}(x, ${yz}) ${read}(${name}, item, (x) - idx, ${yz})
+#define ${name}(x, ${yz}) ${read}(${name}, item, (x) - idx, (y) - idy${3d?, (z) - idz})
 )";
 
 constexpr std::string_view far_pattern = R"(
 INLINE ${T}v ${read}(${memory} image, Item item, int x, int y${3d?, int z}) {
-  item.edge = true;
   if (vector_width > 1 && x >= 0 && x <= WIDTH - vector_width${!clamps? && ${has_row}(item, ${yz})}) {
-    return ${load}(image, ${row}(item, ${yz}) + x, false);
+    return ${load}(image, ${row}(item, ${yz}), x, false);
   }
   ${T}_lanes loaded;
   FOR_LANES(i) loaded.lane[i] = ${pixel}(image, item, (int)(x + (uint)i), ${yz});
@@ -150,13 +157,13 @@ INLINE ${T}v ${gather}(${memory} array, intv index) {
 
 constexpr std::string_view output_pattern = R"(#define ${argument} __global ${T}* restrict
 
-INLINE long ${pixel}(Item item) {
-  return ${3d?((long)(item.z - item.${first}) * HEIGHT + item.y)}${!3d?(long)(item.y - item.${first})} * WIDTH + item.x;
+INLINE __global ${T}* ${pixel}(__global ${T}* image, Item item) {
+  return image + (ROW(${own} - item.${first}) + item.x) + (ROW(item.dy${3d?, item.dz}) + item.dx);
 }
 ${keeps?
 INLINE ${T}v ${load}(__global const ${T}* pixels, Item item) {
   if (WIDTH % vector_width == 0) return *(__global const ${T}v*)pixels;
-  if (!item.edge || item.x <= WIDTH - vector_width) return LOAD(__global const ${T}, pixels);
+  if (!item.edge || item.x + item.dx <= WIDTH - vector_width) return LOAD(__global const ${T}, pixels);
   ${T}_lanes loaded;
   FOR_LANES(i) loaded.lane[i] = i < WIDTH % vector_width ? pixels[i] : 0;
   return loaded.vector;
@@ -165,7 +172,7 @@ INLINE ${T}v ${load}(__global const ${T}* pixels, Item item) {
 INLINE void ${store}(__global ${T}* pixels, Item item, ${T}v value) {
   if (WIDTH % vector_width == 0) {
     STORE_ALIGNED(value, (__global ${T}v*)pixels);
-  } else if (!item.edge || item.x <= WIDTH - vector_width) {
+  } else if (!item.edge || item.x + item.dx <= WIDTH - vector_width) {
     STORE(__global ${T}, value, pixels);
   } else {
     const ${T}_lanes values = {value};
@@ -204,15 +211,11 @@ std::string input_accessors(const Design& design, std::size_t argument, Needs& n
   Fields fields = fields_of(design, argument);
   fields["clamps"] = flag(input.boundary == Boundary::clamped);
   fields["yz"] = design.axes() == 3 ? "y, z" : "y";
+  fields["dyz"] = design.axes() == 3 ? "dy, dz" : "dy";
   add_held_slices(fields, design, argument);
   needs.vocabulary.add_lanes(type);
   if (is_near) {
     needs.vocabulary.add_shifter(type);
-    for (std::size_t axis = 0; axis < design.axes(); ++axis) {
-      const auto [before, after] = design.reach(argument, axis);
-      fields[fmt::format("before_{}", "xyz"[axis])] = std::to_string(before);
-      fields[fmt::format("after_{}", "xyz"[axis])] = std::to_string(after);
-    }
   }
   return fill(image_pattern, fields) + fill(is_near ? near_pattern : far_pattern, fields);
 }
@@ -240,11 +243,17 @@ Fields fields_of(const Design& design, std::size_t argument) {
       {{"name", design.variable_names[declared.variable]},
        {"T", std::string(spelling(design.stencil.variable(declared).type))},
        {"texel", texel_text(design.stencil.variable(declared).type)},
+       {"own", design.axes() == 3 ? "item.y, item.z" : "item.y"},
        {"local", choices.local.parameter},
        {"image", choices.image.parameter},
        {"constant", choices.constant.parameter},
        {"keeps", flag(declared.read || !design.analysis.arguments[argument].always_written)},
        {"3d", flag(design.axes() == 3)}});
+  for (std::size_t axis = 0; choices.is_near && axis < design.axes(); ++axis) {
+    const auto [before, after] = design.reach(argument, axis);
+    fields[fmt::format("before_{}", "xyz"[axis])] = std::to_string(before);
+    fields[fmt::format("after_{}", "xyz"[axis])] = std::to_string(after);
+  }
   return fields;
 }
 

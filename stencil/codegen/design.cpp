@@ -86,8 +86,8 @@ void design_argument(Design& design, std::size_t index) {
     offer_memories(design, index);
   }
   for (const char* role :
-       {"memory", "space", "argument", "first", "tile", "columns", "rows", "slices", "row",
-        "has_row", "fetch", "pixel", "load", "vector", "read", "stage", "store", "value"}) {
+       {"memory", "space", "argument", "first", "tile", "in_tile", "columns", "rows", "slices",
+        "row", "has_row", "fetch", "pixel", "load", "vector", "read", "stage", "store", "value"}) {
     choices.names[role] = design.names.claim(fmt::format("{}_{}", variable.name, role));
   }
 }

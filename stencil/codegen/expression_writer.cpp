@@ -338,8 +338,8 @@ Code ExpressionWriter::pixel(const Expression& expression) {
                       std::all_of(position.begin() + 1, position.end(), is_same);
   std::vector<Code> arguments;
   if (is_row || !m_draft.lanes.is_vector) {
-    m_draft.coordinates.insert(0);
     for (std::size_t axis = 0; axis < position.size(); ++axis) {
+      m_draft.coordinates.insert(axis);
       arguments.push_back(coordinate(expression, axis));
     }
     return called(name(id).text, arguments);

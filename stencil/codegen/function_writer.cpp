@@ -32,7 +32,7 @@ class FunctionWriter {
     }
     std::string top;
     for (const VariableId axis : m_draft.coordinates) {
-      top += fmt::format("  const int id{0} = item.{0};\n", "xyz"[axis]);
+      top += fmt::format("  const int id{0} = item.{0} + item.d{0};\n", "xyz"[axis]);
     }
     for (const std::string& temporary : m_draft.temporaries) {
       top += fmt::format("  {};\n", temporary);

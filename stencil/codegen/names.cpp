@@ -38,11 +38,11 @@ constexpr std::string_view opencl_prefixes =
 constexpr std::string_view frame_words =
     "idx idy idz item Item clamped compute WIDTH HEIGHT DEPTH INLINE JOIN EXPAND VECTOR LANES "
     "LANES_2 LANES_4 LANES_8 LANES_16 IN_GRID FOR_LANES CONVERT LOAD STORE STORE_ALIGNED VECTORS "
-    "STEP_X block_size_x "
+    "STEP_X ROW block_size_x "
     "block_size_y block_size_z tile_size_x tile_size_y tile_size_z vector_width interleaved "
     "aligned_loads streaming_stores";
 
-constexpr std::string_view kernel_words = "x y z i j k begin end inside";
+constexpr std::string_view kernel_words = "x y z i j k begin end inside group";
 
 constexpr std::string_view type_words =
     "bool char uchar short ushort int uint long ulong half float double quad";

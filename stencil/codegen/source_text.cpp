@@ -25,6 +25,9 @@ ${3d?#define DEPTH ${depth}
 #define EXPAND(a, b) JOIN(a, b)
 #define FOR_LANES(i) _Pragma("unroll") for (int i = 0; i < vector_width; i++)
 #define VECTORS(pixels) ((pixels + vector_width - 1) / vector_width)
+#define ROW(y${3d?, z}) (${3d?((long)(z) * HEIGHT + (y))}${!3d?(long)(y)} * WIDTH)
+// From one of a work-item's vectors to the next.
+#define STEP_X (interleaved ? block_size_x * vector_width : vector_width)
 
 // A vector, such as a floatv, has a lane for each of vector_width neighbours along x.
 #if vector_width == 1
@@ -36,7 +39,7 @@ ${3d?#define DEPTH ${depth}
 #define LANES_8 (int8)(LANES_4, LANES_4 + 4)
 #define LANES_16 (int16)(LANES_8, LANES_8 + 8)
 #define LANES (EXPAND(LANES_, vector_width))
-#define IN_GRID(item) (item.x + LANES < WIDTH)
+#define IN_GRID(item) (item.x + item.dx + LANES < WIDTH)
 #endif
 
 // Clang's own operations stay whole. A runtime's library may take vectors apart.
@@ -62,8 +65,8 @@ INLINE int clamped(int value, int low, int high) {
 
 // Where a work-item is.
 typedef struct {
-  int x, y${3d?, z};  // The first pixel of the vector at hand
-  int left, top${3d?, front};  // That of the work-group
+  int x, y${3d?, z};  // Its first pixel
+  int dx, dy${3d?, dz};  // From there to the vector at hand
   int begin, end;  // The ${slices} that this launch computes
   bool edge;  // Whether reads need bounds checks. It is a constant wherever it is tested
 ${members}} Item;
@@ -76,27 +79,26 @@ INLINE void compute(${parameters}) {
 ${loads}  ${body};
 ${stores}}
 
-// From one of a work-item's vectors to the next.
-#define STEP_X (interleaved ? block_size_x * vector_width : vector_width)
-
 __kernel __attribute__((reqd_work_group_size(block_size_x, block_size_y, ${3d?block_size_z}${!3d?1})))
 void ${kernel}(
     ${signature}) {
-  Item item;
-  item.left = (int)get_group_id(0) * (block_size_x * tile_size_x * vector_width);
-  item.top = ${!3d?begin + }(int)get_group_id(1) * (block_size_y * tile_size_y);
-${3d?  item.front = begin + (int)get_group_id(2) * (block_size_z * tile_size_z);
-}  item.begin = begin;
-  item.end = end;
-${setup}
-  const int x = item.left + (int)get_local_id(0) * (interleaved ? 1 : tile_size_x) * vector_width;
-  const int y = item.top + (int)get_local_id(1) * tile_size_y;
-${3d?  const int z = item.front + (int)get_local_id(2) * tile_size_z;
-}  // Aligned loads see to the left and right edges themselves.
-  const bool inside = x >= (aligned_loads ? 0 : ${before_x}) &&
-                      x + (tile_size_x - 1) * STEP_X + vector_width <= WIDTH - (aligned_loads ? 0 : ${after_x}) &&
-                      y >= ${before_y} && y + tile_size_y <= ${!3d?min(end, HEIGHT - ${after_y})}${3d?HEIGHT - ${after_y} &&
-                      z >= ${before_z} && z + tile_size_z <= min(end, DEPTH - ${after_z})};
+  Item group = {
+      .x = (int)get_group_id(0) * (block_size_x * tile_size_x * vector_width),
+      .y = ${!3d?begin + }(int)get_group_id(1) * (block_size_y * tile_size_y),
+${3d?      .z = begin + (int)get_group_id(2) * (block_size_z * tile_size_z),
+}      .begin = begin, .end = end, .edge = true${firsts}};
+  const int x = (int)get_local_id(0) * (interleaved ? 1 : tile_size_x) * vector_width;
+  const int y = (int)get_local_id(1) * tile_size_y;
+${3d?  const int z = (int)get_local_id(2) * tile_size_z;
+}  Item item = group;
+  item.x += x, item.y += y${3d?, item.z += z};
+${staging}
+  // Aligned loads see to the left and right edges themselves.
+  const bool inside =
+      item.x >= (aligned_loads ? 0 : ${before_x}) &&
+      item.x + (tile_size_x - 1) * STEP_X + vector_width <= WIDTH - (aligned_loads ? 0 : ${after_x}) &&
+      item.y >= ${before_y} && item.y + tile_size_y <= ${!3d?min(end, HEIGHT - ${after_y})}${3d?HEIGHT - ${after_y} &&
+      item.z >= ${before_z} && item.z + tile_size_z <= min(end, DEPTH - ${after_z})};
   if (inside) {
     // Unrolled, so that the work-item's pixels share loads and whatever else they have in common.
     item.edge = false;
@@ -106,18 +108,17 @@ ${3d?    #pragma unroll
     for (int j = 0; j < tile_size_y; j++)
     #pragma unroll
     for (int i = 0; i < tile_size_x; i++) {
-      item.x = x + i * STEP_X, item.y = y + j${3d?, item.z = z + k};
+      item.dx = i * STEP_X, item.dy = j${3d?, item.dz = k};
       compute(${arguments});
     }
   } else {
-    item.edge = true;
 ${3d?    #pragma unroll 1
-    for (int k = 0; k < tile_size_z && z + k < end; k++)
+    for (int k = 0; k < tile_size_z && item.z + k < end; k++)
 }    #pragma unroll 1
-    for (int j = 0; j < tile_size_y && y + j < ${3d?HEIGHT}${!3d?end}; j++)
+    for (int j = 0; j < tile_size_y && item.y + j < ${3d?HEIGHT}${!3d?end}; j++)
     #pragma unroll 1
-    for (int i = 0; i < tile_size_x && x + i * STEP_X < WIDTH; i++) {
-      item.x = x + i * STEP_X, item.y = y + j${3d?, item.z = z + k};
+    for (int i = 0; i < tile_size_x && item.x + i * STEP_X < WIDTH; i++) {
+      item.dx = i * STEP_X, item.dy = j${3d?, item.dz = k};
       compute(${arguments});
     }
   }
@@ -126,8 +127,9 @@ ${3d?    #pragma unroll 1
 
 constexpr std::string_view staging_pattern = R"(#if ${local}
   __local ${T}v ${tile}[${slices} * ${rows} * ${columns}];
-  ${stage}(${name}, item, ${tile});
-  item.${tile} = ${tile};
+  ${stage}(${name}, group, ${tile});
+  item.${tile} = (__local const ${T}*)${tile} +
+      ${in_tile}(x + VECTORS(${before_x}) * vector_width, y + ${before_y}${3d?, z + ${before_z}});
 #endif
 )";
 
@@ -173,8 +175,8 @@ void add_computation(Fields& fields, const Design& design) {
       parameters.push_back(fill("__global ${T}* ${name}", own));
       handed.push_back("&" + own.at("value"));
       fields["loads"] += fill(
-          "  ${T}v ${value} = ${keeps?${load}(${name} + ${pixel}(item), item)}${!keeps?0};\n", own);
-      fields["stores"] += fill("  ${store}(${name} + ${pixel}(item), item, ${value});\n", own);
+          "  ${T}v ${value} = ${keeps?${load}(${pixel}(${name}, item), item)}${!keeps?0};\n", own);
+      fields["stores"] += fill("  ${store}(${pixel}(${name}, item), item, ${value});\n", own);
     } else {
       const bool is_scalar = design.stencil.variables[id].shape == Shape::scalar;
       parameters.push_back(fill(is_scalar ? "${T} ${name}" : "${memory} ${name}", own));
@@ -198,16 +200,18 @@ void add_entry(Fields& fields, const Design& design, std::span<const KernelArgum
         "{} {}", is_buffer ? own.at("argument") : spelling(argument.type), argument.name));
     if (argument.role == KernelArgument::Role::first_held) {
       fields["members"] += fill("  int ${first};  // Where the buffer of '${name}' starts\n", own);
-      fields["setup"] += fill("  item.${first} = ${first};\n", own);
+      fields["firsts"] += fill(",\n      .${first} = ${first}", own);
     } else if (is_buffer && !own.at("local").empty()) {
-      fields["members"] += fill("  __local const ${T}v* ${tile};\n", own);
+      fields["members"] +=
+          fill("  __local const ${T}* ${tile};  // Its first pixel in local memory\n", own);
       staging += fill(staging_pattern, own);
       staged.push_back(own.at("local"));
     }
   }
+  fields["staging"] = "";
   if (!staged.empty()) {
-    fields["setup"] += fmt::format("{}#if {}\n  barrier(CLK_LOCAL_MEM_FENCE);\n#endif\n", staging,
-                                   fmt::join(staged, " || "));
+    fields["staging"] = fmt::format("{}#if {}\n  barrier(CLK_LOCAL_MEM_FENCE);\n#endif\n", staging,
+                                    fmt::join(staged, " || "));
   }
   fields["signature"] = fmt::to_string(fmt::join(signature, ",\n    "));
 }
