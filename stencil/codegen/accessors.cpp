@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/element.hpp"
+#include "stencil/language/arithmetic.hpp"
 
 namespace portune::stencil::codegen {
 namespace {
@@ -189,7 +189,7 @@ std::string texel_text(ElementType type) {
         "read_imageui(image, 2 * (int)(at) + 1).x))",
         spelling(type));
   }
-  const char* kind = !is_integer(type) ? "f" : is_signed_integer(type) ? "i" : "ui";
+  const char* kind = !is_integer(type) ? "f" : is_signed(type) ? "i" : "ui";
   return fmt::format("read_image{}(image, (int)(at)).x", kind);
 }
 

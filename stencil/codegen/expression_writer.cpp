@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
-#include "core/element.hpp"
-#include "stencil/codegen/text.hpp"
+#include "stencil/language/arithmetic.hpp"
 
 namespace portune::stencil::codegen {
 namespace {
@@ -13,6 +13,13 @@ namespace {
 using NodeKind = Expression::Kind;
 
 Code integer_code(std::int64_t number) { return literal_code(number, ElementType::int32); }
+
+/// What comparing two vectors of that type gives, and what can choose between them.
+ElementType mask_type(ElementType type) {
+  constexpr std::array by_size = {ElementType::int8, ElementType::int16, ElementType::int32,
+                                  ElementType::int64};
+  return by_size.at(static_cast<std::size_t>(std::countr_zero(size_of(type))));
+}
 
 /// Whether it gives 0 or 1 as a scalar, and 0 or -1 as a vector.
 bool is_test(const Expression& expression) {
@@ -42,6 +49,9 @@ bool is_fixed_offset(const Expression& index, std::size_t axis) {
 }
 
 bool is_small(const Analysis& analysis, const Expression& operand, std::int64_t limit) {
+  if (bits_of(operand.type) < 32) {
+    return limit >= std::int64_t{1} << bits_of(operand.type);
+  }
   const auto& range = analysis.of(operand).range;
   return analysis.of(operand).reached && range && range->low > -limit && range->high < limit;
 }
@@ -73,7 +83,7 @@ ExpressionWriter::Guard ExpressionWriter::guard_for(const Expression& operation)
   const bool multiplies = operation.op == Operator::multiply;
   const bool may_overflow = multiplies || operation.op == Operator::add ||
                             operation.op == Operator::subtract || operation.op == Operator::negate;
-  if (!may_overflow || !is_signed_integer(last.type) || is_mixed(operation)) {
+  if (!may_overflow || !is_signed(last.type) || is_mixed(operation)) {
     return Guard::none;
   }
   const std::int64_t limit = std::int64_t{1} << (multiplies ? 15 : 30);
@@ -142,7 +152,7 @@ Code ExpressionWriter::mask(const Expression& expression) {
 }
 
 Code ExpressionWriter::test_as_mask(const Code& test, ElementType operands) {
-  return converted(test, integer_type(size_of(operands), true), ElementType::int32, true);
+  return retyped(test, mask_type(operands), ElementType::int32, true);
 }
 
 Code ExpressionWriter::splat(const Code& scalar, ElementType type) {
@@ -153,8 +163,7 @@ Code ExpressionWriter::splat(const Code& scalar, ElementType type) {
 
 Code ExpressionWriter::blend(const Code& mask, const Code& then, const Code& otherwise,
                              ElementType type) {
-  return chosen(converted(mask, ElementType::int32, integer_type(size_of(type), true), true), then,
-                otherwise);
+  return chosen(retyped(mask, ElementType::int32, mask_type(type), true), then, otherwise);
 }
 
 Code ExpressionWriter::natural(const Expression& expression) {
@@ -212,8 +221,7 @@ Code ExpressionWriter::temporary(std::string_view wanted, ElementType type, bool
   return {std::move(claimed)};
 }
 
-Code ExpressionWriter::converted(const Code& code, ElementType from, ElementType to,
-                                 bool is_vector) {
+Code ExpressionWriter::retyped(const Code& code, ElementType from, ElementType to, bool is_vector) {
   if (from == to) {
     return code;
   }
@@ -231,8 +239,8 @@ Code ExpressionWriter::conversion(const Expression& expression) {
     const Code code = is_mixed(expression) ? splat(known, expression.type) : known;
     return may_have_effects(source) ? infix(effect(source), Operator::comma, code) : code;
   }
-  return converted(value(source, is_mixed(expression)), source.type, expression.type,
-                   is_mixed(expression));
+  return retyped(value(source, is_mixed(expression)), source.type, expression.type,
+                 is_mixed(expression));
 }
 
 /// Beside a vector, OpenCL widens a scalar of a promoted type by itself.
@@ -259,30 +267,30 @@ Code ExpressionWriter::operation(const Expression& expression) {
   }
   const Guard guard = guard_for(expression);
   const bool is_vector = is_mixed(expression);
-  if (expression.kind == NodeKind::unary) {
-    return guard == Guard::wrap
-               ? arithmetic({"0"}, Operator::subtract, natural(first), first.type, guard, false)
-               : prefixed(op, value(first, is_vector));
+  if (guard == Guard::wrap) {
+    return cast(spelling(expression.type), as_unsigned(expression));
   }
   if (guard == Guard::divisor) {
-    return arithmetic(value(first, is_vector), op, value(last, is_vector), first.type, guard,
-                      is_vector);
+    return called(m_draft.needs.vocabulary.division(op, expression.type, is_vector),
+                  {value(first, is_vector), value(last, is_vector)});
   }
-  return arithmetic(operand(first, expression), op, operand(last, expression), first.type, guard,
-                    is_vector);
+  return expression.kind == NodeKind::unary
+             ? prefixed(op, value(first, is_vector))
+             : infix(operand(first, expression), op, operand(last, expression));
 }
 
-Code ExpressionWriter::arithmetic(const Code& left, Operator op, const Code& right,
-                                  ElementType type, Guard guard, bool is_vector) {
-  switch (guard) {
-    case Guard::divisor:
-      return called(m_draft.needs.vocabulary.division(op, type, is_vector), {left, right});
-    case Guard::wrap:
-      return cast(spelling(type),
-                  infix(left, op, cast(spelling(integer_type(size_of(type), false)), right)));
-    default:
-      return infix(left, op, right);
+/// A signed scalar's bits. A chain of operations that may wrap needs only one cast back.
+Code ExpressionWriter::as_unsigned(const Expression& expression) {
+  const std::vector<Expression>& operands = expression.operands;
+  if (expression.kind == NodeKind::unary && guard_for(expression) == Guard::wrap) {
+    return prefixed(expression.op, as_unsigned(operands[0]));
   }
+  if (expression.kind == NodeKind::binary && guard_for(expression) == Guard::wrap) {
+    return infix(as_unsigned(operands[0]), expression.op, as_unsigned(operands[1]));
+  }
+  const bool widens = expression.kind == NodeKind::convert && is_integer(operands[0].type) &&
+                      size_of(operands[0].type) < size_of(expression.type);
+  return cast(spelling(unsigned_type(expression.type)), natural(widens ? operands[0] : expression));
 }
 
 Code ExpressionWriter::index(const Expression& element) {
@@ -394,17 +402,20 @@ Code ExpressionWriter::update(const Expression& expression, const Code& target, 
   const Operator op = expression.op;
   const bool is_vector = is_mixed(expression);
   const bool is_masked = m_draft.lanes.of(expression).masked;
-  Code result = value(source, is_vector);
   if (guard == Guard::wrap) {
-    return assigned(target, op, cast(spelling(integer_type(size_of(source.type), false)), result));
+    return assigned(target, op, as_unsigned(source));
   }
+  Code result = value(source, is_vector);
   if (!is_masked && guard == Guard::none && source.type == expression.type) {
     return assigned(target, op, result);
   }
   if (op != Operator::none) {
-    const Code old = converted(target, expression.type, source.type, is_vector);
-    result = converted(arithmetic(old, op, result, source.type, guard, is_vector), source.type,
-                       expression.type, is_vector);
+    const Code old = retyped(target, expression.type, source.type, is_vector);
+    result =
+        guard == Guard::divisor
+            ? called(m_draft.needs.vocabulary.division(op, source.type, is_vector), {old, result})
+            : infix(old, op, result);
+    result = retyped(result, source.type, expression.type, is_vector);
   }
   return assigned(target, Operator::none,
                   is_masked ? blend({m_draft.mask}, result, target, expression.type) : result);
@@ -423,8 +434,7 @@ Code ExpressionWriter::builtin(const Expression& expression) {
   if (expression.builtin != Builtin::abs) {
     return result;
   }
-  return converted(result, integer_type(size_of(expression.type), false), expression.type,
-                   is_vector);
+  return retyped(result, unsigned_type(expression.type), expression.type, is_vector);
 }
 
 Code ExpressionWriter::call(const Expression& expression) {

@@ -65,12 +65,11 @@ class ExpressionWriter {
   [[nodiscard]] Code natural(const Expression& expression);
   [[nodiscard]] Code name(VariableId id);
   [[nodiscard]] Code temporary(std::string_view wanted, ElementType type, bool is_vector);
-  [[nodiscard]] Code converted(const Code& code, ElementType from, ElementType to, bool is_vector);
+  [[nodiscard]] Code retyped(const Code& code, ElementType from, ElementType to, bool is_vector);
   [[nodiscard]] Code conversion(const Expression& expression);
   [[nodiscard]] Code operation(const Expression& expression);
   [[nodiscard]] Code operand(const Expression& expression, const Expression& whole);
-  [[nodiscard]] Code arithmetic(const Code& left, Operator op, const Code& right, ElementType type,
-                                Guard guard, bool is_vector);
+  [[nodiscard]] Code as_unsigned(const Expression& expression);
   [[nodiscard]] Code index(const Expression& element);
   [[nodiscard]] Code element(const Expression& expression);
   [[nodiscard]] Code coordinate(const Expression& pixel, std::size_t axis);

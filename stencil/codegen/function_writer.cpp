@@ -182,28 +182,36 @@ class FunctionWriter {
     close();
   }
 
-  void write(const If& node, const Statement* statement) {
-    const bool has_else = !node.otherwise.statements.empty();
-    if (diverges(statement)) {
-      const std::string then = declare_mask("taken", at_work(m_expressions.mask(node.condition)));
-      const std::string otherwise =
-          has_else ? declare_mask("not_taken", at_work(prefixed(Operator::complement, {then})))
-                   : "";
+  void write_masked_branch(const If& node) {
+    const std::string then = declare_mask("taken", at_work(m_expressions.mask(node.condition)));
+    if (node.otherwise.statements.empty()) {
       write_masked({Mask::Of::branch, then}, node.then);
-      if (has_else) {
-        write_masked({Mask::Of::branch, otherwise}, node.otherwise);
-      }
       return;
     }
-    open(
-        fmt::format("if ({}) {{", m_expressions.truth(node.condition).at(Precedence::conditional)));
+    const std::string otherwise =
+        declare_mask("not_taken", at_work(prefixed(Operator::complement, {then})));
+    write_masked({Mask::Of::branch, then}, node.then);
+    write_masked({Mask::Of::branch, otherwise}, node.otherwise);
+  }
+
+  void write(const If& node, const Statement* statement, std::string_view keyword = "if") {
+    if (diverges(statement)) {
+      write_masked_branch(node);
+      return;
+    }
+    open(fmt::format("{} ({}) {{", keyword,
+                     m_expressions.truth(node.condition).at(Precedence::conditional)));
     write(node.then);
-    if (has_else) {
-      close("");
+    const std::vector<Statement>& rest = node.otherwise.statements;
+    const If* next = rest.size() == 1 ? std::get_if<If>(&rest.front().node) : nullptr;
+    close(rest.empty() ? "}" : "");
+    if (next != nullptr && !diverges(&rest.front())) {
+      write(*next, &rest.front(), "} else if");
+    } else if (!rest.empty()) {
       open("} else {");
       write(node.otherwise);
+      close();
     }
-    close();
   }
 
   void write(const Switch& node, const Statement* statement) {
@@ -248,10 +256,25 @@ class FunctionWriter {
     close();
   }
 
+  /// The three clauses of a `for`.
+  struct LoopHead {
+    std::string start;
+    std::optional<Code> condition;
+    std::optional<Code> step;
+  };
+
+  /// Compilers often miss the trips of a loop that starts from a coordinate, and then cannot
+  /// unroll it.
+  [[nodiscard]] bool needs_trip_counter(const Loop& node) const {
+    const std::optional<CountedLoop>& counted = m_draft.design.analysis.loops[node.id];
+    return counted && !counted->start.factors.empty() &&
+           m_draft.design.unrolling.loops.contains(node.id);
+  }
+
   void write(const Loop& node, const Statement* statement) {
     const std::vector<Statement>& start = node.start.statements;
-    const bool is_plain = !diverges(statement) && m_draft.mask.empty() && start.size() <= 1;
-    if (is_plain) {
+    if (!diverges(statement) && m_draft.mask.empty() && start.size() <= 1 &&
+        !needs_trip_counter(node)) {
       m_draft.names.open_scope();
       write_loop(node, statement, start.empty() ? "" : clause(start.front()), "");
       m_draft.names.close_scope();
@@ -280,40 +303,47 @@ class FunctionWriter {
                : m_expressions.effect(std::get<Evaluate>(start.node).expression).text;
   }
 
-  std::string loop_condition(const Loop& node, const std::string& looping) {
-    if (looping.empty()) {
-      return node.condition ? m_expressions.truth(*node.condition).at(Precedence::conditional) : "";
+  LoopHead loop_head(const Loop& node, const std::string& start, const std::string& looping) {
+    const std::optional<CountedLoop>& counted = m_draft.design.analysis.loops[node.id];
+    LoopHead head{start};
+    if (node.step) {
+      head.step = m_expressions.effect(*node.step, counted.has_value());
     }
-    if (!node.condition) {
-      return fmt::format("any({})", looping);
+    if (needs_trip_counter(node)) {
+      const Code trip{m_draft.names.claim_in_scope("trip")};
+      head = {fmt::format("int {} = 0", trip.text),
+              infix(trip, Operator::less, {std::to_string(counted->trips)}),
+              infix({trip.text + "++"}, Operator::comma, *head.step)};
+    } else if (node.condition && m_draft.lanes.of(*node.condition).spread != Spread::same) {
+      const Code going_on = m_expressions.mask(*node.condition);
+      head.condition = called("any", {assigned({looping}, Operator::bit_and, going_on)});
+      return head;
+    } else if (node.condition) {
+      head.condition = m_expressions.truth(*node.condition);
     }
-    if (m_draft.lanes.of(*node.condition).spread == Spread::same) {
-      return infix(m_expressions.truth(*node.condition), Operator::logical_and,
-                   called("any", {{looping}}))
-          .text;
+    if (!looping.empty()) {
+      const Code any_left = called("any", {{looping}});
+      head.condition =
+          head.condition ? infix(*head.condition, Operator::logical_and, any_left) : any_left;
     }
-    return called("any",
-                  {assigned({looping}, Operator::bit_and, m_expressions.mask(*node.condition))})
-        .text;
+    return head;
   }
 
   void write_loop(const Loop& node, const Statement* statement, const std::string& start,
                   const std::string& looping) {
-    const Design& design = m_draft.design;
     within({Mask::Of::loop, looping}, [&] {
-      const std::string condition = loop_condition(node, looping);
-      if (const auto choice = design.unrolling.loops.find(node.id);
-          choice != design.unrolling.loops.end()) {
-        line("#pragma unroll " + choice->second.parameter);
+      const LoopHead head = loop_head(node, start, looping);
+      const std::string condition = head.condition.value_or(Code{}).at(Precedence::conditional);
+      if (const auto& loops = m_draft.design.unrolling.loops; loops.contains(node.id)) {
+        line("#pragma unroll " + loops.at(node.id).parameter);
       }
       if (!node.tests_first) {
         open("do {");
-      } else if (start.empty() && !node.step && !condition.empty()) {
+      } else if (head.start.empty() && head.condition && !head.step) {
         open(fmt::format("while ({}) {{", condition));
       } else {
-        const bool is_counted = design.analysis.loops[node.id].has_value();
-        open(fmt::format("for ({}; {}; {}) {{", start, condition,
-                         node.step ? m_expressions.effect(*node.step, is_counted).text : ""));
+        open(fmt::format("for ({}; {}; {}) {{", head.start, condition,
+                         head.step.value_or(Code{}).text));
       }
       const bool skips = m_draft.lanes.skipping.contains(statement);
       const Code lanes = m_draft.mask.empty() ? m_expressions.splat({"-1"}, ElementType::int32)

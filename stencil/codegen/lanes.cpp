@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "stencil/language/arithmetic.hpp"
+
 namespace portune::stencil::codegen {
 namespace {
 
@@ -306,7 +308,7 @@ class LaneFinder {
     if (op == Operator::comma) {
       return right;
     }
-    const bool compares_ramps = op >= Operator::less && left == Spread::ramp && right == left;
+    const bool compares_ramps = is_comparison(op) && left == Spread::ramp && right == left;
     return compares_ramps && is_moderate(binary.operands[0]) && is_moderate(binary.operands[1])
                ? Spread::same
                : combined(op, left, right);

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <cmath>
 #include <limits>
-
-#include "core/element.hpp"
 
 namespace portune::stencil::codegen {
 namespace {
@@ -80,12 +77,5 @@ std::string literal_text(const Number& value, ElementType type) {
       return fmt::format("({}){}", spelling(type), integer);
   }
 }
-
-ElementType integer_type(std::size_t bytes, bool is_signed) {
-  // ElementType lists them by size, the signed one first.
-  return static_cast<ElementType>(2 * std::countr_zero(bytes) + (is_signed ? 0 : 1));
-}
-
-bool is_signed_integer(ElementType type) { return type == integer_type(size_of(type), true); }
 
 }  // namespace portune::stencil::codegen

@@ -23,7 +23,4 @@ using Fields = std::map<std::string, std::string, std::less<>>;
 /// An expression of exactly that type and value.
 [[nodiscard]] std::string literal_text(const Number& value, ElementType type);
 
-[[nodiscard]] ElementType integer_type(std::size_t bytes, bool is_signed);
-[[nodiscard]] bool is_signed_integer(ElementType type);
-
 }  // namespace portune::stencil::codegen
