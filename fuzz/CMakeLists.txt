@@ -11,4 +11,6 @@ endfunction()
 
 portune_fuzzer(expression portune_core)
 portune_fuzzer(journal portune_analysis portune_store)
+portune_fuzzer(stencil portune_stencil)
+target_sources(stencil_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests/stencil/witness.cpp)
 portune_fuzzer(t1 portune_core)
