@@ -21,6 +21,7 @@ portune_library(stencil
   language/checker.cpp
   language/directives.cpp
   language/finish.cpp
+  language/flow.cpp
   language/lexer.cpp
   language/library.cpp
   language/literals.cpp

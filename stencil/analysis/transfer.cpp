@@ -1,5 +1,7 @@
 #include "stencil/analysis/transfer.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cfloat>
 #include <utility>
 #include <vector>
@@ -233,6 +235,25 @@ Value magnitude_of(const Value& operand) {
   return wrapped_into(operand.type, std::move(result));
 }
 
+/// For a function that never falls.
+Value rising(Builtin builtin, const Value& operand) {
+  const auto function = info(builtin).on_reals;
+  const Interval ends{function(operand.range.low, 0, 0), function(operand.range.high, 0, 0)};
+  return is_finite(operand) && std::isfinite(ends.width()) ? roughly(operand.type, ends)
+                                                           : anything(operand.type);
+}
+
+/// Whether a device may give a neighbour of the host's result. None misses a whole number, as in
+/// `pow(2, level)`.
+bool may_differ(Builtin builtin, const Number& result) {
+  constexpr std::array precise{Builtin::copysign, Builtin::fabs,  Builtin::fdim,
+                               Builtin::fma,      Builtin::fmax,  Builtin::fmin,
+                               Builtin::fmod,     Builtin::ldexp, Builtin::remainder};
+  const double* real = std::get_if<double>(&result);
+  return real != nullptr && std::isfinite(*real) && *real != std::trunc(*real) &&
+         std::ranges::count(precise, builtin) == 0;
+}
+
 Value function_value(Builtin builtin, std::span<const Value> operands,
                      const Coordinates& coordinates) {
   const Value& first = operands[0];
@@ -268,9 +289,13 @@ Value function_value(Builtin builtin, std::span<const Value> operands,
     case Builtin::tanh:
       return is_finite(first) ? roughly(first.type, {-1, 1}) : anything(first.type);
     case Builtin::sqrt:
-      return is_finite(first) && first.range.low >= 0
-                 ? roughly(first.type, {std::sqrt(first.range.low), std::sqrt(first.range.high)})
-                 : anything(first.type);
+    case Builtin::exp:
+    case Builtin::exp2:
+    case Builtin::log:
+    case Builtin::log2:
+    case Builtin::log10:
+    case Builtin::radians:
+      return rising(builtin, first);
     default:
       return info(builtin).signature == Signature::test_of_real ? within(ElementType::int32, {0, 1})
                                                                 : anything(first.type);
@@ -391,7 +416,9 @@ Value after(Builtin builtin, std::span<const Value> operands, const Coordinates&
     }
   }
   if (numbers.size() == operands.size() && !result.exact) {
-    return constant({computed(builtin, operands[0].type, numbers), result.type});
+    const TypedNumber number{computed(builtin, operands[0].type, numbers), result.type};
+    return may_differ(builtin, number.value) ? roughly(number.type, point(approximate(number)))
+                                             : constant(number);
   }
   return result;
 }

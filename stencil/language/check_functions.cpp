@@ -3,68 +3,12 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/overloaded.hpp"
 #include "stencil/language/checker.hpp"
+#include "stencil/language/flow.hpp"
 #include "stencil/language/library.hpp"
 #include "stencil/language/limits.hpp"
 
 namespace portune::stencil {
-namespace {
-
-/// The ways out of a block, besides Return.
-struct WaysOut {
-  bool end = true;
-  bool by_break = false;
-  bool by_continue = false;
-};
-
-WaysOut ways_out(const Block& block);
-
-WaysOut either_way(WaysOut one, WaysOut other) {
-  return {one.end || other.end, one.by_break || other.by_break,
-          one.by_continue || other.by_continue};
-}
-
-WaysOut ways_out_of_loop(const Loop& loop) {
-  const WaysOut body = ways_out(loop.body);
-  const bool endless =
-      !loop.condition || (is_literal(*loop.condition) && is_true(loop.condition->value));
-  const bool tested = loop.tests_first || body.end || body.by_continue;
-  return {.end = body.by_break || (tested && !endless)};
-}
-
-WaysOut ways_out_of_switch(const Switch& choice) {
-  WaysOut all{.end = std::ranges::all_of(choice.cases,
-                                         [](const Case& one) { return one.label.has_value(); })};
-  for (const Case& option : choice.cases) {
-    const WaysOut body = ways_out(option.body);
-    all.end |= body.by_break || (body.end && &option == &choice.cases.back());
-    all.by_continue |= body.by_continue;
-  }
-  return all;
-}
-
-WaysOut ways_out(const Block& block) {
-  const Overloaded of_statement{
-      [](const Block& inner) { return ways_out(inner); },
-      [](const If& branch) {
-        return either_way(ways_out(branch.then), ways_out(branch.otherwise));
-      },
-      [](const Loop& loop) { return ways_out_of_loop(loop); },
-      [](const Switch& choice) { return ways_out_of_switch(choice); },
-      [](const Break&) { return WaysOut{.end = false, .by_break = true}; },
-      [](const Continue&) { return WaysOut{.end = false, .by_continue = true}; },
-      [](const Return&) { return WaysOut{.end = false}; },
-      [](const auto& /*straight*/) { return WaysOut(); }};
-  WaysOut all;
-  for (auto next = block.statements.begin(); all.end && next != block.statements.end(); ++next) {
-    all.end = false;
-    all = either_way(all, std::visit(of_statement, next->node));
-  }
-  return all;
-}
-
-}  // namespace
 
 void Checker::check_entry(const std::map<std::string, ElementType>& types) {
   const syntax::Declarator& head = m_entry->head;

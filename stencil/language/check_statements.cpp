@@ -1,8 +1,21 @@
 #include <fmt/core.h>
 
 #include "stencil/language/checker.hpp"
+#include "stencil/language/flow.hpp"
 
 namespace portune::stencil {
+namespace {
+
+/// Macros wrap their statements in `do { } while (0)`, which is only a block.
+bool is_plain_block(const Loop& loop) {
+  if (loop.tests_first || !is_literal(*loop.condition) || is_true(loop.condition->value)) {
+    return false;
+  }
+  const WaysOut ways = ways_out(loop.body);
+  return !ways.by_break && !ways.by_continue;
+}
+
+}  // namespace
 
 void Checker::statement(const syntax::Statement& node, Block& block) {
   using Kind = syntax::Statement::Kind;
@@ -31,10 +44,14 @@ void Checker::statement(const syntax::Statement& node, Block& block) {
       break;
     case Kind::loop:
     case Kind::do_loop:
-      add(loop(node));
+      if (Loop checked = loop(node); is_plain_block(checked)) {
+        add(std::move(checked.body));
+      } else {
+        add(std::move(checked));
+      }
       break;
     case Kind::selection:
-      add(selection(node));
+      add(selection(node, block));
       break;
     case Kind::label:
       refuse(node.place, "a case must stand directly within the braces of a switch");
@@ -91,29 +108,33 @@ Loop Checker::loop(const syntax::Statement& node) {
   return result;
 }
 
-Switch Checker::selection(const syntax::Statement& node) {
+Switch Checker::selection(const syntax::Statement& node, Block& block) {
   Switch result{.value = m_build.unary(Operator::none, value(*node.value), node.place)};
   if (!is_integer(result.value.type)) {
     refuse(node.value->place, "a switch needs an integer");
   }
   std::set<std::optional<std::int64_t>> labels;
   ++m_frame.switches;
+  const std::size_t outer_scopes = m_frame.scopes.size();
   m_frame.scopes.emplace_back();
   for (const syntax::Statement& child : node.children[0].children) {
     if (child.kind == syntax::Statement::Kind::label) {
       // A jump to this case would pass over the declarations of the earlier ones.
-      m_frame.scopes.back().clear();
+      m_frame.scopes.resize(outer_scopes + 1);
+      m_frame.scopes.emplace_back();
       result.cases.push_back({.label = case_label(child, result.value.type)});
       if (!labels.insert(result.cases.back().label).second) {
         refuse(child.place, "the switch already has this case");
       }
-    } else if (result.cases.empty()) {
-      refuse(child.place, "this comes before the first case, and would never run");
-    } else {
+    } else if (!result.cases.empty()) {
       statement(child, result.cases.back().body);
+    } else if (child.kind == syntax::Statement::Kind::declaration) {
+      statement(child, block);
+    } else {
+      refuse(child.place, "this comes before the first case, and would never run");
     }
   }
-  m_frame.scopes.pop_back();
+  m_frame.scopes.resize(outer_scopes);
   --m_frame.switches;
   return result;
 }

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "stencil/language/limits.hpp"
+#include "stencil/language/warnings.hpp"
 
 namespace portune::stencil {
 
@@ -69,7 +70,7 @@ void Checker::choose_entry(const syntax::Unit& unit) {
 std::int64_t Checker::constant_integer(const syntax::Expression& node, std::string_view what) {
   const Expression result = value(node);
   if (!is_literal(result) || !is_integer(result.type)) {
-    refuse(node.place, fmt::format("{} must be a constant integer", what));
+    refuse(node.place, fmt::format("{} must be a constant integer, such as a #define gives", what));
   }
   return std::get<std::int64_t>(result.value);
 }
@@ -89,9 +90,7 @@ void Checker::refuse(Place place, std::string_view cause) const {
 }
 
 void Checker::warn(Place place, std::string_view cause) {
-  if (m_stencil.warnings.size() < limits::warnings) {
-    m_stencil.warnings.push_back(m_stencil.source.message(place, cause));
-  }
+  add_warning(m_stencil.warnings, m_stencil.source, place, cause);
 }
 
 Deeper Checker::descend(Place place) {

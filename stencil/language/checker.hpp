@@ -139,7 +139,8 @@ class Checker {
   void statement(const syntax::Statement& node, Block& block);
   Block scoped(const syntax::Statement& node);
   Loop loop(const syntax::Statement& node);
-  Switch selection(const syntax::Statement& node);
+  /// What is declared before the first case goes into `block`.
+  Switch selection(const syntax::Statement& node, Block& block);
   std::optional<std::int64_t> case_label(const syntax::Statement& node, ElementType type);
   void exit(const syntax::Statement& node, Block& block);
   void discard(const syntax::Expression& node, Block& block);

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "stencil/language/limits.hpp"
 #include "stencil/language/parser.hpp"
+#include "stencil/language/warnings.hpp"
 
 namespace portune::stencil {
 namespace {
@@ -86,9 +87,7 @@ class DirectiveReader {
   }
 
   void warn(Place place, std::string_view cause) {
-    if (m_stencil.warnings.size() < limits::warnings) {
-      m_stencil.warnings.push_back(m_stencil.source.message(place, cause));
-    }
+    add_warning(m_stencil.warnings, m_stencil.source, place, cause);
   }
 
   StencilArgument& argument(const Token& name) {

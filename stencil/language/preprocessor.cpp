@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "stencil/language/builder.hpp"
-#include "stencil/language/limits.hpp"
 #include "stencil/language/macros.hpp"
 #include "stencil/language/parser.hpp"
+#include "stencil/language/warnings.hpp"
 
 namespace portune::stencil {
 namespace {
@@ -80,9 +80,7 @@ class Preprocessor {
   }
 
   void warn(Place place, std::string_view cause) {
-    if (m_result.warnings.size() < limits::warnings) {
-      m_result.warnings.push_back(m_source.message(place, cause));
-    }
+    add_warning(m_result.warnings, m_source, place, cause);
   }
 
   void command(const Token& word, Line rest) {

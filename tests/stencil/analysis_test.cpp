@@ -114,6 +114,11 @@ TEST(StencilAnalysis, FollowsConditionsClampsAndData) {
        "-2..2"},
       {"float d = w[0]; if (d > 2) d = 2; if (d < 0) d = 0; AT(idx + (int)d);", "any"},  // NaN
       {"int d = flow[idx][idy]; if (abs(d) < 3) AT(idx + d);", "any"},                   // INT_MIN
+      {"AT(idx + (int)pow(2, r)); AT(idx - (int)(r * sqrt(log(9 * sigma))));", "-4..8"},
+      // A device's sine may fall on either side of a half.
+      {"AT(idx + (int)(2 * sin(M_PI_F / (2 * r)) - 1e-7f)); AT(idx - (int)(2 * sin(M_PI_F / (2 * "
+       "r))));",
+       "-1..1"},
       {"AT(idx + flow[idx][idy]);", "any"},
       {"AT(0);", "any"},
       {"AT(idy);", "any"},

@@ -184,6 +184,8 @@ TEST(StencilLanguage, RunsStatementsAsCDoes) {
       "9");
   EXPECT_EQ(outcome("int n = 3; int a[n]; a[2] = 4; v = a[2] + a[0] + sizeof a / sizeof a[0];"),
             "7");
+  EXPECT_EQ(outcome("switch (2) { int t; case 1: t = 1; break; case 2: t = 5; v = t; }"), "5");
+  EXPECT_EQ(outcome("do { v++; } while (0); do { if (v) break; v = 9; } while (0);"), "1");
   EXPECT_EQ(outcome("r = 3; r *= 2; v = r;"), "6");
   EXPECT_EQ(outcome("if (v && v++) v = 5; else if (!v || v++) v += 2;"), "2");
 }
