@@ -23,3 +23,8 @@ portune_test(suites
     ${workload_tests}
   LIBRARIES portune_store portune_suites portune_test_split)
 add_dependencies(suites_test equalize portune run_once)
+
+portune_test(gemm
+  SOURCES blas/gemm_test.cpp loaded_workload.cpp sample.cpp
+  LIBRARIES portune_store portune_test_split)
+add_dependencies(gemm_test portune run_once)
