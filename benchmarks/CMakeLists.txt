@@ -56,3 +56,7 @@ add_dependencies(split_exchange portune-executor)
 add_executable(split_quality split/oracle.cpp split/split_quality.cpp)
 target_link_libraries(split_quality PRIVATE portune_orchestrator)
 add_dependencies(split_quality portune-executor)
+
+add_executable(gemm_vs_cublas gemm/cublas.cpp gemm/product.cpp gemm/vs_cublas.cpp)
+target_link_libraries(gemm_vs_cublas PRIVATE portune_analysis portune_store portune_worker)
+add_dependencies(gemm_vs_cublas gemm)

@@ -31,7 +31,7 @@ INLINE void fetch(float4* vectors, Window window, bool aligned, int rows, int co
       vectors[pass] = lanes > 0 ? *(const __global float4*)from : ZERO4;
     } else {
       vectors[pass] = make_float4(lanes > 0 ? from[0] : 0, lanes > 1 ? from[1] : 0,
-                               lanes > 2 ? from[2] : 0, lanes > 3 ? from[3] : 0);
+                                  lanes > 2 ? from[2] : 0, lanes > 3 ? from[3] : 0);
     }
   }
 }
