@@ -29,6 +29,7 @@ target_link_libraries(portune_core
   PUBLIC portune::workload fmt::fmt
   PRIVATE Boost::headers nlohmann_json::nlohmann_json)
 
+add_subdirectory(arrays)
 add_subdirectory(expression)
 add_subdirectory(space)
 add_subdirectory(t1)

@@ -1,0 +1,5 @@
+target_sources(portune_core PRIVATE
+  array.cpp
+  npy.cpp
+  pgm.cpp
+)
