@@ -8,6 +8,8 @@ add_executable(portune
   best.cpp
   cluster_arguments.cpp
   command.cpp
+  compile.cpp
+  compile_output.cpp
   count_summary.cpp
   data_arguments.cpp
   devices.cpp
@@ -22,6 +24,7 @@ add_executable(portune
   main.cpp
   option_checks.cpp
   output_file.cpp
+  output_folder.cpp
   predict.cpp
   predict_output.cpp
   predict_sizes.cpp
@@ -47,6 +50,6 @@ add_executable(portune
 )
 target_compile_definitions(portune PRIVATE PORTUNE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(portune PRIVATE
-  portune_analysis portune_core portune_devices portune_orchestrator portune_store portune_worker
-  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
+  portune_analysis portune_core portune_devices portune_orchestrator portune_stencil portune_store
+  portune_worker Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(portune portune-executor)

@@ -24,7 +24,7 @@ class Bench final : public Command {
 
   void declare(Arguments& arguments) override {
     arguments.positional("SUITE", m_suite,
-                         "rodinia, synthetic, a folder of problems, or a manifest");
+                         "rodinia, stencils, synthetic, a folder of problems, or a manifest");
     arguments.option(
         "-o,--output", "NIGHT.h5", m_output,
         "The results file, a new one for each night (required); run again, it resumes");

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   commands.push_back(devices_command());
   commands.push_back(list_command());
   commands.push_back(space_command());
+  commands.push_back(compile_command());
   commands.push_back(tune_command());
   commands.push_back(best_command());
   commands.push_back(export_command());

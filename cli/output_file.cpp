@@ -78,4 +78,10 @@ void write_output(const std::string& output, std::span<const std::string> inputs
   file.install();
 }
 
+void make_output_folder(const std::string& folder, std::string_view flag) {
+  if (std::error_code error; !fs::create_directories(folder, error) && error) {
+    throw InputError(fmt::format("{} {}: {}", flag, folder, error.message()));
+  }
+}
+
 }  // namespace portune::cli

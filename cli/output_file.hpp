@@ -21,4 +21,7 @@ void write_output(const std::string& output, std::span<const std::string> inputs
 void check_output(const std::string& output, std::span<const std::string> inputs,
                   std::string_view flag = "-o");
 
+/// With the folders above it. Throws InputError, naming the flag.
+void make_output_folder(const std::string& folder, std::string_view flag);
+
 }  // namespace portune::cli

@@ -15,4 +15,14 @@ void declare_problem(Arguments& arguments, worker::ProblemRequest& request) {
                    "The value of a workload's or stencil's argument, such as gain=0.2 or w=1,2,1");
 }
 
+std::vector<std::string> paths_in(const ProblemBundle& bundle) {
+  std::vector<std::string> paths;
+  for (const auto* files : {&bundle.files, &bundle.binary_files}) {
+    for (const auto& [path, contents] : *files) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
 }  // namespace portune::cli

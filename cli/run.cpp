@@ -5,45 +5,16 @@
 
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
+#include "cli/output_folder.hpp"
+#include "cli/problem_arguments.hpp"
 #include "cli/split_arguments.hpp"
 #include "cli/split_output.hpp"
+#include "stencil/workload/grid.hpp"
 
 namespace portune::cli {
 namespace {
 
 using orchestrator::SplitPlan;
-
-/// The job's outputs as files in one folder.
-class OutputFolder {
- public:
-  /// Throws InputError now if a file could not be written later.
-  OutputFolder(const std::filesystem::path& folder, const worker::Outline& outline,
-               std::vector<std::string> inputs)
-      : m_inputs(std::move(inputs)) {
-    for (const BufferId id : outline.outputs) {
-      std::string name = outline.buffers[id].name;
-      if (name.find('/') != std::string::npos ||
-          std::ranges::count(outline.buffers, name, &Buffer::name) > 1) {
-        name = fmt::format("buffer{}", id);
-      }
-      m_files.push_back({id, folder / (name + ".bin")});
-      check_output(m_files.back().path, m_inputs, "--outputs");
-    }
-  }
-
-  /// `contents` is indexed by BufferId.
-  [[nodiscard]] std::vector<OutputFile> write(std::span<const std::string> contents) const {
-    for (const OutputFile& file : m_files) {
-      write_output(
-          file.path, m_inputs, [&](const Write& put) { put(contents[file.buffer]); }, "--outputs");
-    }
-    return m_files;
-  }
-
- private:
-  std::vector<std::string> m_inputs;
-  std::vector<OutputFile> m_files;
-};
 
 class RunJob final : public Command {
  public:
@@ -62,7 +33,10 @@ class RunJob final : public Command {
     arguments.flag("--no-verify", m_unchecked,
                    "Skip the comparison with the reference, which may take longer than the job");
     arguments.option("--outputs", "FOLDER", m_folder,
-                     "Write each output buffer there as NAME.bin, unless the result is wrong");
+                     "Write each output buffer there, unless the result is wrong");
+    arguments.choice("--outputs-as", {"bin", "npy", "pgm"}, m_format,
+                     "As NAME.bin, with bare elements; as NumPy's NAME.npy; or, for a stencil, as "
+                     "the picture NAME.pgm");
     arguments.option("-o,--output", "RUN.h5", m_output,
                      "A results file to create, or add the job's times to, for `portune report`");
     arguments.flag("--json", m_json, "Print the result as JSON");
@@ -85,15 +59,20 @@ class RunJob final : public Command {
     options.needs_all_devices = m_shares || options.nodes;
     const SplitSources sources = read_sources(options, print_note);
     check_results_file();
-    if (std::error_code error;
-        m_folder && !std::filesystem::create_directories(*m_folder, error) && error) {
-      throw InputError(fmt::format("--outputs {}: {}", *m_folder, error.message()));
+    if (m_folder) {
+      make_output_folder(*m_folder, "--outputs");
+    } else if (m_format != "bin") {
+      throw InputError("--outputs-as needs --outputs FOLDER");
     }
     SplitPlan plan = plan_split(options, sources, Purpose::running, cluster,
                                 cluster.take_inventories(), print_note);
     std::optional<OutputFolder> folder;
     if (m_folder) {
-      folder.emplace(*m_folder, plan.squad.members.front().outline, inputs_of(options, sources));
+      const auto shape = sources.problem.briefing.bundle.source.empty()
+                             ? std::nullopt
+                             : std::optional(stencil::image_shape(plan.problem.sizes));
+      folder = OutputFolder({*m_folder, m_format, shape, inputs_of(options, sources)},
+                            plan.squad.members.front().outline);
     }
     JobOutcome outcome{execute(
         plan, {.split = weights ? std::optional(forced_split(*weights, plan)) : std::nullopt,
@@ -135,13 +114,8 @@ class RunJob final : public Command {
 
   [[nodiscard]] std::vector<std::string> inputs_of(
       const orchestrator::SplitOptions& options, const orchestrator::SplitSources& sources) const {
-    std::vector<std::string> paths = options.tuned;
-    const ProblemBundle& bundle = sources.problem.briefing.bundle;
-    for (const auto* files : {&bundle.files, &bundle.binary_files}) {
-      for (const auto& [path, contents] : *files) {
-        paths.push_back(path);
-      }
-    }
+    std::vector<std::string> paths = paths_in(sources.problem.briefing.bundle);
+    paths.insert(paths.end(), options.tuned.begin(), options.tuned.end());
     if (m_output) {
       paths.push_back(*m_output);
     }
@@ -151,6 +125,7 @@ class RunJob final : public Command {
   SplitArguments m_split;
   std::optional<std::string> m_shares;
   std::optional<std::string> m_folder;
+  std::string m_format = "bin";
   std::optional<std::string> m_output;
   bool m_keep_split = false;
   bool m_unchecked = false;

@@ -41,3 +41,4 @@ set_target_properties(portune_stencil PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_subdirectory(evaluation)
 add_subdirectory(codegen)
+add_subdirectory(workload)

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/overloaded.hpp"
+#include "core/random_fill.hpp"
 #include "portune/random.hpp"
 
 namespace portune::t1 {
@@ -65,13 +66,7 @@ void write_random(std::span<T> lanes, Number limit, std::uint64_t seed) {
       lanes[i] = static_cast<T>(any_bits ? bits : bits % (largest + 1));
     }
   } else {
-    const auto scale = static_cast<double>(limit);
-    const T excluded = narrow<T>(limit);
-    for (std::size_t i = 0; i < lanes.size(); ++i) {
-      // Rounding to a narrow type can reach the limit itself.
-      const auto lane = static_cast<T>(random_unit(seed, i) * scale);
-      lanes[i] = lane < excluded ? lane : T{};
-    }
+    fill_with_random_reals(lanes, static_cast<double>(limit), seed);
   }
 }
 

@@ -32,7 +32,8 @@ std::size_t heats_for(std::optional<std::uint64_t> budget) {
 TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                       const std::string& job) {
   const SuiteSettings& settings = entry.settings;
-  ProblemBundle bundle = worker::gather_problem(entry.problem, settings.sizes, entry.inputs);
+  ProblemBundle bundle =
+      worker::gather_problem({entry.problem, settings.sizes, entry.inputs, entry.arguments});
   ProblemDescription description = worker::describe_problem(bundle);
   description.name = entry.name.value_or(description.name);
   // A session stores the bundle's text files, so the verdicts follow from the run alone.

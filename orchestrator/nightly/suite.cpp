@@ -82,7 +82,7 @@ SuiteEntry read_entry(const Node& node) {
   if (node.is_text()) {
     return {.problem = problem_at(node)};
   }
-  reject_unknown_keys(node, {"problem", "name", "inputs"});
+  reject_unknown_keys(node, {"problem", "name", "inputs", "arguments"});
   SuiteEntry entry{.problem = problem_at(node.at("problem")), .settings = read_settings(node)};
   if (const std::optional<Node> name = node.find("name")) {
     entry.name = name->text();
@@ -93,6 +93,12 @@ SuiteEntry read_entry(const Node& node) {
   if (const std::optional<Node> inputs = node.find("inputs")) {
     for (const auto& [input, path] : inputs->members()) {
       entry.inputs.push_back(input + '=' + path_at(path));
+    }
+  }
+  if (const std::optional<Node> arguments = node.find("arguments")) {
+    for (const auto& [argument, value] : arguments->members()) {
+      entry.arguments.push_back(argument + '=' +
+                                (value.is_text() ? value.text() : value.json_text()));
     }
   }
   return entry;
@@ -130,7 +136,7 @@ Suite read_manifest(const fs::path& file) {
 Suite read_folder(const fs::path& folder) {
   std::set<fs::path> problems;
   for (const fs::path& path : fs::directory_iterator(folder)) {
-    for (const char* extension : {".json", ".so"}) {
+    for (const char* extension : {".json", ".so", worker::stencil_extension}) {
       const fs::path file = fs::is_directory(path) ? path / (path.filename() += extension) : path;
       if (file.extension() == extension && fs::exists(file) &&
           !path.filename().string().starts_with('.')) {
@@ -139,8 +145,8 @@ Suite read_folder(const fs::path& folder) {
     }
   }
   if (problems.empty()) {
-    throw InputError(fmt::format("{}: holds no {}, and no .json or .so problem", folder.string(),
-                                 manifest_name));
+    throw InputError(fmt::format("{}: holds no {}, and no .json, .imcl or .so problem",
+                                 folder.string(), manifest_name));
   }
   Suite suite;
   for (const fs::path& problem : problems) {

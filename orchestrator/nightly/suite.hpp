@@ -28,8 +28,9 @@ struct SuiteEntry {
   std::string problem;
   /// Replaces the problem's own.
   std::optional<std::string> name;
-  /// As `--input` arguments.
+  /// As `--input` and `--arg` arguments.
   std::vector<std::string> inputs;
+  std::vector<std::string> arguments;
   SuiteSettings settings;
 };
 

@@ -46,3 +46,6 @@ set_target_properties(ripple PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINA
 portune_test(split_commands SOURCES split_test.cpp
              LIBRARIES portune_orchestrator portune_test_tuning nlohmann_json::nlohmann_json)
 add_dependencies(split_commands_test ripple)
+
+portune_test(stencil_commands SOURCES stencil_test.cpp
+             LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)

@@ -69,7 +69,8 @@ class Installation : public ::testing::Test {
 };
 
 TEST_F(Installation, HoldsTheBuiltInWorkloads) {
-  EXPECT_THAT(run({program(), "list"}).out, HasSubstr("rodinia/hotspot"));
+  EXPECT_THAT(run({program(), "list"}).out,
+              AllOf(HasSubstr("rodinia/hotspot"), HasSubstr("stencils/blur")));
 }
 
 TEST_F(Installation, BuildsAndTunesTheExamplePlugin) {

@@ -26,7 +26,8 @@ TEST(Suite, AManifestsEntriesInheritItsSettingsAndItsFolder) {
   TemporaryFolder folder;
   folder.write("suite.json", R"({"size": "tiny", "budget": 7, "baseline": "old.h5", "problems": [
       "rodinia/nn",
-      {"problem": "a/b.so", "name": "big", "size": 512, "threshold": "8%", "inputs": {"x": "y"}}]})");
+      {"problem": "a/b.so", "name": "big", "size": 512, "threshold": "8%", "inputs": {"x": "y"},
+       "arguments": {"swap": "a:b", "w": [1, 0.5]}}]})");
 
   const Suite suite = read_suite(folder.path());
   ASSERT_THAT(suite.entries,
@@ -39,16 +40,18 @@ TEST(Suite, AManifestsEntriesInheritItsSettingsAndItsFolder) {
   EXPECT_EQ(big.settings.budget, 7);
   EXPECT_EQ(big.settings.threshold, 0.08);
   EXPECT_THAT(big.inputs, ElementsAre("x=" + (folder / "y").string()));
+  EXPECT_THAT(big.arguments, ElementsAre("swap=a:b", "w=[1,0.5]"));
 }
 
 TEST(Suite, AFolderHoldsItsProblemsAndThoseNamedAfterItsFolders) {
   TemporaryFolder folder;
-  for (const char* name : {"b.so", "a/a.json", "a/data.json", "c.cl", ".hidden.json"}) {
+  for (const char* name : {"b.so", "a/a.json", "a/data.json", "c.cl", "d.imcl", ".hidden.json"}) {
     folder.write(name, "");
   }
   EXPECT_THAT(read_suite(folder.path()).entries,
               ElementsAre(Field(&SuiteEntry::problem, (folder / "a/a.json").string()),
-                          Field(&SuiteEntry::problem, (folder / "b.so").string())));
+                          Field(&SuiteEntry::problem, (folder / "b.so").string()),
+                          Field(&SuiteEntry::problem, (folder / "d.imcl").string())));
 }
 
 TEST(Suite, AnErrorNamesTheFileTheKeyAndTheCause) {

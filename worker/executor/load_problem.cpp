@@ -11,6 +11,7 @@
 #include "core/file_io.hpp"
 #include "core/language.hpp"
 #include "core/padding.hpp"
+#include "core/remarks.hpp"
 #include "core/shared_library.hpp"
 #include "core/t1/t1.hpp"
 #include "portune/plugin.hpp"
@@ -104,6 +105,9 @@ Problem load_plugin(const ProblemBundle& bundle, std::optional<Language> languag
   validate(declaration);
   problem.description = describe(declaration, setup.finish());
   problem.description.languages = setup.languages();
+  if (const auto* remarking = dynamic_cast<const Remarks*>(problem.workload.get())) {
+    problem.description.notes = remarking->remarks();
+  }
   if (!language) {
     for (const Language other : std::span(setup.languages()).subspan(1)) {
       PluginSetup other_setup(bundle, other);

@@ -1,0 +1,5 @@
+#include "portune/plugin.hpp"
+
+#include "stencil/workload/workload.hpp"
+
+PORTUNE_WORKLOAD(portune::stencil::StencilWorkload);
