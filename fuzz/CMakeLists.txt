@@ -1,6 +1,7 @@
 # CXX=clang++ cmake -G Ninja -B build-fuzz -DPORTUNE_FUZZ=ON -DPORTUNE_TESTS=OFF
 # ninja -C build-fuzz expression_fuzzer
 # build-fuzz/bin/expression_fuzzer -dict=fuzz/expression.dict -max_total_time=120
+# build-fuzz/bin/stencil_fuzzer -dict=fuzz/stencil.dict -max_total_time=120 CORPUS suites/stencils
 
 # portune_fuzzer(<name> <library>...) builds <name>_fuzzer.cpp with libFuzzer.
 function(portune_fuzzer name)

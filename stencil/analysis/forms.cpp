@@ -1,5 +1,6 @@
 #include "stencil/analysis/forms.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -9,14 +10,14 @@ namespace portune::stencil::abstract {
 namespace {
 
 /// Without one conversion between integers.
-const Expression& unconverted(const Expression& expression) {
+const Expression* unconverted(const Expression& expression) {
   const bool converts = expression.kind == Expression::Kind::convert &&
                         is_integer(expression.type) && is_integer(expression.operands[0].type);
-  return converts ? expression.operands[0] : expression;
+  return converts ? expression.operands.data() : &expression;
 }
 
 bool reads_counter(const Expression& expression, VariableId counter) {
-  const Expression& inner = unconverted(expression);
+  const Expression& inner = *unconverted(expression);
   return inner.kind == Expression::Kind::variable && inner.variable == counter;
 }
 
@@ -35,7 +36,7 @@ bool read_step(const Expression& step, LoopForm& form) {
     return false;
   }
   // `i += n` and the sum in `i = i + n` have the same operands.
-  const Expression& sum = step.op == Operator::none ? unconverted(step.operands[1]) : step;
+  const Expression& sum = step.op == Operator::none ? *unconverted(step.operands[1]) : step;
   if ((sum.op != Operator::add && sum.op != Operator::subtract) ||
       (&sum != &step && sum.kind != Expression::Kind::binary) ||
       !reads_counter(sum.operands[0], form.counter)) {
@@ -56,8 +57,9 @@ Forms::Forms(const Stencil& stencil)
     for_each_expression(function.body,
                         [&](const Expression& part) { expressions.push_back(&part); });
     // Backwards, so that each comes after its operands.
-    for (auto next = expressions.rbegin(); next != expressions.rend(); ++next) {
-      pure = mark_pure(**next) && pure;
+    std::ranges::reverse(expressions);
+    for (const Expression* expression : expressions) {
+      pure = mark_pure(*expression) && pure;
     }
     m_pure_functions.push_back(pure);
     for_each_statement(function.body, [&](const Statement& statement) {

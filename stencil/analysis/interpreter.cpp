@@ -112,7 +112,7 @@ void Interpreter::choose(const Switch& choice) {
   const auto matches = [&](const Case& option) {
     return option.label ? given(value, Operator::equal, label_value(option), true) : std::nullopt;
   };
-  const double covered = static_cast<double>(std::ranges::count_if(
+  const auto covered = static_cast<double>(std::ranges::count_if(
       choice.cases, [&](const Case& option) { return matches(option).has_value(); }));
   const bool may_miss = value.exact ? covered == 0 : covered <= value.range.width();
   spend(choice.cases.size());

@@ -66,7 +66,7 @@ std::optional<Checker::Target> Checker::pixel(const syntax::Expression& node) {
   std::vector<const syntax::Expression*> subscripts;
   const syntax::Expression* root = &node;
   for (; root->kind == SyntaxKind::subscript; root = root->operands.data()) {
-    subscripts.push_back(&root->operands[1]);
+    subscripts.insert(subscripts.begin(), &root->operands[1]);
   }
   if (root->kind != SyntaxKind::name || variable(lookup(*root)).shape != Shape::image) {
     return std::nullopt;
@@ -78,8 +78,9 @@ std::optional<Checker::Target> Checker::pixel(const syntax::Expression& node) {
   require_dimensions(static_cast<int>(subscripts.size()), node.place);
   const Symbol symbol = lookup(*root);
   std::vector<Expression> indices;
-  for (auto subscript = subscripts.rbegin(); subscript != subscripts.rend(); ++subscript) {
-    indices.push_back(index(**subscript));
+  indices.reserve(subscripts.size());
+  for (const syntax::Expression* subscript : subscripts) {
+    indices.push_back(index(*subscript));
   }
   Expression result =
       m_build.node(Expression::Kind::pixel, variable(symbol).type, node.place, std::move(indices));

@@ -144,6 +144,7 @@ Expression Checker::call(const syntax::Expression& node, bool needs_result) {
     refuse(node.place, fmt::format("'{}' returns no value", node.name));
   }
   std::vector<Binding> bindings;
+  bindings.reserve(node.operands.size());
   std::vector<Expression> operands;
   for (std::size_t i = 0; i < node.operands.size(); ++i) {
     bindings.push_back(pass(helper.parameters[i], m_uses.at(&helper), node.operands[i], operands));

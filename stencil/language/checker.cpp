@@ -118,13 +118,10 @@ void Checker::name_symbol(const syntax::Declarator& declarator, Symbol symbol) {
 }
 
 const Checker::Symbol* Checker::find(const std::string& name) const {
-  for (auto scope = m_frame.scopes.rbegin(); scope != m_frame.scopes.rend(); ++scope) {
-    if (const auto found = scope->find(name); found != scope->end()) {
-      return &found->second;
-    }
-  }
-  const auto found = m_globals.find(name);
-  return found == m_globals.end() ? nullptr : &found->second;
+  const auto innermost = std::find_if(m_frame.scopes.rbegin(), m_frame.scopes.rend(),
+                                      [&](const Scope& scope) { return scope.contains(name); });
+  const Scope& scope = innermost == m_frame.scopes.rend() ? m_globals : *innermost;
+  return scope.contains(name) ? &scope.at(name) : nullptr;
 }
 
 const Checker::Symbol& Checker::lookup(const syntax::Expression& name) const {

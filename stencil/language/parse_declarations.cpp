@@ -84,10 +84,11 @@ std::string unknown_type_cause(const std::string& name) {
 }  // namespace
 
 const Type* Parser::named_type(const std::string& name) const {
-  for (auto scope = m_scopes.rbegin(); scope != m_scopes.rend(); ++scope) {
-    if (const auto found = scope->find(name); found != scope->end()) {
-      return found->second ? &*found->second : nullptr;
-    }
+  const auto innermost = std::find_if(m_scopes.rbegin(), m_scopes.rend(),
+                                      [&](const auto& scope) { return scope.contains(name); });
+  if (innermost != m_scopes.rend()) {
+    const std::optional<Type>& type = innermost->at(name);
+    return type ? &*type : nullptr;
   }
   for (const auto* types : {m_known_types, &predefined_types()}) {
     if (types != nullptr && types->contains(name)) {
