@@ -6,6 +6,9 @@
 #include <map>
 #include <utility>
 
+#include "stencil/language/depth.hpp"
+#include "stencil/language/limits.hpp"
+
 namespace portune::stencil {
 namespace {
 
@@ -74,7 +77,9 @@ void find_reads_and_writes(const Block& body, Stencil& stencil) {
 /// The scalars that an expression touches, and for each whether it is assigned.
 using Touches = std::map<VariableId, bool>;
 
-Touches ordered_touches(const Expression& expression, const Stencil& stencil) {
+Touches ordered_touches(const Expression& expression, const Stencil& stencil, int depth) {
+  // Conversions have made the tree deeper than its text.
+  Deeper::check(depth, limits::depth, stencil.source, expression.place);
   const bool sequenced =
       expression.kind == Expression::Kind::conditional ||
       (expression.kind == Expression::Kind::binary && expression.op >= Operator::logical_and);
@@ -83,7 +88,7 @@ Touches ordered_touches(const Expression& expression, const Stencil& stencil) {
     all[*expression.variable] = false;
   }
   for (const Expression& operand : expression.operands) {
-    Touches part = ordered_touches(operand, stencil);
+    Touches part = ordered_touches(operand, stencil, depth + 1);
     if (part.size() > all.size()) {
       part.swap(all);
     }
@@ -109,7 +114,7 @@ void check_order(const Block& body, const Stencil& stencil) {
   std::size_t next_whole = 0;
   for_each_expression(body, [&](const Expression& expression) {
     if (expression.id >= next_whole) {
-      ordered_touches(expression, stencil);
+      ordered_touches(expression, stencil, 1);
       for_each_expression(expression, [&](const Expression& part) { next_whole = part.id + 1; });
     }
   });

@@ -377,7 +377,8 @@ TEST(StencilLanguage, RefusesWhatIsPastItsLimits) {
        {"int a = " + repeated("(", 2000), "int a = " + repeated("- ", 2000), repeated("{", 2000),
         repeated("if (r) ", 2000), "int a[1] = " + repeated("{", 2000), repeated("Image<", 2000),
         "r" + repeated(" + r", 2000) + ";", "w" + repeated("[0]", 2000) + ";",
-        repeated("r ? r : ", 2000), repeated("r = ", 2000)}) {
+        repeated("r ? r : ", 2000), repeated("r = ", 2000),
+        "r = r" + repeated(" < sigma", 600) + ";"}) {
     expect_refusal(stencil_text(body), "4:", "levels deep");
   }
   std::string macros = "#define M0 1\n";
