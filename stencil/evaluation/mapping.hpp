@@ -1,4 +1,4 @@
-// Applies a function of scalars to every lane.
+// Applies a function of scalars to every lane. The loops are flattened so that they are vectorised.
 #pragma once
 
 #include "stencil/evaluation/pass.hpp"
@@ -7,8 +7,8 @@
 namespace portune::stencil::host {
 
 template <class Result, class Function, class... T>
-void map_arrays(std::size_t count, Function function, Result* __restrict results,
-                const T*... operands) {
+[[gnu::flatten]] void map_arrays(std::size_t count, Function function, Result* __restrict results,
+                                 const T*... operands) {
   for (std::size_t lane = 0; lane < count; ++lane) {
     results[lane] = static_cast<Result>(function(operands[lane]...));
   }
@@ -34,8 +34,9 @@ struct Balls {
 };
 
 template <class Result, class Function, class... T>
-void map_ball_arrays(std::size_t count, Function function, Result* __restrict values,
-                     Result* __restrict radii, Balls<T>... operands) {
+[[gnu::flatten]] void map_ball_arrays(std::size_t count, Function function,
+                                      Result* __restrict values, Result* __restrict radii,
+                                      Balls<T>... operands) {
   for (std::size_t lane = 0; lane < count; ++lane) {
     const Ball<Result> ball = function(operands[lane]...);
     values[lane] = ball.value;
