@@ -187,11 +187,21 @@ Agreement::Slack slack_for(const Check& check, const Elements& expected,
   return {type, suitable * typical_magnitude(expected), suitable};
 }
 
-std::size_t count_barely_checked(const Elements& expected, std::span<const float> margins) {
+std::optional<std::string> note_on_margins(const Buffer& buffer, const Elements& expected,
+                                           std::span<const float> margins) {
+  if (margins.empty()) {
+    return std::nullopt;
+  }
   const double typical = typical_magnitude(expected);
   const double wide = typical > 0 ? typical / 10 : std::numeric_limits<float>::epsilon();
-  return static_cast<std::size_t>(
-      std::ranges::count_if(margins, [wide](float margin) { return margin > wide; }));
+  const auto count = std::ranges::count_if(margins, [wide](float margin) { return margin > wide; });
+  if (count <= std::ssize(margins) / 10) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "right kernels may differ widely in {} of the {} elements of {}, so a fault there could "
+      "pass; use fewer steps or other inputs",
+      count, margins.size(), buffer.name);
 }
 
 bool agree_at(const Elements& actual, const Elements& expected, std::size_t index,

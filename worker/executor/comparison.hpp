@@ -25,9 +25,10 @@ namespace portune::worker {
 [[nodiscard]] Agreement::Slack slack_for(const Check& check, const Elements& expected,
                                          std::span<const float> margins = {});
 
-/// How many elements have a margin so wide, beside the output's typical size, that it hides faults.
-[[nodiscard]] std::size_t count_barely_checked(const Elements& expected,
-                                               std::span<const float> margins);
+/// A warning if many margins are so wide, beside the output's typical size, that they hide faults.
+[[nodiscard]] std::optional<std::string> note_on_margins(const Buffer& buffer,
+                                                         const Elements& expected,
+                                                         std::span<const float> margins);
 
 /// Whether two elements agree. A NaN agrees only with a NaN, and poison only with itself.
 [[nodiscard]] bool agree_at(const Elements& actual, const Elements& expected, std::size_t index,

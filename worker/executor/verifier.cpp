@@ -202,13 +202,8 @@ std::vector<std::string> Verifier::notes() const {
           "inputs that vary",
           buffer.name, output.counted().text(0)));
     }
-    if (const std::size_t loose =
-            output.margins.empty() ? 0 : count_barely_checked(output.counted(), output.margins);
-        loose * 10 > buffer.length) {
-      notes.push_back(fmt::format(
-          "right kernels may differ widely in {} of the {} elements of {}, so a fault there could "
-          "pass; use fewer steps or other inputs",
-          loose, buffer.length, buffer.name));
+    if (auto note = note_on_margins(buffer, {buffer.type, output.expected}, output.margins)) {
+      notes.push_back(std::move(*note));
     }
     if (output.not_overwritten > 0) {
       notes.push_back(fmt::format(

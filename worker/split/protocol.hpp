@@ -142,8 +142,10 @@ struct Chosen {
 
 struct Finding {
   std::optional<std::string> fault;
+  /// What weakens the check.
+  std::vector<std::string> notes;
 
-  static auto fields(auto& self) { return std::tie(self.fault); }
+  static auto fields(auto& self) { return std::tie(self.fault, self.notes); }
 };
 
 struct Contents {

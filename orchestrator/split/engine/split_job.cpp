@@ -164,8 +164,10 @@ Verdict SplitJob::verify(const std::vector<Values>& baselines) {
     }
   }
   if (!verdict.fault) {
-    verdict.fault =
-        get<answer::Finding>(m_crew->ask({judging_part}, order::Judge{}).at(judging_part)).fault;
+    const answer::Finding finding =
+        get<answer::Finding>(m_crew->ask({judging_part}, order::Judge{}).at(judging_part));
+    verdict.fault = finding.fault;
+    verdict.notes.insert(verdict.notes.end(), finding.notes.begin(), finding.notes.end());
   }
   return verdict;
 }

@@ -48,6 +48,18 @@ std::optional<std::string> Judge::find_mismatch(const PartBuffers& buffers) {
   return std::nullopt;
 }
 
+std::vector<std::string> Judge::notes() const {
+  std::vector<std::string> notes;
+  for (BufferId id = 0; m_reference && id < m_reference->data.size(); ++id) {
+    const Buffer& buffer = m_site.declaration.buffers[id];
+    if (auto note = note_on_margins(buffer, {buffer.type, m_reference->data[id]},
+                                    m_reference->margins[id])) {
+      notes.push_back(std::move(*note));
+    }
+  }
+  return notes;
+}
+
 const Reference& Judge::reference() {
   if (!m_reference) {
     m_reference = reference_of(m_site.workload, m_site.declaration,

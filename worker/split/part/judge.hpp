@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "worker/split/part/part_buffers.hpp"
 
@@ -27,6 +28,8 @@ class Judge {
   /// Describes the first wrong output. Those with neither a reference nor a
   /// baseline are passed over.
   [[nodiscard]] std::optional<std::string> find_mismatch(const PartBuffers& buffers);
+  /// What weakened that check.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
  private:
   [[nodiscard]] const Reference& reference();

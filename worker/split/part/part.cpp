@@ -79,7 +79,7 @@ Answer Part::serve(const order::Collect& collect) {
 }
 
 Answer Part::serve(const order::Judge& /*judge*/) {
-  return answer::Finding{m_judge.find_mismatch(m_runner.value().buffers())};
+  return answer::Finding{m_judge.find_mismatch(m_runner.value().buffers()), m_judge.notes()};
 }
 
 Answer Part::serve(const order::Fetch& /*fetch*/) const {
