@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Tunes the stencil suite on the CPU, and times Halide and OpenCV on the same cores and data.
+
+    benchmarks/stencil_peers/halide_pipelines.py -o halide
+    benchmarks/stencil_peers/compare.py --halide halide --time-limit 60s
+
+It needs numpy and OpenCV, and uses the cores that it is allowed, as by taskset. A peer's time is
+the median of its fastest variant, before or after tuning, whichever is lower. Its output
+must be that of portune's winner. Arguments after `--` go to `portune tune`.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from cases import NAMES, Array, Case, make_case
+from halide_peer import Halide
+from opencv_peer import OpenCV
+
+ROOT = Path(__file__).parents[2]
+TRIAL_SAMPLES = 3
+FINAL_SAMPLES = 15
+HUGE_PAGE = 2 << 20
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--portune", default=ROOT / "build/bin/portune")
+    parser.add_argument("--halide", type=Path, required=True, help="halide_pipelines.py's folder")
+    parser.add_argument("--stencils", nargs="+", choices=NAMES, default=NAMES)
+    parser.add_argument("--time-limit", default="60s", help="of tuning, for each stencil")
+    parser.add_argument("--keep", type=Path, help="a folder for the results; tuning resumes there")
+    parser.add_argument("tune_flags", nargs="*")
+    return parser.parse_args()
+
+
+def aligned_copy(array: Array) -> Array:
+    memory = np.empty(array.nbytes + HUGE_PAGE, np.uint8)
+    copy = memory[-memory.ctypes.data % HUGE_PAGE :][: array.nbytes].view(array.dtype)
+    copy[:] = array.ravel()
+    return copy.reshape(array.shape)
+
+
+def median_ms(call: Callable[[], object], samples: int) -> float:
+    times = []
+    for _ in range(samples):
+        start = time.perf_counter()
+        call()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+@dataclass
+class Entrant:
+    variant: str
+    call: Callable[[], object]
+    time_ms: float
+
+
+def fastest_of(variants: dict[str, Callable[[], object]]) -> Entrant:
+    trials = {variant: median_ms(call, TRIAL_SAMPLES) for variant, call in variants.items()}
+    finalists = sorted(trials, key=trials.__getitem__)[:2]
+    entrants = [Entrant(v, variants[v], median_ms(variants[v], FINAL_SAMPLES)) for v in finalists]
+    return min(entrants, key=lambda entrant: entrant.time_ms)
+
+
+def tune(case: Case, arguments: argparse.Namespace, folder: Path) -> tuple[Entrant, Array]:
+    """The winner, and its output."""
+    problem = [f"stencils/{case.name}", "--size", "steps=1", "--devices", "cpu"]
+    arrays = {name: weights.ravel() for name, weights in case.weights.items()}
+    for name, array in {case.image_name: case.image, **arrays}.items():
+        np.save(folder / f"{name}.npy", array)
+        problem += ["--input", f"{name}={folder / name}.npy"]
+    for name, value in case.scalars.items():
+        problem += ["--arg", f"{name}={value}"]
+    results = (arguments.keep or folder) / f"{case.name}.h5"
+
+    def portune(*words: str | Path) -> str:
+        command = [arguments.portune, *words]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    limit = ["--time-limit", arguments.time_limit]
+    portune("tune", *problem, "-o", results, *limit, *arguments.tune_flags)
+    winner = json.loads(portune("best", results, "--json"))["standings"][0]["winner"]
+    portune("run", *problem, "--tuned", results, "--no-verify", "--outputs", folder)
+    output = np.fromfile(folder / f"{case.output_name}.bin", case.image.dtype)
+    settings = ",".join(f"{name}={value}" for name, value in winner["configuration"].items())
+    return Entrant(settings, lambda: None, winner["time_ms"]), output.reshape(case.image.shape)
+
+
+def require_agreement(case: Case, peer: str, actual: Array, expected: Array) -> None:
+    # OpenCV's Harris repeats the edges of the gradients, and not only those of the image.
+    compared = np.s_[1:-1, 1:-1] if (case.name, peer) == ("harris", "OpenCV") else np.s_[...]
+    difference = np.abs(actual.astype(np.float32) - expected)[compared].max()
+    if not difference <= case.tolerance:
+        raise SystemExit(f"{case.name}: {peer} differs from portune by {difference}")
+
+
+def compare(case: Case, peers: dict[str, Halide | OpenCV], arguments: argparse.Namespace) -> None:
+    case.image = aligned_copy(case.image)
+    output = aligned_copy(case.image)
+    variants = {name: peer.variants(case, output) for name, peer in peers.items()}
+    entrants = {name: fastest_of(calls) for name, calls in variants.items() if calls}
+    with tempfile.TemporaryDirectory() as folder:
+        ours, expected = tune(case, arguments, Path(folder))
+    print(f"{case.name}\n  portune {ours.time_ms:8.2f} ms         {ours.variant}")
+    for name, entrant in entrants.items():
+        output.fill(2)
+        time_ms = min(entrant.time_ms, median_ms(entrant.call, FINAL_SAMPLES))
+        require_agreement(case, name, output, expected)
+        ratio = time_ms / ours.time_ms
+        print(f"  {name:7} {time_ms:8.2f} ms {ratio:6.2f}x {entrant.variant}", flush=True)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    cores = len(os.sched_getaffinity(0))
+    halide = Halide(arguments.halide, cores)
+    opencv = OpenCV(cores)
+    print(f"{halide.side}x{halide.side} pixels, {cores} cores, OpenCV {opencv.version}")
+    for name in arguments.stencils:
+        compare(make_case(name, halide.side), {"Halide": halide, "OpenCV": opencv}, arguments)
+
+
+if __name__ == "__main__":
+    main()
