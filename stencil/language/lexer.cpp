@@ -118,6 +118,8 @@ Tokens tokenise(const Source& source) {
         source.refuse(place, "this comment is never closed");
       }
       length = close + 2;
+    } else if (rest.starts_with("\xc2\xa0")) {
+      length = 2;  // A no-break space, as in code copied from a web page.
     } else if (rest[0] == '\n') {
       starts_line = true;
     } else if (!is_blank(rest[0])) {

@@ -282,6 +282,7 @@ TEST(StencilLanguage, ShowsThePlaceTheLineAndTheCause) {
     saved += c == '\n' ? "\r\n" : std::string(1, c);
   }
   EXPECT_EQ(refusal_of(saved), expected);
+  EXPECT_EQ(folded("1\xc2\xa0+ 2"), "int 3");
 }
 
 TEST(StencilLanguage, RefusesFaultyStatements) {
