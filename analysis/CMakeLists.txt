@@ -11,6 +11,7 @@ portune_library(analysis
   balance/versions.cpp
   changes.cpp
   cost_model.cpp
+  cover.cpp
   explanation.cpp
   explanation_features.cpp
   failures.cpp
@@ -46,6 +47,18 @@ portune_library(analysis
   prediction/validation.cpp
   regression.cpp
   selection.cpp
+  shapes/assessment.cpp
+  shapes/conditions.cpp
+  shapes/data_set.cpp
+  shapes/distance.cpp
+  shapes/features.cpp
+  shapes/grid_formula.cpp
+  shapes/model.cpp
+  shapes/portfolio.cpp
+  shapes/scorer.cpp
+  shapes/stored.cpp
+  shapes/training.cpp
+  sizes.cpp
   slowdown.cpp
   standings.cpp
   suite_summary.cpp

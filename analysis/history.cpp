@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string_view>
 #include <unordered_map>
 
+#include "analysis/sizes.hpp"
 #include "core/counter_columns.hpp"
 #include "portune/random.hpp"
 
@@ -140,7 +142,16 @@ std::vector<SessionId> latest_sessions(const Run& run) {
     latest.resize(positions.size());
     latest[position] = session;
   }
-  return latest;
+  std::vector<SessionId> all;
+  for (const SessionId session : latest) {
+    const std::string& name = run.problems()[run.sessions()[session].problem].name;
+    if (has_many_sizes(run, name)) {
+      std::ranges::copy(sessions_by_size(run, name), std::back_inserter(all));
+    } else {
+      all.push_back(session);
+    }
+  }
+  return all;
 }
 
 std::optional<ProblemId> current_version(const Run& run, std::string_view name) {

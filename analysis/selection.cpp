@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "analysis/history.hpp"
+#include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
 
@@ -19,7 +20,7 @@ namespace {
 class Facet {
  public:
   static Facet problems(const Run& run) {
-    return {"problem", [&run](const Scope& scope) { return run.problems()[scope.problem].name; }};
+    return {"problem", [&run](const Scope& scope) { return problem_label(run, scope.problem); }};
   }
 
   static Facet devices(const Run& run) {

@@ -27,12 +27,14 @@ add_executable(portune
   output_folder.cpp
   predict.cpp
   predict_output.cpp
+  predict_shapes.cpp
   predict_sizes.cpp
   problem_arguments.cpp
   progress_display.cpp
   replay.cpp
   report.cpp
   run.cpp
+  size_table.cpp
   space.cpp
   split_arguments.cpp
   split_json.cpp
@@ -41,7 +43,9 @@ add_executable(portune
   standings_output.cpp
   train.cpp
   train_output.cpp
+  train_shapes.cpp
   tune.cpp
+  tune_sizes.cpp
   tune_summary.cpp
   two_stage.cpp
   two_stage_json.cpp

@@ -9,6 +9,7 @@
 #include "cli/data_arguments.hpp"
 #include "cli/output_file.hpp"
 #include "cli/predict_output.hpp"
+#include "cli/predict_shapes.hpp"
 #include "cli/predict_sizes.hpp"
 #include "cli/two_stage.hpp"
 #include "core/error.hpp"
@@ -101,17 +102,26 @@ class Predict final : public Command {
 
   void declare(Arguments& arguments) override {
     arguments.positional("MODEL.h5", m_model, "What `portune train` wrote");
-    arguments.positional(
-        "DATA", m_data,
-        std::string(data_help) + ". For a two-stage model also a problem, or a CSV without times");
+    arguments.positional("DATA", m_data,
+                         std::string(data_help) +
+                             ". For a two-stage model also a problem, or a CSV without times. For "
+                             "a shape model, its problem");
     arguments.option("--size", "SIZE", m_size_requests,
                      std::string(size_help) + " (default: each size that was measured)");
     arguments.option("--workload", "PROBLEM", m_workload,
                      "The .so or .json file that was measured, to ask for its sizes and its work");
     arguments.option("--probed", "PROBE.h5", m_probe_paths,
                      "Predict the devices that `portune devices --probe -o` wrote here too");
-    arguments.option("--set", "NAME=VALUE", m_pins,
-                     "With a two-stage model: a parameter's values to predict, as in size=8,16");
+    arguments.option(
+        "--set", "NAME=VALUE", m_pins,
+        "With a two-stage or shape model: a parameter's values to predict, as in size=8,16");
+    arguments.option("--hardware", "ATTRIBUTES", m_shapes.hardware,
+                     "With a shape model: pick for another device, as in "
+                     "compute_units=108,local_bytes=49152,group_items=1024");
+    arguments.option("--input", "NAME=PATH", m_shapes.problem.inputs,
+                     "With a shape model: as for `tune`");
+    arguments.option("--arg", "NAME=VALUE", m_shapes.problem.arguments,
+                     "With a shape model: as for `tune`");
     declare_selection(arguments, m_selection);
     arguments.option("-o,--output", "FILE", m_output, "Write here instead of to standard output");
     arguments.flag("--json", m_json, "Print JSON in place of CSV");
@@ -119,6 +129,13 @@ class Predict final : public Command {
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     const ModelFile file = store::read_models(m_model);
+    if (has_shape_model(file)) {
+      return pick_for_shapes(file);
+    }
+    if (m_shapes.hardware || !m_shapes.problem.inputs.empty() ||
+        !m_shapes.problem.arguments.empty()) {
+      throw InputError("--hardware, --input and --arg need a model from `portune train --shapes`");
+    }
     if (has_two_stage_model(file)) {
       if (m_workload || !m_probe_paths.empty()) {
         throw InputError(m_model + " is a two-stage model, which takes no --workload or --probed");
@@ -148,6 +165,20 @@ class Predict final : public Command {
   }
 
  private:
+  [[nodiscard]] Exit pick_for_shapes(const ModelFile& file) {
+    if (m_workload || !m_probe_paths.empty() || m_selection.problem) {
+      throw InputError(m_model +
+                       " is a shape model, which takes no --workload, --probed or --problem");
+    }
+    m_shapes.problem.name = m_data;
+    m_shapes.problem.sizes = m_size_requests;
+    m_shapes.pins = m_pins;
+    m_shapes.device = m_selection.device;
+    const ShapeAnswer answer = predict_shapes(file, m_shapes, m_json);
+    write(answer.text);
+    return answer.is_complete ? Exit::done : Exit::no_valid_result;
+  }
+
   [[nodiscard]] std::vector<analysis::Query> queries_in(const Run& run) const {
     const WantedSize size(m_size_requests, m_workload);
     const std::vector<Observation> observations =
@@ -210,6 +241,7 @@ class Predict final : public Command {
   std::optional<std::string> m_workload;
   std::vector<std::string> m_probe_paths;
   analysis::Selection m_selection;
+  ShapeQuery m_shapes;
   std::optional<std::string> m_output;
   bool m_json = false;
 };

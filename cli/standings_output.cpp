@@ -10,6 +10,8 @@
 #include "analysis/failures.hpp"
 #include "analysis/front.hpp"
 #include "analysis/heats.hpp"
+#include "analysis/sizes.hpp"
+#include "cli/size_table.hpp"
 #include "cli/standings_json.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
@@ -181,14 +183,18 @@ void print_standings(const Run& run, std::span<const Standing> standings, bool j
     fmt::print("{}\n", standings_json(run, standings));
     return;
   }
+  if (differ_in_size(run, standings)) {
+    print_size_table(run, standings);
+    return;
+  }
   if (standings.empty()) {
     fmt::print("No results.\n");
   }
   const std::vector<std::string> labels = class_labels(run.classes());
   std::string_view gap;
   for (const Standing& standing : standings) {
-    fmt::print("{}{} on {}\n", std::exchange(gap, "\n"), run.problems()[standing.problem].name,
-               labels[standing.device_class]);
+    fmt::print("{}{} on {}\n", std::exchange(gap, "\n"),
+               analysis::problem_label(run, standing.problem), labels[standing.device_class]);
     if (!standing.goal.is_plain()) {
       print_field("goal", standing.goal.text());
     }

@@ -8,8 +8,10 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/train_output.hpp"
+#include "cli/train_shapes.hpp"
 #include "cli/two_stage.hpp"
 #include "core/error.hpp"
+#include "core/session_terms.hpp"
 #include "store/model_file.hpp"
 
 namespace portune::cli {
@@ -20,6 +22,11 @@ analysis::PortabilityModel portability_model_from(std::span<const std::string> p
   std::vector<analysis::DeviceProfile> devices;
   for (const std::string& path : paths) {
     const Run run = load_data(path, {}, store::LeadingColumns::counters).run;
+    if (!run.sessions().empty() && is_one_of_many(run.sessions().back())) {
+      fmt::print(stderr,
+                 "note: {} has many sizes; --shapes learns to pick a configuration for any\n",
+                 path);
+    }
     std::ranges::move(analysis::observations_in(run), std::back_inserter(observations));
     std::ranges::move(analysis::profiles_in(run), std::back_inserter(devices));
   }
@@ -70,6 +77,7 @@ class Train final : public Command {
                      "Judge the model by its predictions from this class of device alone; a part "
                      "of its name will do");
     m_two_stage.declare(arguments);
+    m_shapes.declare(arguments);
     arguments.flag("--json", m_json, "Print the model's error as JSON");
   }
 
@@ -79,6 +87,12 @@ class Train final : public Command {
     }
     store::check_model_target(*m_output);
     m_two_stage.check(m_device.has_value());
+    m_shapes.check(m_device || m_two_stage.is_wanted);
+    if (m_shapes.is_wanted) {
+      m_shapes.run(m_paths, m_json,
+                   [&](StoredModel model) { save(std::move(model), command_line); });
+      return Exit::done;
+    }
     if (m_two_stage.is_wanted) {
       m_two_stage.run(m_paths, m_json,
                       [&](StoredModel model) { save(std::move(model), command_line); });
@@ -110,6 +124,7 @@ class Train final : public Command {
   std::optional<std::string> m_output;
   std::optional<std::string> m_device;
   TwoStageTraining m_two_stage;
+  ShapeTraining m_shapes;
   bool m_json = false;
 };
 

@@ -10,7 +10,9 @@
 #include "cli/option_checks.hpp"
 #include "cli/problem_arguments.hpp"
 #include "cli/progress_display.hpp"
+#include "cli/tune_sizes.hpp"
 #include "cli/tune_summary.hpp"
+#include "core/error.hpp"
 #include "core/padding.hpp"
 #include "worker/survey.hpp"
 
@@ -28,6 +30,7 @@ class Tune final : public Command {
 
   void declare(Arguments& arguments) override {
     declare_problem(arguments, m_problem);
+    m_many_sizes.declare(arguments);
     arguments.option("-o,--output", "RUN.h5", m_output,
                      "The results file (default: the problem's name and .h5)");
     arguments.option("--strategy", "NAME", m_options.strategy,
@@ -40,7 +43,7 @@ class Tune final : public Command {
     arguments.option("--timeout", "TIME", m_timeout, "The limit for one launch (default 30s)");
     arguments.option("--compile-timeout", "TIME", m_compile_timeout,
                      "The limit for one build (default 5m)");
-    arguments.option("--seed", "N", m_seed, "For the strategy (default 0)");
+    arguments.option("--seed", "N", m_seed, "For the strategy, and for drawing sizes (default 0)");
     arguments.option("--set", "NAME=VALUE", m_options.pins,
                      "Fix a parameter, or narrow it as in size=8,16. If one configuration is "
                      "left, it is run again, and its source and build log are kept");
@@ -71,12 +74,18 @@ class Tune final : public Command {
     const Stopwatch since_start;
     return m_cluster.run([&](orchestrator::Cluster& cluster) {
       complete_options(command_line);
+      if (const auto sizes = m_many_sizes.sizes_of(m_problem, m_options.seed)) {
+        if (m_count_only || m_options.limit_occupancy) {
+          throw InputError("--count-only and --limit-occupancy take one size at a time");
+        }
+        name_output(sizes->problems.front().description);
+        return tune_many_sizes(m_options, *sizes, cluster, since_start, m_json);
+      }
       ProblemBundle bundle = worker::gather_problem(m_problem);
       bundle.padded = m_options.limit_occupancy;
       const ProblemDescription description = worker::describe_problem(bundle);
       orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
-      m_options.output =
-          m_output.value_or(std::filesystem::path(description.name).filename().string() + ".h5");
+      name_output(description);
       if (m_count_only) {
         ProgressDisplay display;
         return summarise(count_stored(plan, m_options.output, cluster, display, since_start),
@@ -91,6 +100,11 @@ class Tune final : public Command {
   }
 
  private:
+  void name_output(const ProblemDescription& description) {
+    m_options.output =
+        m_output.value_or(std::filesystem::path(description.name).filename().string() + ".h5");
+  }
+
   void complete_options(std::span<const std::string> command_line) {
     constexpr std::uint64_t most_compilers = 1024;
     require_range("--budget", m_options.budget, 1);
@@ -116,6 +130,7 @@ class Tune final : public Command {
 
   worker::ProblemRequest m_problem;
   orchestrator::TuneOptions m_options;
+  ManySizesArguments m_many_sizes;
   ClusterArguments m_cluster;
   std::optional<std::string> m_output;
   std::optional<std::string> m_time_limit;

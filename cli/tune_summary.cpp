@@ -153,9 +153,7 @@ void note_outvoted_default(const analysis::Standing& standing) {
 /// True if any class has a winner.
 bool print_winners(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan, bool json) {
   const Run& run = outcome.writer->run();
-  std::vector<analysis::Standing> standings = analysis::standings(run);
-  std::erase_if(standings,
-                [&](const auto& standing) { return standing.problem != outcome.problem; });
+  const std::vector<analysis::Standing> standings = analysis::standings(run, outcome.problem);
   for (const analysis::Standing& standing : standings) {
     note_best_pinned(run, standing, plan.space);
     if (!plan.unreferenced.empty()) {
@@ -190,19 +188,29 @@ Exit summarise(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan,
                          : print_winners(outcome, plan, json);
   std::fflush(stdout);
 
-  Exit status = valid ? Exit::done : Exit::no_valid_result;
-  const bool stopped = orchestrator::stop_signal() != 0;
+  const Exit status = report_lost_classes(outcome);
+  report_interruption(outcome.out_of_time, output);
+  return std::max(status, valid ? Exit::done : Exit::no_valid_result);
+}
+
+Exit report_lost_classes(const orchestrator::SessionOutcome& outcome) {
+  Exit status = Exit::done;
   for (const ClassProgress& progress : outcome.classes) {
-    if (!progress.complete && !progress.has_devices && !stopped) {
+    if (!progress.complete && !progress.has_devices && orchestrator::stop_signal() == 0) {
       status = std::max(status, report_unfinished(progress));
     }
   }
-  if (stopped || outcome.out_of_time) {
+  return status;
+}
+
+bool report_interruption(bool out_of_time, const fs::path& output) {
+  const bool stopped = orchestrator::stop_signal() != 0;
+  if (stopped || out_of_time) {
     fmt::print(stderr,
                "{}. The results so far are in {}, and the same command goes on from there.\n",
                stopped ? "Stopped by a signal" : "The time limit was reached", output.string());
   }
-  return status;
+  return stopped || out_of_time;
 }
 
 }  // namespace portune::cli

@@ -14,4 +14,11 @@ namespace portune::cli {
                              const orchestrator::TuningPlan& plan,
                              const std::filesystem::path& output, bool json);
 
+/// Says of each class that has run out of devices why its work is unfinished. Returns the status
+/// that this calls for.
+[[nodiscard]] Exit report_lost_classes(const orchestrator::SessionOutcome& outcome);
+
+/// If a signal or the time limit has ended the work, says so and returns true.
+bool report_interruption(bool out_of_time, const std::filesystem::path& output);
+
 }  // namespace portune::cli

@@ -18,6 +18,9 @@ portune_library(core
   program_text.cpp
   result_table.cpp
   run.cpp
+  session_terms.cpp
+  size_list.cpp
+  size_ranges.cpp
   sizes.cpp
   statistics.cpp
   stored_model.cpp

@@ -65,9 +65,11 @@ portune_library(orchestrator
   strategies/two_stage_search.cpp
   tuning/counting.cpp
   tuning/device_records.cpp
+  tuning/experience.cpp
   tuning/limiter.cpp
   tuning/modelled_openers.cpp
   tuning/pins.cpp
+  tuning/preparation.cpp
   tuning/priors.cpp
   tuning/pruning.cpp
   tuning/pruning_rule.cpp
@@ -75,7 +77,9 @@ portune_library(orchestrator
   tuning/resume.cpp
   tuning/sensors.cpp
   tuning/session.cpp
+  tuning/size_plan.cpp
   tuning/tune.cpp
+  tuning/tune_sizes.cpp
   tuning/tuning_plan.cpp
   tuning/unpadded_results.cpp
 )

@@ -70,6 +70,7 @@ class Sheet {
       }
       m_has_advice = m_has_advice || !advice_for(run, row).empty();
     }
+    add_size_columns();
   }
 
   [[nodiscard]] std::string header() const;
@@ -83,9 +84,12 @@ class Sheet {
   };
 
   Sources add_columns(ProblemId problem);
+  /// Only for a problem that is there at several sizes, whose rows nothing else tells apart.
+  void add_size_columns();
 
   const Run& m_run;
   std::vector<std::string> m_devices;
+  std::vector<std::string> m_sizes;
   std::vector<std::string> m_parameters;
   /// Name and unit. Back ends that report the same quantity share a column.
   std::vector<std::pair<std::string, std::string>> m_counters;
@@ -107,6 +111,18 @@ Sheet::Sources Sheet::add_columns(ProblemId problem) {
   return sources;
 }
 
+void Sheet::add_size_columns() {
+  std::set<std::string_view> names;
+  for (const auto& [problem, sources] : m_sources) {
+    if (const ProblemRecord& record = m_run.problems()[problem];
+        !names.insert(record.name).second) {
+      for (const auto& [name, value] : record.sizes) {
+        enlist(m_sizes, name);
+      }
+    }
+  }
+}
+
 std::string Sheet::header() const {
   std::set<std::string> taken(before_parameters.begin(), before_parameters.end());
   for (const std::string_view name : after_parameters) {
@@ -119,6 +135,9 @@ std::string Sheet::header() const {
     return text_cell(name);
   };
   std::vector<std::string> cells(before_parameters.begin(), before_parameters.end());
+  for (const std::string& name : m_sizes) {
+    cells.push_back(unique_cell(name, "size_"));
+  }
   for (const std::string& name : m_parameters) {
     cells.push_back(unique_cell(name, "parameter_"));
   }
@@ -140,6 +159,10 @@ void Sheet::append_line(std::string& text, Row row) const {
 
   text += text_cell(m_run.problems()[problem].name) + ',' +
           text_cell(m_devices[m_run.class_of(table.device[index])]);
+  const std::map<std::string, std::int64_t>& sizes = m_run.problems()[problem].sizes;
+  for (const std::string& name : m_sizes) {
+    text += sizes.contains(name) ? fmt::format(",{}", sizes.at(name)) : ",";
+  }
   for (std::size_t column = 0; column < m_parameters.size(); ++column) {
     text += ',';
     if (const auto source = sources.parameters.find(column); source != sources.parameters.end()) {

@@ -7,6 +7,7 @@ portune_library(worker
   examination.cpp
   examiner.cpp
   executor/bench.cpp
+  executor/build_shelf.cpp
   executor/builder.cpp
   executor/comparison.cpp
   executor/compiler.cpp
@@ -38,6 +39,7 @@ portune_library(worker
   simulation/sample.cpp
   simulation/simulation.cpp
   simulation/simulator_pool.cpp
+  sized_problems.cpp
   split/courier.cpp
   split/host.cpp
   split/outline.cpp

@@ -44,9 +44,10 @@ std::optional<reply::Built> verdict_on(const Demise& demise, int attempts) {
 
 }  // namespace
 
-CompilePool::CompilePool(const Node& node, const PlacedDevice& device)
+CompilePool::CompilePool(const Node& node, const PlacedDevice& device, Veterans* veterans)
     : m_node(node),
       m_device(device),
+      m_veterans(veterans),
       m_opening(node.opening(request::Role::compiler, device.info)) {
   Seconds& limit = m_opening.settings.launch_timeout;
   limit = std::min(limit, longest_rehearsal);
@@ -67,6 +68,10 @@ void CompilePool::collect(Costs& costs) {
 }
 
 void CompilePool::shrink_to(std::size_t needed) {
+  // The next size needs them all.
+  if (m_veterans != nullptr) {
+    return;
+  }
   auto kept =
       static_cast<std::size_t>(std::ranges::count(m_compilers, false, &Compiler::dismissed));
   for (Compiler& compiler : m_compilers) {
@@ -76,6 +81,16 @@ void CompilePool::shrink_to(std::size_t needed) {
       --kept;
     }
   }
+}
+
+void CompilePool::stand_down() {
+  std::erase_if(m_compilers, [&](Compiler& compiler) {
+    const bool stays = m_veterans != nullptr && compiler.tenant.can_stay_on();
+    if (stays) {
+      m_veterans->compilers.push_back({compiler.tenant.release(), compiler.builds});
+    }
+    return stays;
+  });
 }
 
 bool CompilePool::seat(const devices::Cores& free) {
@@ -136,6 +151,8 @@ bool CompilePool::collect_from(Compiler& compiler, Costs& costs) {
   std::optional<reply::Built> built = demise != nullptr
                                           ? verdict_on(*demise, order->attempts)
                                           : get<reply::Built>(reply_or_throw(std::move(*outcome)));
+  // One that was taken from the shelf has a time of 0 already, and has leaked nothing.
+  compiler.builds += built && built->measurement.compile_ms == 0 ? 0 : 1;
   if (built) {
     built->measurement.compile_ms = Milliseconds(taken).count();
     order->built = std::make_shared<reply::Built>(std::move(*built));
@@ -143,7 +160,7 @@ bool CompilePool::collect_from(Compiler& compiler, Costs& costs) {
   } else {
     m_waiting.push_front(order);
   }
-  return demise == nullptr && ++compiler.builds < builds_per_process;
+  return demise == nullptr && compiler.builds < builds_per_process;
 }
 
 void CompilePool::remember(const Values& key, const std::shared_ptr<const reply::Built>& built) {
@@ -168,11 +185,16 @@ void CompilePool::hand_out() {
   });
   auto starting = static_cast<std::size_t>(std::ranges::count_if(
       m_compilers, [](const Compiler& compiler) { return !compiler.tenant.is_open(); }));
+  for (; m_veterans != nullptr && !m_veterans->compilers.empty() && starting < unserved.size();
+       ++starting) {
+    m_compilers.emplace_back(m_node, m_opening, std::move(m_veterans->compilers.back()));
+    m_veterans->compilers.pop_back();
+  }
   const bool opens_card = !m_device.info.is_cpu() && m_device.info.language() == Language::opencl;
   const std::size_t wanted =
       opens_card ? std::min(unserved.size(), most_starting_on_card) : unserved.size();
   for (; starting < wanted && m_compilers.size() < m_device.compilers; ++starting) {
-    m_compilers.emplace_back(m_node, m_opening);
+    m_compilers.emplace_back(m_node, m_opening, Veteran{});
   }
 }
 

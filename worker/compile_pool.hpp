@@ -8,9 +8,11 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "worker/tenant.hpp"
+#include "worker/veterans.hpp"
 
 namespace portune::worker {
 
@@ -25,7 +27,8 @@ struct Order {
 
 class CompilePool {
  public:
-  CompilePool(const Node& node, const PlacedDevice& device);
+  /// `veterans` is as for Lane.
+  CompilePool(const Node& node, const PlacedDevice& device, Veterans* veterans);
 
   [[nodiscard]] std::shared_ptr<const Order> order(Values configuration, bool urgent);
 
@@ -36,6 +39,8 @@ class CompilePool {
   /// Ends idle compilers beyond `needed`. A driver takes its time over each, which is better spent
   /// beside the last builds than after the finals.
   void shrink_to(std::size_t needed);
+  /// Leaves the compilers that can stay on to the veterans.
+  void stand_down();
   /// Seats the working compilers on `free`. False if any had to be paused.
   bool seat(const devices::Cores& free);
   [[nodiscard]] bool is_working() const;
@@ -44,13 +49,14 @@ class CompilePool {
 
  private:
   struct Compiler {
-    Compiler(const Node& node, const request::Open& opening) : tenant(node, opening) {}
+    Compiler(const Node& node, const request::Open& opening, Veteran veteran)
+        : tenant(node, opening, std::move(veteran.child)), builds(veteran.builds) {}
 
     Tenant tenant;
     std::weak_ptr<Order> order;
     /// Of the build in hand.
     std::optional<Values> key;
-    int builds = 0;
+    int builds;
     bool dismissed = false;
 
     [[nodiscard]] bool is_idle() const { return !dismissed && !tenant.is_working(); }
@@ -66,6 +72,7 @@ class CompilePool {
 
   const Node& m_node;
   const PlacedDevice& m_device;
+  Veterans* m_veterans;
   request::Open m_opening;
   std::list<Compiler> m_compilers;
   OpeningFailures m_opening_failures;

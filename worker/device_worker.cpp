@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/session_terms.hpp"
 #include "worker/examiner.hpp"
 #include "worker/lane.hpp"
 #include "worker/split/host.hpp"
@@ -43,6 +44,7 @@ class DeviceWorker final : public Worker {
   }
 
  private:
+  void drop_work();
   void refer(const Referral& referral);
   void brief(const Briefing& briefing);
   void place(const Placement& placement);
@@ -58,6 +60,8 @@ class DeviceWorker final : public Worker {
   std::unique_ptr<Node> m_node;
   /// Why there is no node.
   std::string m_trouble;
+  /// Only while the problem is one of many sizes.
+  std::optional<std::map<Slot, Veterans>> m_veterans;
   std::map<Slot, std::unique_ptr<Lane>> m_lanes;
   std::optional<splitting::Host> m_split;
   std::optional<Claim> m_starved;
@@ -89,17 +93,15 @@ void DeviceWorker::accept(const ToWorker& message) {
                  [this](const Placement& placement) { place(placement); },
                  [this](const Referral& referral) { refer(referral); },
                  [this](const Recess&) {
-                   m_examiner.reset();
-                   m_split.reset();
-                   m_lanes.clear();
-                   m_starved.reset();
+                   for (const auto& [slot, lane] : m_lanes) {
+                     lane->stand_down();
+                   }
+                   drop_work();
                    m_outbox.emplace_back(Rested{});
                  },
                  [this](const Dismissal&) {
-                   m_examiner.reset();
-                   m_split.reset();
-                   m_lanes.clear();
-                   m_starved.reset();
+                   drop_work();
+                   m_veterans.reset();
                    m_node.reset();
                    m_outbox.emplace_back(Farewell{});
                  },
@@ -138,6 +140,13 @@ void DeviceWorker::wait(Seconds at_most) {
   wait_for(interests, std::min(at_most, hurried ? lock_interval : watch_interval));
 }
 
+void DeviceWorker::drop_work() {
+  m_examiner.reset();
+  m_split.reset();
+  m_lanes.clear();
+  m_starved.reset();
+}
+
 void DeviceWorker::refer(const Referral& referral) {
   try {
     if (!m_examiner) {
@@ -152,6 +161,11 @@ void DeviceWorker::refer(const Referral& referral) {
 void DeviceWorker::brief(const Briefing& briefing) {
   m_split.reset();
   m_lanes.clear();
+  if (!is_one_of_many(briefing.bundle)) {
+    m_veterans.reset();
+  } else if (!m_veterans) {
+    m_veterans.emplace();
+  }
   try {
     // The last node holds the scratch folder until this one does.
     m_node = std::make_unique<Node>(briefing);
@@ -173,7 +187,8 @@ void DeviceWorker::place(const Placement& placement) {
     if (!m_node) {
       m_outbox.emplace_back(DeviceLost{device.slot, DeviceLost::Cause::system, m_trouble});
     } else if (!m_lanes.contains(device.slot)) {
-      m_lanes[device.slot] = std::make_unique<Lane>(*m_node, device, m_outbox);
+      m_lanes[device.slot] = std::make_unique<Lane>(
+          *m_node, device, m_outbox, m_veterans ? &(*m_veterans)[device.slot] : nullptr);
     }
   }
 }

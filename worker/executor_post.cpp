@@ -22,15 +22,17 @@ void require_cores(const devices::Cores& got, const PlacedDevice& device) {
 
 }  // namespace
 
-ExecutorPost::ExecutorPost(const Node& node, const PlacedDevice& device)
+ExecutorPost::ExecutorPost(const Node& node, const PlacedDevice& device, Veterans* veterans)
     : m_node(node),
       m_device(device),
+      m_veterans(veterans),
       m_near_cores(node.topology().cores_near(device.info.bus_address)),
       m_opening(node.opening(request::Role::executor, device.info)) {}
 
 void ExecutorPost::staff() {
   if (!m_executor) {
-    m_executor.emplace(m_node, m_opening);
+    m_executor.emplace(m_node, m_opening,
+                       m_veterans != nullptr ? std::move(m_veterans->executor.child) : nullptr);
     m_fresh = true;
   }
 }
@@ -38,6 +40,13 @@ void ExecutorPost::staff() {
 void ExecutorPost::vacate() {
   m_executor.reset();
   give_up_turn();
+}
+
+void ExecutorPost::stand_down() {
+  if (m_veterans != nullptr && m_executor && m_executor->can_stay_on()) {
+    m_veterans->executor = {m_executor->release()};
+    vacate();
+  }
 }
 
 bool ExecutorPost::is_idle() const { return m_executor && !m_executor->is_working(); }

@@ -7,17 +7,21 @@
 #include <vector>
 
 #include "worker/tenant.hpp"
+#include "worker/veterans.hpp"
 
 namespace portune::worker {
 
 class ExecutorPost {
  public:
-  ExecutorPost(const Node& node, const PlacedDevice& device);
+  /// `veterans` is as for Lane.
+  ExecutorPost(const Node& node, const PlacedDevice& device, Veterans* veterans);
 
   /// Starts an executor if there is none.
   void staff();
   /// Kills the executor.
   void vacate();
+  /// Leaves it to the veterans, if it can stay on.
+  void stand_down();
   /// Whether an executor has opened the device and has no request in hand.
   [[nodiscard]] bool is_idle() const;
   /// Whether this executor has yet to adopt a baseline.
@@ -54,6 +58,7 @@ class ExecutorPost {
 
   const Node& m_node;
   const PlacedDevice& m_device;
+  Veterans* m_veterans;
   devices::Cores m_near_cores;
   request::Open m_opening;
   bool m_may_meter = true;

@@ -29,12 +29,12 @@ bool Lane::Task::is_built() const {
          std::ranges::all_of(orders, [](const auto& order) { return order->built != nullptr; });
 }
 
-Lane::Lane(const Node& node, PlacedDevice device, std::vector<ToRoot>& outbox)
+Lane::Lane(const Node& node, PlacedDevice device, std::vector<ToRoot>& outbox, Veterans* veterans)
     : m_node(node),
       m_device(std::move(device)),
       m_outbox(outbox),
-      m_pool(node, m_device),
-      m_post(node, m_device),
+      m_pool(node, m_device, veterans),
+      m_post(node, m_device, veterans),
       m_baseline(node, m_pool) {}
 
 Lane::~Lane() { for_each_child(&Child::kill); }
@@ -71,6 +71,11 @@ void Lane::accept(const Clearance& clearance) {
   if (task != m_tasks.end() && task->job.id == clearance.job && task->orders.empty()) {
     order_builds(*task, true);
   }
+}
+
+void Lane::stand_down() {
+  m_pool.stand_down();
+  m_post.stand_down();
 }
 
 void Lane::advance() {

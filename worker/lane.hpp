@@ -14,8 +14,9 @@ namespace portune::worker {
 
 class Lane {
  public:
-  /// Whatever it has to tell the root goes into `outbox`.
-  Lane(const Node& node, PlacedDevice device, std::vector<ToRoot>& outbox);
+  /// Whatever it has to tell the root goes into `outbox`. It takes children from `veterans` before
+  /// it starts any; that is null unless the problem is one of many sizes.
+  Lane(const Node& node, PlacedDevice device, std::vector<ToRoot>& outbox, Veterans* veterans);
   Lane(const Lane&) = delete;
   Lane& operator=(const Lane&) = delete;
   ~Lane();
@@ -23,6 +24,9 @@ class Lane {
   void accept(const Lease& lease);
   void accept(const Recall& recall);
   void accept(const Clearance& clearance);
+
+  /// Leaves its children to the veterans, as far as they can stay on.
+  void stand_down();
 
   /// Does whatever can be done without waiting. Throws if the device is of no more use.
   void advance();

@@ -4,11 +4,19 @@
 
 namespace portune::worker {
 
-Tenant::Tenant(const Node& node, request::Open opening)
-    : m_node(node), m_child(node.scratch(), opening.settings), m_opening(std::move(opening)) {}
+Tenant::Tenant(const Node& node, request::Open opening, std::unique_ptr<Child> veteran)
+    : m_node(node),
+      m_child(veteran ? std::move(veteran)
+                      : std::make_unique<Child>(node.scratch(), opening.settings)),
+      m_opening(std::move(opening)) {}
 
 std::optional<Outcome> Tenant::poll() {
-  std::optional<Outcome> outcome = m_child.poll();
+  std::optional<Outcome> outcome = m_child->poll();
+  // It has only now finished opening for the last size.
+  if (outcome && m_opening && std::holds_alternative<Reply>(*outcome)) {
+    open_if_seated();
+    return std::nullopt;
+  }
   if (outcome) {
     m_open = true;
     unseat();
@@ -25,23 +33,27 @@ bool Tenant::seat(const devices::Cores& cores) {
   if (claim) {
     bind(cores);
   } else {
-    m_child.set_paused(true);
+    m_child->set_paused(true);
   }
   m_seat = std::move(claim);
   m_generation = m_node.generation();
-  if (m_seat && m_opening) {
-    m_child.ask(*std::exchange(m_opening, std::nullopt));
-  }
+  open_if_seated();
   return m_seat.has_value();
+}
+
+void Tenant::open_if_seated() {
+  if (m_seat && m_opening && !m_child->is_busy()) {
+    m_child->ask(*std::exchange(m_opening, std::nullopt));
+  }
 }
 
 void Tenant::unseat() { m_seat.reset(); }
 
 void Tenant::bind(const devices::Cores& cores) {
-  if (cores != m_bound_to && m_node.topology().bind(m_child.pid(), cores)) {
+  if (cores != m_bound_to && m_node.topology().bind(m_child->pid(), cores)) {
     m_bound_to = cores;
   }
-  m_child.set_paused(false);
+  m_child->set_paused(false);
 }
 
 bool OpeningFailures::judge(const Outcome& outcome) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "worker/child.hpp"
@@ -10,14 +11,14 @@ namespace portune::worker {
 /// A child on a device, which keeps off the cores of any CPU device that is being timed.
 class Tenant {
  public:
-  /// Starts the child. It opens the device once it has been seated.
-  Tenant(const Node& node, request::Open opening);
+  /// Starts the child, unless it is given one. It opens the device once it has been seated.
+  Tenant(const Node& node, request::Open opening, std::unique_ptr<Child> veteran);
 
-  [[nodiscard]] Child& child() { return m_child; }
-  [[nodiscard]] const Child& child() const { return m_child; }
+  [[nodiscard]] Child& child() { return *m_child; }
+  [[nodiscard]] const Child& child() const { return *m_child; }
   [[nodiscard]] bool is_open() const { return m_open; }
   /// Whether it has work, and so wants cores.
-  [[nodiscard]] bool is_working() const { return m_opening || m_child.is_busy(); }
+  [[nodiscard]] bool is_working() const { return m_opening || m_child->is_busy(); }
 
   /// As Child::poll. Any outcome gives up the seat.
   [[nodiscard]] std::optional<Outcome> poll();
@@ -29,9 +30,16 @@ class Tenant {
   /// For cores that the caller has seized.
   void bind(const devices::Cores& cores);
 
+  /// Whether the next size can have the child: none of the user's code is under way in it.
+  [[nodiscard]] bool can_stay_on() const { return !m_open || !m_child->is_busy(); }
+  /// The tenant is then fit only to be destroyed.
+  [[nodiscard]] std::unique_ptr<Child> release() { return std::move(m_child); }
+
  private:
+  void open_if_seated();
+
   const Node& m_node;
-  Child m_child;
+  std::unique_ptr<Child> m_child;
   /// Until it has been sent. A runtime sizes its thread pool by the mask that it starts under.
   std::optional<request::Open> m_opening;
   bool m_open = false;

@@ -220,7 +220,12 @@ std::vector<Observation> observations_in(const Run& run, const Selection& select
     chosen[scope.problem].push_back(run.classes()[scope.device_class]);
   }
   std::vector<Observation> observations;
+  std::set<std::string_view> names;
   for (const auto& [problem, classes] : chosen) {
+    // One of a problem's sizes brings all the others.
+    if (!names.insert(run.problems()[problem].name).second) {
+      continue;
+    }
     for (Observation& winner : is_imported(run.problems()[problem])
                                    ? foreign_winners(run, problem, size_columns)
                                    : own_winners(run, problem)) {

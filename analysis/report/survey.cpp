@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::analysis::report {
@@ -16,7 +17,7 @@ Survey::Survey(std::span<const Run> all_nights)
   const std::vector<Portability> portabilities = portability(run);
   suite = summarise(all_standings, portabilities);
   for (const Portability& one : portabilities) {
-    problems.push_back({one.problem, run.problems()[one.problem].name, {}, one});
+    problems.push_back({one.problem, problem_label(run, one.problem), {}, one});
   }
   std::set<ClassId> present;
   for (const Standing& standing : all_standings) {

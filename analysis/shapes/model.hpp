@@ -3,13 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/device_class.hpp"
+#include "core/problem.hpp"
 #include "core/stored_model.hpp"
 #include "core/value.hpp"
 
@@ -40,11 +43,15 @@ class Picker {
  public:
   /// All that it may pick. None was ever wrong, and all are within the device's limits.
   [[nodiscard]] const std::vector<Values>& candidates() const;
+  /// The most similar of the devices that the model was trained on.
+  [[nodiscard]] const Target& likeness() const;
   /// False if the model was not trained on this class of device.
   [[nodiscard]] bool knows_device() const;
   /// Nothing if no candidate meets the problem's conditions at this shape. Throws InputError for
-  /// a negative size, or the wrong number of them.
-  [[nodiscard]] std::optional<Pick> pick(std::span<const std::int64_t> shape) const;
+  /// a negative size, or the wrong number of them. `is_wanted` may narrow the choice.
+  [[nodiscard]] std::optional<Pick> pick(
+      std::span<const std::int64_t> shape,
+      const std::function<bool(const Values&)>& is_wanted = {}) const;
 
  private:
   friend class Model;
@@ -74,6 +81,8 @@ class Model {
   [[nodiscard]] const std::vector<Shape>& shapes() const;
   /// The problem's, as Python text over parameters and sizes, where they depend on a size.
   [[nodiscard]] const std::vector<std::string>& conditions() const;
+  /// Those conditions with their constants, and the parameters with their bindings but no values.
+  [[nodiscard]] const SpaceDefinition& space() const;
 
   /// For one of `targets`, or for any other device. Limits that are unknown are taken to be those
   /// of the most similar of `targets`.

@@ -91,7 +91,7 @@ class TableReader {
   void each(ColumnName name, Parts& parts, Visit visit) {
     std::size_t count = 0;
     for (cell(name, count); count > 0; --count) {
-      typename Parts::value_type part;
+      typename Parts::value_type part{};
       visit(part);
       parts.insert(parts.end(), std::move(part));
     }

@@ -213,6 +213,14 @@ ProblemBundle gather(const std::filesystem::path& path,
   return bundle;
 }
 
+std::vector<std::string> size_names(const ProblemBundle& bundle) {
+  std::vector<std::string> names;
+  for (const Node& size : Files::within(bundle).description().items_of("Sizes")) {
+    names.push_back(size.at("Name").text());
+  }
+  return names;
+}
+
 Problem load(const ProblemBundle& bundle, std::optional<Language> language) {
   return read_problem(Files::within(bundle), bundle.size_requests, language);
 }

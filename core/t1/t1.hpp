@@ -18,6 +18,9 @@ namespace portune::t1 {
 [[nodiscard]] ProblemBundle gather(const std::filesystem::path& path,
                                    const std::vector<std::string>& size_requests);
 
+/// In the order in which the file declares them.
+[[nodiscard]] std::vector<std::string> size_names(const ProblemBundle& bundle);
+
 /// Touches no disk and fills no buffer. The workload refers to `bundle`, which must outlive it.
 /// Without a language, it is in the file's first.
 [[nodiscard]] Problem load(const ProblemBundle& bundle,

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "core/session_terms.hpp"
 #include "orchestrator/tuning/device_records.hpp"
 #include "orchestrator/tuning/resume.hpp"
 
@@ -22,6 +23,15 @@ ProblemId find_or_add(store::RunWriter& writer, const ProblemRecord& problem) {
   return static_cast<ProblemId>(writer.run().problems().size() - 1);
 }
 
+std::vector<GroupLimits> group_limits(std::span<const PlannedDevice> devices) {
+  std::vector<GroupLimits> all;
+  for (const PlannedDevice& device : devices) {
+    const DeviceLimits& limits = device.placed.info.limits;
+    all.push_back({static_cast<std::int64_t>(limits.local_bytes), limits.group_items});
+  }
+  return all;
+}
+
 }  // namespace
 
 Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
@@ -31,20 +41,22 @@ Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
       m_problem(find_or_add(writer, plan.problem)),
       m_session(static_cast<SessionId>(writer.run().sessions().size())),
       m_devices(record_devices(writer, devices)) {
-  writer.add(
-      SessionRecord{.problem = m_problem,
-                    .started = Seconds(std::chrono::system_clock::now().time_since_epoch()).count(),
-                    .version = PORTUNE_VERSION,
-                    .command = command_line,
-                    .strategy = strategy,
-                    .seed = plan.search.seed,
-                    .launch_timeout_s = plan.briefing.settings.launch_timeout.count(),
-                    .compile_timeout_s = plan.briefing.settings.compile_timeout.count(),
-                    .devices = m_devices,
-                    .default_configuration = plan.search.default_configuration,
-                    .verified_against = verified_against(plan),
-                    .files = plan.briefing.bundle.files,
-                    .excluded_rows = excluded_rows(writer.run(), m_problem, plan.allowed)});
+  SessionRecord session{
+      .problem = m_problem,
+      .started = Seconds(std::chrono::system_clock::now().time_since_epoch()).count(),
+      .version = PORTUNE_VERSION,
+      .command = command_line,
+      .strategy = strategy,
+      .seed = plan.search.seed,
+      .launch_timeout_s = plan.briefing.settings.launch_timeout.count(),
+      .compile_timeout_s = plan.briefing.settings.compile_timeout.count(),
+      .devices = m_devices,
+      .default_configuration = plan.search.default_configuration,
+      .verified_against = verified_against(plan),
+      .files = plan.briefing.bundle.files,
+      .excluded_rows = excluded_rows(writer.run(), m_problem, plan.allowed)};
+  store_limits(group_limits(devices), session);
+  writer.add(session);
   if (const analysis::Goal& goal = plan.search.goal; !goal.is_plain()) {
     writer.add(GoalRecord{m_session, goal.objective(), goal.limit_texts()});
   }

@@ -8,6 +8,8 @@
 
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
+#include "analysis/sizes.hpp"
+#include "core/session_terms.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/sensors.hpp"
 
@@ -88,6 +90,19 @@ void note_unwatched(const Run& run, ProblemId problem, std::span<const PlannedDe
   }
 }
 
+/// The latest session under the problem's name. Among many sizes, only its own size counts.
+std::optional<SessionId> predecessor_of(const TuningPlan& plan, const Run& run) {
+  const bool has_many =
+      is_one_of_many(plan.briefing.bundle) || analysis::has_many_sizes(run, plan.problem.name);
+  for (auto id = static_cast<SessionId>(run.sessions().size()); id-- > 0;) {
+    const ProblemRecord& stored = run.problems()[run.sessions()[id].problem];
+    if (stored.name == plan.problem.name && (!has_many || stored.sizes == plan.problem.sizes)) {
+      return id;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<ProblemId> find_version(const Run& run, const ProblemRecord& problem) {
@@ -108,9 +123,8 @@ std::vector<std::string> staleness_notes(const Run& run, const TuningPlan& plan,
     note_changed_classes(run, *version, classes_in(devices), notes);
     note_unwatched(run, *version, devices, plan, notes);
   }
-  for (const SessionId session : analysis::latest_sessions(run)) {
-    const ProblemId latest = run.sessions()[session].problem;
-    if (run.problems()[latest].name == problem.name && latest != version) {
+  if (const std::optional<SessionId> session = predecessor_of(plan, run)) {
+    if (const ProblemId latest = run.sessions()[*session].problem; latest != version) {
       notes.push_back(fmt::format(
           "changed since the last run: {}. Its results stay in the file, and are not reused{}",
           fmt::join(differences(run.problems()[latest], problem), ", "),
@@ -128,10 +142,10 @@ std::vector<std::uint64_t> excluded_rows(const Run& run, ProblemId problem, cons
 }
 
 void keep_default(TuningPlan& plan, const Run& run) {
-  for (const SessionId id : analysis::latest_sessions(run)) {
-    const SessionRecord& session = run.sessions()[id];
+  if (const std::optional<SessionId> id = predecessor_of(plan, run)) {
+    const SessionRecord& session = run.sessions()[*id];
     const ProblemRecord& stored = run.problems()[session.problem];
-    if (stored.name == plan.problem.name && stored.parameters == plan.problem.parameters &&
+    if (stored.parameters == plan.problem.parameters &&
         plan.possible_defaults.find(session.default_configuration)) {
       choose_default(plan, session.default_configuration);
     }

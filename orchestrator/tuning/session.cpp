@@ -117,7 +117,7 @@ class Session {
         m_scheduler.race_on(slots[m_agenda.turn % slots.size()]);
       }
     }
-    if (m_campaign.writer.was_interrupted()) {
+    if (m_campaign.writer.was_interrupted() && !m_agenda.is_past_danger) {
       m_scheduler.take_care();
     }
   }
@@ -314,9 +314,8 @@ class Session {
 
 }  // namespace
 
-void reconcile(TuningPlan& plan, const Campaign& campaign) {
-  const Run& run = campaign.writer.run();
-  keep_default(plan, run);
+void settle_default(TuningPlan& plan, const Campaign& campaign) {
+  keep_default(plan, campaign.writer.run());
   if (!plan.unreferenced.empty()) {
     campaign.observer.note(fmt::format(
         "there is no reference for {}, so results are verified against the output of the default "
@@ -324,6 +323,11 @@ void reconcile(TuningPlan& plan, const Campaign& campaign) {
         fmt::join(plan.unreferenced, ", "),
         to_text(plan.problem.parameters, plan.search.default_configuration)));
   }
+}
+
+void reconcile(TuningPlan& plan, const Campaign& campaign) {
+  settle_default(plan, campaign);
+  const Run& run = campaign.writer.run();
   const std::vector<PlannedDevice>& devices = campaign.fleet.devices();
   campaign.observer.note_all(staleness_notes(run, plan, devices));
   campaign.observer.note_all(add_stale_results(plan, run, classes_in(devices)));

@@ -44,6 +44,8 @@ struct Agenda {
   std::optional<Deadlines> deadlines;
   /// If so, it goes on from a search that the user has been told of.
   bool is_sequel = false;
+  /// If so, the run has got beyond where its last writer died, so nothing needs watching.
+  bool is_past_danger = false;
   /// If so, the workers are dismissed. Otherwise they have a recess.
   bool is_last = false;
 };
@@ -63,6 +65,9 @@ struct SessionOutcome {
   Seconds racing{};
   Seconds ending{};
 };
+
+/// The part of `reconcile` that concerns the default.
+void settle_default(TuningPlan& plan, const Campaign& campaign);
 
 /// Settles what the run's earlier sessions mean for the plan, and says so. Its default may give way
 /// to theirs, and their stale results become priors.

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "core/padding.hpp"
-#include "orchestrator/cluster/examine_devices.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/limiter.hpp"
 #include "orchestrator/tuning/modelled_openers.hpp"
+#include "orchestrator/tuning/preparation.hpp"
 #include "orchestrator/tuning/priors.hpp"
 #include "orchestrator/tuning/pruning.hpp"
 #include "orchestrator/tuning/sensors.hpp"
@@ -44,27 +44,7 @@ TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
     require_prunable(plan.space);
   }
   observer.note_all(plan.notes);
-  DeviceChoice choice = options.devices;
-  choice.languages = plan.briefing.languages;
-  if (plan.alone) {
-    choice.compilers = 1;
-  }
-  DevicePlan devices = plan_devices(cluster.take_inventories(), choice);
-  observer.note_all(devices.notes);
-  require_devices(devices);
-  if (needs_offers(plan)) {
-    // A refusal should not have to wait for the probe.
-    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::offers));
-    require_metrics(plan, devices);
-  }
-  if (plan.search.needs_meter() || options.prune) {
-    observer.note("probing the devices, which takes some seconds unless the results are cached");
-    const auto allowance = plan.time_limit
-                               ? std::optional(*plan.time_limit / 2 - since_start.elapsed())
-                               : std::nullopt;
-    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::probe,
-                                      default_examination_timeout, allowance));
-  }
+  DevicePlan devices = prepare_devices(options, plan, cluster, observer, since_start);
   observer.note_all(add_prior_files(plan, options.priors));
 
   Agenda agenda;

@@ -10,3 +10,5 @@ portune_test(prediction SOURCES prediction_test.cpp LIBRARIES portune_analysis p
 portune_test(two_stage SOURCES two_stage_command_test.cpp two_stage_test.cpp
              LIBRARIES portune_analysis)
 add_dependencies(two_stage_test portune)
+
+portune_test(shapes SOURCES shapes_test.cpp LIBRARIES portune_analysis)

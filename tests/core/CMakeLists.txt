@@ -1,4 +1,4 @@
-portune_test(core SOURCES arrays_test.cpp basics_test.cpp run_test.cpp)
+portune_test(core SOURCES arrays_test.cpp basics_test.cpp run_test.cpp size_list_test.cpp)
 
 portune_test(t1 SOURCES t1_kernel_test.cpp t1_test.cpp)
 target_compile_definitions(t1_test PRIVATE PORTUNE_PREPROCESSOR="${CMAKE_CXX_COMPILER}")

@@ -36,12 +36,12 @@ std::vector<Counter> means_of(std::span<const Counter> counters) {
 
 }  // namespace
 
-Bench::Bench(const Site& site, reply::Beat& beat)
+Bench::Bench(const Site& site, reply::Beat& beat, std::shared_ptr<RecentPrograms> programs)
     : m_site(site),
       m_beat(beat),
       m_buffers(*site.device, site.declaration, site.whole()),
       m_verifier(site, m_buffers),
-      m_builder(site),
+      m_builder(site, std::move(programs)),
       m_transfers(m_buffers.time_transfers()),
       m_observatory(site, beat) {
   // This builds the checking kernels while the first configurations compile, and tries them out.

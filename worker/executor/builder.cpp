@@ -11,25 +11,28 @@
 
 namespace portune::worker {
 
+std::string digest_of(const Program& program) {
+  return digest(wire::encode(program.options) + wire::encode(program.names) + program.source);
+}
+
 BuiltPrograms Builder::build(const Candidate& candidate, std::string& log) {
-  constexpr std::size_t most_kept = 16;
+  BuiltPrograms& recent_programs = m_recent->programs;
   BuiltPrograms built;
   for (const Program& program :
        final_programs(m_site.workload, m_site.view(candidate.configuration))) {
-    const std::string name =
-        digest(wire::encode(program.options) + wire::encode(program.names) + program.source);
-    if (const auto recent = std::ranges::find(m_recent, name, &BuiltProgram::digest);
-        recent != m_recent.end()) {
-      std::rotate(recent, recent + 1, m_recent.end());
+    const std::string name = digest_of(program);
+    if (const auto recent = std::ranges::find(recent_programs, name, &BuiltProgram::digest);
+        recent != recent_programs.end()) {
+      std::rotate(recent, recent + 1, recent_programs.end());
     } else {
       const auto binary = candidate.binaries.find(name);
-      m_recent.push_back(
+      recent_programs.push_back(
           {name, m_site.device->build(
                      program, binary != candidate.binaries.end() ? binary->second : "", log)});
     }
-    built.push_back(m_recent.back());
-    if (m_recent.size() > most_kept) {
-      m_recent.erase(m_recent.begin());
+    built.push_back(recent_programs.back());
+    if (recent_programs.size() > m_recent->capacity) {
+      recent_programs.erase(recent_programs.begin());
     }
   }
   return built;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "worker/executor/site.hpp"
@@ -17,10 +18,22 @@ struct BuiltProgram {
 /// In the order of Workload::programs.
 using BuiltPrograms = std::vector<BuiltProgram>;
 
+/// The same for two programs only if they compile to the same.
+[[nodiscard]] std::string digest_of(const Program& program);
+
+/// The programs that were used last on one open device, which must outlive them.
+struct RecentPrograms {
+  std::size_t capacity = 16;
+  /// The most recently used is last.
+  BuiltPrograms programs;
+};
+
 /// Builds a configuration's programs, reusing those that recent configurations had too.
 class Builder {
  public:
-  explicit Builder(const Site& site) : m_site(site) {}
+  explicit Builder(const Site& site,
+                   std::shared_ptr<RecentPrograms> recent = std::make_shared<RecentPrograms>())
+      : m_site(site), m_recent(std::move(recent)) {}
 
   /// Appends the compiler's messages to `log`.
   [[nodiscard]] BuiltPrograms build(const Candidate& candidate, std::string& log);
@@ -31,8 +44,7 @@ class Builder {
 
  private:
   const Site& m_site;
-  /// The most recently used is last.
-  BuiltPrograms m_recent;
+  std::shared_ptr<RecentPrograms> m_recent;
 };
 
 }  // namespace portune::worker

@@ -31,11 +31,20 @@ std::map<std::string, std::string> sources_by_name(const Site& site, const Value
 Reply Compiler::serve(const request::Compile& request) {
   reply::Built built;
   std::string log;
+  std::string label;
   try {
     if (m_site.settings.keep_builds) {
       built.kept = sources_by_name(m_site, request.configuration);
     }
     const std::vector<Launch> launches = preview(m_site, request.configuration);
+    if (m_shelf) {
+      label = m_shelf->label_for(
+          final_programs(m_site.workload, m_site.view(request.configuration)), launches);
+      if (std::optional<reply::Built> shelved = m_shelf->find(label)) {
+        shelved->measurement.compile_ms = 0;
+        return *std::move(shelved);
+      }
+    }
     built.programs_failed = true;
     const BuiltPrograms programs = m_builder.build({request.configuration}, log);
     built.programs_failed = false;
@@ -51,6 +60,10 @@ Reply Compiler::serve(const request::Compile& request) {
   }
   if (m_site.settings.keep_builds) {
     built.kept["build.log"] = log;
+  }
+  // Any other failure may come from the sizes.
+  if (m_shelf && (built.measurement.status == Status::ok || built.programs_failed)) {
+    m_shelf->keep(label, built);
   }
   return built;
 }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
+#include "worker/executor/build_shelf.hpp"
 #include "worker/executor/builder.hpp"
 #include "worker/executor/site.hpp"
 #include "worker/protocol.hpp"
@@ -12,7 +15,8 @@ namespace portune::worker {
 
 class Compiler {
  public:
-  explicit Compiler(const Site& site) : m_site(site), m_builder(site) {}
+  Compiler(const Site& site, std::optional<BuildShelf> shelf)
+      : m_site(site), m_builder(site), m_shelf(std::move(shelf)) {}
 
   [[nodiscard]] Reply serve(const request::Compile& request);
 
@@ -23,6 +27,7 @@ class Compiler {
 
   const Site& m_site;
   Builder m_builder;
+  std::optional<BuildShelf> m_shelf;
   std::vector<std::unique_ptr<Memory>> m_blanks;
 };
 

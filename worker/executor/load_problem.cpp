@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cerrno>
+#include <map>
 
 #include "core/api_fields.hpp"
 #include "core/digest.hpp"
@@ -45,6 +46,20 @@ const PluginEntry& load_entry(const std::string& library) {
                                  entry->abi_version, plugin_abi_version));
   }
   return *entry;
+}
+
+struct LoadedLibrary {
+  const PluginEntry* entry = nullptr;
+  std::string digest;
+};
+
+/// A library is never unloaded, and one process may serve thousands of sizes.
+const LoadedLibrary& load_once(const std::string& library) {
+  static std::map<std::string, LoadedLibrary> loaded;
+  if (!loaded.contains(library)) {
+    loaded.emplace(library, LoadedLibrary{&load_entry(library), digest(library)});
+  }
+  return loaded.at(library);
 }
 
 void validate(const Declaration& declaration) {
@@ -95,8 +110,8 @@ void require_same_problem(const Declaration& first, const Declaration& other, La
 }
 
 Problem load_plugin(const ProblemBundle& bundle, std::optional<Language> language) {
-  const std::string& library = bundle.binary_files.at(bundle.path);
-  const PluginEntry& entry = load_entry(library);
+  const LoadedLibrary& library = load_once(bundle.binary_files.at(bundle.path));
+  const PluginEntry& entry = *library.entry;
   PluginSetup setup(bundle, language);
   // Not in an initialiser: if that throws, g++ 12 destroys the description twice.
   Problem problem;
@@ -115,7 +130,7 @@ Problem load_plugin(const ProblemBundle& bundle, std::optional<Language> languag
       require_same_problem(declaration, workload->declare(), other);
     }
   }
-  problem.description.identity["workload library"] = digest(library);
+  problem.description.identity["workload library"] = library.digest;
   for (const auto& [name, path] : bundle.inputs) {
     problem.description.identity["input " + name] = digest(bundle.binary_files.at(path));
   }

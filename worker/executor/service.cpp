@@ -8,12 +8,19 @@
 
 #include "core/file_io.hpp"
 #include "core/overloaded.hpp"
+#include "core/session_terms.hpp"
 #include "devices/backends.hpp"
 #include "worker/executor/load_problem.hpp"
 #include "worker/executor/preview.hpp"
 #include "worker/split/part/outliner.hpp"
 
 namespace portune::worker {
+namespace {
+
+/// Enough for all that a further size tries. PoCL takes far longer to load one than to time it.
+constexpr std::size_t programs_kept_across_sizes = 512;
+
+}  // namespace
 
 Service::Service(Descriptor socket) : m_channel(std::move(socket)) {}
 
@@ -106,24 +113,45 @@ Reply Service::open(const request::Open& request) {
     devices::set_cpu_threads(request.device.device_class.compute_units);
   }
 
+  leave_site();
   load(request.bundle_file, request.device.language());
   Declaration declaration = m_problem.workload->declare();
   if (request.role != request::Role::split_part) {
     require_room(declaration, request.device);
   }
   const Pulse beat = [this](Activity activity) { pulse(activity); };
+  if (!m_spare_device) {
+    m_spare_device = devices::open_device(request.device, beat);
+  }
   const Site& site = m_site.emplace(Site{.workload = *m_problem.workload,
                                          .declaration = std::move(declaration),
-                                         .device = devices::open_device(request.device, beat),
+                                         .device = std::move(m_spare_device),
                                          .settings = request.settings,
                                          .pulse = beat});
   if (request.role == request::Role::executor) {
-    return reply::Done{m_role.emplace<Bench>(site, m_beat).notes()};
+    if (is_one_of_many(m_bundle)) {
+      m_programs->capacity = programs_kept_across_sizes;
+    }
+    return reply::Done{m_role.emplace<Bench>(site, m_beat, m_programs).notes()};
   }
   if (compiles) {
-    m_role.emplace<Compiler>(site);
+    std::optional<BuildShelf> shelf;
+    if (is_one_of_many(m_bundle) && !request.settings.keep_builds) {
+      shelf.emplace(std::filesystem::path(request.bundle_file).parent_path(), *site.device);
+    }
+    m_role.emplace<Compiler>(site, std::move(shelf));
   }
   return reply::Done{};
+}
+
+void Service::leave_site() {
+  m_role.emplace<std::monostate>();
+  if (m_site) {
+    m_spare_device = std::move(m_site->device);
+    m_site.reset();
+  }
+  // The workload refers to the bundle.
+  m_problem = {};
 }
 
 void Service::load(const std::string& bundle_file, std::optional<Language> language) {

@@ -21,6 +21,8 @@ class Service {
   [[nodiscard]] Reply answer(const Request& request);
   [[nodiscard]] splitting::Answer answer(const splitting::Order& order);
   [[nodiscard]] Reply open(const request::Open& request);
+  /// Lets go of all that belongs to the last size, but for the device and the programs.
+  void leave_site();
   void load(const std::string& bundle_file, std::optional<Language> language);
   void send(const Reply& reply);
   void pulse(Activity activity);
@@ -32,7 +34,10 @@ class Service {
 
   ProblemBundle m_bundle;
   Problem m_problem;
+  /// Between one site and the next.
+  std::unique_ptr<Device> m_spare_device;
   std::optional<Site> m_site;
+  std::shared_ptr<RecentPrograms> m_programs = std::make_shared<RecentPrograms>();
   std::variant<std::monostate, Compiler, Bench, splitting::Part> m_role;
 };
 

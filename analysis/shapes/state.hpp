@@ -1,0 +1,40 @@
+// All that a model consists of.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/learners/neural_ensemble.hpp"
+#include "analysis/shapes/features.hpp"
+#include "core/statistics.hpp"
+
+namespace portune::analysis::shapes {
+
+struct ModelState {
+  std::string problem;
+  /// As ProblemRecord::identity, at one of the sizes.
+  Identity identity;
+  std::vector<std::string> parameters;
+  std::vector<std::string> size_names;
+  /// As DataSet::space.
+  SpaceDefinition space;
+  std::vector<Target> targets;
+  /// One for each of those.
+  std::vector<Portfolio> portfolios;
+
+  std::vector<Shape> shapes;
+  /// A shape that is further than this from all of those is far, by `shape_distance`.
+  double reach = 0;
+
+  FeaturePlan features;
+  /// Of each feature in training. A network is not asked beyond them.
+  std::vector<Interval> ranges;
+  /// Predicts ShapeCase::merit.
+  NeuralEnsemble::State network;
+};
+
+[[nodiscard]] StoredModel stored(const ModelState& state);
+/// Throws InputError, naming the file, if it holds no such model or a damaged one.
+[[nodiscard]] ModelState restored(const ModelFile& file);
+
+}  // namespace portune::analysis::shapes

@@ -1,0 +1,109 @@
+#include "cli/size_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/failures.hpp"
+#include "analysis/history.hpp"
+#include "core/class_labels.hpp"
+#include "core/session_terms.hpp"
+#include "core/text.hpp"
+
+namespace portune::cli {
+namespace {
+
+using SizeLine = std::vector<std::string>;
+
+std::vector<std::string> size_headings(const Run& run, ProblemId problem) {
+  if (std::optional<SessionTerms> terms = terms_of(analysis::latest_session(run, problem))) {
+    return std::move(terms->size_names);
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, value] : run.problems()[problem].sizes) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
+  if (standing.nearest_miss) {
+    return "nothing meets the limits";
+  }
+  const std::string failure =
+      analysis::common_failure(run, standing.problem, standing.device_class);
+  return fmt::format("no valid result{}{}", failure.empty() ? "" : ": ",
+                     split(failure, '\n').front());
+}
+
+SizeLine line_of(const Run& run, const analysis::Standing& standing,
+                 std::span<const std::string> size_names) {
+  const ProblemRecord& problem = run.problems()[standing.problem];
+  SizeLine cells;
+  for (const std::string& name : size_names) {
+    cells.push_back(problem.sizes.contains(name) ? std::to_string(problem.sizes.at(name)) : "");
+  }
+  const auto& winner = standing.winner;
+  cells.push_back(winner ? fmt::format("{:.4g}", winner->time_ms) : "");
+  cells.push_back(standing.gain ? fmt::format("{:.2f}x", standing.gain->factor) : "");
+  cells.push_back(std::to_string(
+      std::accumulate(standing.counts.begin(), standing.counts.end(), std::size_t{0})));
+  cells.push_back(std::to_string(standing.counts[static_cast<std::size_t>(Status::wrong_result)]));
+  cells.push_back(winner ? to_text(problem.parameters, run.configuration(winner->row)) +
+                               (standing.confirmed ? "" : " (not confirmed)")
+                         : why_no_winner(run, standing));
+  return cells;
+}
+
+void print_size_lines(std::span<const SizeLine> lines) {
+  std::vector<std::size_t> widths(lines.front().size() - 1);
+  for (const SizeLine& line : lines) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::max(widths[i], line[i].size());
+    }
+  }
+  for (const SizeLine& line : lines) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      fmt::print("  {:>{}}", line[i], widths[i]);
+    }
+    fmt::print("  {}\n", line.back());
+  }
+}
+
+}  // namespace
+
+bool differ_in_size(const Run& run, std::span<const analysis::Standing> standings) {
+  const auto is_of_first = [&](const analysis::Standing& standing) {
+    return run.problems()[standing.problem].name == run.problems()[standings.front().problem].name;
+  };
+  return std::ranges::all_of(standings, is_of_first) &&
+         std::ranges::any_of(standings, [&](const analysis::Standing& standing) {
+           return standing.problem != standings.front().problem;
+         });
+}
+
+void print_size_table(const Run& run, std::span<const analysis::Standing> standings) {
+  const analysis::Standing& first = standings.front();
+  const std::vector<std::string> size_names = size_headings(run, first.problem);
+  SizeLine heading = size_names;
+  heading.insert(heading.end(), {"time_ms", "gain", "tried", "wrong", "best"});
+  std::map<ClassId, std::vector<SizeLine>> tables;
+  for (const analysis::Standing& standing : standings) {
+    tables.try_emplace(standing.device_class, 1, heading)
+        .first->second.push_back(line_of(run, standing, size_names));
+  }
+  const std::vector<std::string> labels = class_labels(run.classes());
+  std::string_view gap;
+  for (const auto& [device_class, lines] : tables) {
+    fmt::print("{}{} on {}{}\n", std::exchange(gap, "\n"), run.problems()[first.problem].name,
+               labels[device_class], first.goal.is_plain() ? "" : ", for the " + first.goal.text());
+    print_size_lines(lines);
+  }
+}
+
+}  // namespace portune::cli

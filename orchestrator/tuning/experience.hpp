@@ -1,0 +1,61 @@
+// What a problem's other sizes have shown about its configurations.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/goal.hpp"
+#include "core/run.hpp"
+
+namespace portune::orchestrator {
+
+class Experience {
+ public:
+  using Sizes = std::map<std::string, std::int64_t>;
+
+  /// `run` must outlive it.
+  Experience(const Run& run, analysis::Goal goal);
+
+  /// Takes in the results of one version, in place of any that it had for that size.
+  void learn(ProblemId problem);
+
+  /// What has done well at other sizes, most promising first: each is the one that adds most to
+  /// those before it, and sizes near `sizes` count for more. None was ever wrong. A class with no
+  /// results of its own gets those of the others.
+  [[nodiscard]] std::vector<Values> favourites(const DeviceClass& device_class, const Sizes& sizes,
+                                               std::size_t count) const;
+  /// On any class.
+  [[nodiscard]] std::vector<Values> tried_at(const Sizes& sizes) const;
+  /// Whether some size got its first result after this one got its last, or this one has none.
+  [[nodiscard]] bool has_news_for(const Sizes& sizes) const;
+
+ private:
+  struct Showing {
+    ClassId device_class = 0;
+    /// A position in `m_configurations`.
+    std::size_t configuration = 0;
+    /// The best cost on its class at that size over its own; 0 for a failure.
+    double merit = 0;
+  };
+
+  struct Lesson {
+    Row first_row = 0;
+    Row last_row = 0;
+    std::vector<Showing> showings;
+  };
+
+  [[nodiscard]] std::size_t number_of(Values configuration);
+
+  const Run* m_run;
+  analysis::Goal m_goal;
+  std::vector<Values> m_configurations;
+  std::map<Values, std::size_t> m_numbers;
+  std::set<std::size_t> m_ever_wrong;
+  std::map<Sizes, Lesson> m_lessons;
+};
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,34 @@
+#include "orchestrator/tuning/preparation.hpp"
+
+#include "orchestrator/cluster/examine_devices.hpp"
+#include "orchestrator/tuning/sensors.hpp"
+
+namespace portune::orchestrator {
+
+DevicePlan prepare_devices(const TuneOptions& options, const TuningPlan& plan, Cluster& cluster,
+                           Observer& observer, const Stopwatch& since_start) {
+  DeviceChoice choice = options.devices;
+  choice.languages = plan.briefing.languages;
+  if (plan.alone) {
+    choice.compilers = 1;
+  }
+  DevicePlan devices = plan_devices(cluster.take_inventories(), choice);
+  observer.note_all(devices.notes);
+  require_devices(devices);
+  if (needs_offers(plan)) {
+    // A refusal should not have to wait for the probe.
+    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::offers));
+    require_metrics(plan, devices);
+  }
+  if (plan.search.needs_meter() || options.prune) {
+    observer.note("probing the devices, which takes some seconds unless the results are cached");
+    const auto allowance = plan.time_limit
+                               ? std::optional(*plan.time_limit / 2 - since_start.elapsed())
+                               : std::nullopt;
+    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::probe,
+                                      default_examination_timeout, allowance));
+  }
+  return devices;
+}
+
+}  // namespace portune::orchestrator

@@ -1,0 +1,43 @@
+// The root's part of `portune tune` when `--size` stands for many sizes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "orchestrator/tuning/session.hpp"
+#include "worker/sized_problems.hpp"
+
+namespace portune::orchestrator {
+
+struct ManySizes {
+  /// At any one of them.
+  ProblemBundle bundle;
+  std::vector<worker::SizedProblem> problems;
+  /// So many of the first get a search of the whole space. Without it, those that were listed do,
+  /// and a few of those that were drawn.
+  std::optional<std::uint64_t> explored;
+};
+
+class SizesObserver : public Observer {
+ public:
+  /// `title` reads "size 3 of 40, n=512". If the search `is_long`, `begin` and `progress` follow.
+  virtual void begin_size(const std::string& title, bool is_long) = 0;
+  virtual void end_size(const SessionOutcome& outcome) = 0;
+};
+
+struct SizesOutcome {
+  /// For each size, that of its last visit; nothing if it had none.
+  std::vector<std::optional<SessionOutcome>> sizes;
+  bool out_of_time = false;
+  /// Holds the whole run, all of it saved.
+  std::unique_ptr<store::RunWriter> writer;
+};
+
+/// As `tune`, for one size after another. Budgets are for each size, and the time limit for all.
+[[nodiscard]] SizesOutcome tune_sizes(const TuneOptions& options, const ManySizes& sizes,
+                                      Cluster& cluster, SizesObserver& observer,
+                                      const Stopwatch& since_start);
+
+}  // namespace portune::orchestrator
