@@ -63,7 +63,9 @@ class Compile final : public Command {
     Compilation compilation{workload, workload.kernel().parameters};
     orchestrator::apply_pins(m_pins, compilation.parameters);
     if (m_folder) {
-      compilation.files = write(*m_folder, export_t1(workload, compilation.parameters), bundle);
+      stencil::T1Export exported = export_t1(workload, compilation.parameters);
+      compilation.parameters = exported.parameters;
+      compilation.files = write(*m_folder, std::move(exported), bundle);
     }
     fmt::print("{}", m_json ? compilation_json(compilation) : compilation_text(compilation));
     return Exit::done;

@@ -148,7 +148,7 @@ std::string compilation_text(const Compilation& compilation) {
                                  plain(found.at("name")), joined(found.at("grid"), "x"),
                                  plain(found.at("operations")));
   const auto add_row = [&](const std::string& label, const std::string& content) {
-    text += fmt::format("  {:<24} {}\n", label, content);
+    text += fmt::format("  {:<30}  {}\n", label, content);
   };
   for (const Findings& argument : found.at("arguments")) {
     add_row(declaration_text(argument), use_text(argument));

@@ -12,11 +12,15 @@
 
 namespace portune::cli {
 
-OutputFolder::OutputFolder(Options options, const worker::Outline& outline)
-    : m_options(std::move(options)), m_buffers(outline.buffers) {
+OutputFolder::OutputFolder(Options options) : m_options(std::move(options)) {
   if (m_options.format == "pgm" && m_options.shape.value_or(ArrayShape()).size() != 2) {
     throw InputError("--outputs-as pgm is for two-dimensional stencils; use npy");
   }
+  make_output_folder(m_options.folder, "--outputs");
+}
+
+void OutputFolder::name_files(const worker::Outline& outline) {
+  m_buffers = outline.buffers;
   for (const BufferId id : outline.outputs) {
     std::string name = m_buffers[id].name;
     if (name.find('/') != std::string::npos ||

@@ -24,8 +24,9 @@ class OutputFolder {
     std::vector<std::string> inputs;
   };
 
-  /// Throws InputError now if a file could not be written later.
-  OutputFolder(Options options, const worker::Outline& outline);
+  /// Both throw InputError now for what could not be written later.
+  explicit OutputFolder(Options options);
+  void name_files(const worker::Outline& outline);
 
   /// `contents` is indexed by BufferId.
   [[nodiscard]] std::vector<OutputFile> write(std::span<const std::string> contents) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
@@ -59,20 +60,11 @@ class RunJob final : public Command {
     options.needs_all_devices = m_shares || options.nodes;
     const SplitSources sources = read_sources(options, print_note);
     check_results_file();
-    if (m_folder) {
-      make_output_folder(*m_folder, "--outputs");
-    } else if (m_format != "bin") {
-      throw InputError("--outputs-as needs --outputs FOLDER");
-    }
+    std::optional<OutputFolder> folder = open_folder(options, sources);
     SplitPlan plan = plan_split(options, sources, Purpose::running, cluster,
                                 cluster.take_inventories(), print_note);
-    std::optional<OutputFolder> folder;
-    if (m_folder) {
-      const auto shape = sources.problem.briefing.bundle.source.empty()
-                             ? std::nullopt
-                             : std::optional(stencil::image_shape(plan.problem.sizes));
-      folder = OutputFolder({*m_folder, m_format, shape, inputs_of(options, sources)},
-                            plan.squad.members.front().outline);
+    if (folder) {
+      folder->name_files(plan.squad.members.front().outline);
     }
     JobOutcome outcome{execute(
         plan, {.split = weights ? std::optional(forced_split(*weights, plan)) : std::nullopt,
@@ -112,14 +104,25 @@ class RunJob final : public Command {
     }
   }
 
-  [[nodiscard]] std::vector<std::string> inputs_of(
+  [[nodiscard]] std::optional<OutputFolder> open_folder(
       const orchestrator::SplitOptions& options, const orchestrator::SplitSources& sources) const {
-    std::vector<std::string> paths = paths_in(sources.problem.briefing.bundle);
-    paths.insert(paths.end(), options.tuned.begin(), options.tuned.end());
-    if (m_output) {
-      paths.push_back(*m_output);
+    if (!m_folder) {
+      if (m_format != "bin") {
+        throw InputError("--outputs-as needs --outputs FOLDER");
+      }
+      return std::nullopt;
     }
-    return paths;
+    const ProblemBundle& bundle = sources.problem.briefing.bundle;
+    OutputFolder::Options wanted{
+        .folder = *m_folder, .format = m_format, .inputs = paths_in(bundle)};
+    wanted.inputs.insert(wanted.inputs.end(), options.tuned.begin(), options.tuned.end());
+    if (m_output) {
+      wanted.inputs.push_back(*m_output);
+    }
+    if (!bundle.source.empty()) {
+      wanted.shape = stencil::image_shape(sources.problem.problem.sizes);
+    }
+    return OutputFolder(std::move(wanted));
   }
 
   SplitArguments m_split;

@@ -161,6 +161,7 @@ class T1Exporter {
                          {"ConfigurationSpace", space_json(parameters, kernel.conditions)},
                          {"KernelSpecification", specification}};
     m_export.problem = {m_stem + ".json", problem.dump(2) + '\n'};
+    m_export.parameters = parameters;
     return std::move(m_export);
   }
 

@@ -23,6 +23,8 @@ struct T1Export {
   ExportedFile problem;
   /// The inputs that T1 cannot generate, and the right outputs.
   std::vector<ExportedFile> data;
+  /// As the problem has them.
+  std::vector<Parameter> parameters;
   std::vector<std::string> notes;
 };
 

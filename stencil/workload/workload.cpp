@@ -20,6 +20,12 @@ Rotation rotation_with(std::size_t image, const Instance& instance) {
   return {image};
 }
 
+/// The image whose contents this one takes between steps.
+std::size_t giver_of(std::size_t image, const Instance& instance) {
+  const Rotation rotation = rotation_with(image, instance);
+  return image == rotation.back() ? rotation.front() : *(std::ranges::find(rotation, image) + 1);
+}
+
 /// How many slices from a pixel's own any of the images is read. Nothing if that has no bound.
 std::optional<std::int64_t> slices_reached(const Rotation& images, const Instance& instance) {
   std::int64_t reach = 0;
@@ -127,9 +133,9 @@ void StencilWorkload::fill_argument(std::size_t argument, const HostBuffer& buff
     generate_image(buffer, variable.type, m_instance.grid, seed_of(argument));
   } else if (!starts_unused(argument, m_instance)) {
     // A border that the stencil leaves alone then keeps its values from step to step.
-    const std::size_t partner = rotation_with(argument, m_instance).front();
-    if (!m_instance.stencil.arguments[partner].written) {
-      fill_argument(partner, buffer);
+    if (const std::size_t giver = giver_of(argument, m_instance);
+        !m_instance.stencil.arguments[giver].written) {
+      fill_argument(giver, buffer);
     }
   }
 }
@@ -165,11 +171,10 @@ Plan StencilWorkload::plan(const Configuration& /*configuration*/) const {
   Phase phase{.divisible = true};
   const std::vector<StencilArgument>& arguments = m_instance.stencil.arguments;
   for (const Rotation& rotation : m_instance.rotations) {
-    for (std::size_t i = 0; i < rotation.size(); ++i) {
-      const std::size_t giver = rotation[(i + 1) % rotation.size()];
-      if (arguments[giver].written && !arguments[rotation[i]].written &&
+    for (const std::size_t image : rotation) {
+      if (arguments[giver_of(image, m_instance)].written && !arguments[image].written &&
           slices_reached(rotation, m_instance) != 0) {
-        phase.shares.push_back(id_of(rotation[i]));
+        phase.shares.push_back(id_of(image));
       }
     }
   }

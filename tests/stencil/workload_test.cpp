@@ -10,6 +10,7 @@
 #include "core/arrays/npy.hpp"
 #include "core/error.hpp"
 #include "stencil/workload/argument_text.hpp"
+#include "tests/support/files.hpp"
 #include "worker/executor/plugin_setup.hpp"
 
 namespace portune::stencil {
@@ -204,13 +205,62 @@ TEST(StencilSteps, RotateThreeImages) {
 }
 
 TEST(StencilSteps, KeepABorderThatIsNeverWritten) {
-  const StencilUse inner{.text =
-                             "#pragma imcl grid(a, b)\nvoid f(Image<int> a, Image<int> b) {\n"
-                             "  if (idx > 0) b[idx][idy] = a[idx - 1][idy] + a[idx][idy];\n}",
-                         .sizes = {"steps=3"},
-                         .files = {{"a.pgm", "P2 2 1 9  5 1"}}};
+  StencilUse inner{.text =
+                       "#pragma imcl grid(a, b)\nvoid f(Image<int> a, Image<int> b) {\n"
+                       "  if (idx > 0) b[idx][idy] = a[idx - 1][idy] + a[idx][idy];\n}",
+                   .sizes = {"steps=3"},
+                   .files = {{"a.pgm", "P2 2 1 9  5 1"}}};
   EXPECT_THAT(inner.instance().notes, Contains(HasSubstr("--arg swap=a:b")));
   EXPECT_THAT(inner.contents<int>(1, true), ElementsAre(5, 16));
+  inner.arguments["swap"] = "b:a";
+  EXPECT_THAT(inner.contents<int>(1, true), ElementsAre(5, 16));
+}
+
+/// With a plain PGM's numbers as its first image.
+StencilUse built_in_on(const std::string& name, const std::string& picture,
+                       std::map<std::string, std::string> arguments = {}) {
+  return {.text = testing::read_file(testing::source_path("suites/stencils/" + name + ".imcl")),
+          .arguments = std::move(arguments),
+          .files = {{"in.pgm", "P2 " + picture}}};
+}
+
+std::string counting_to(int last) {
+  std::string list;
+  for (int value = 1; value <= last; ++value) {
+    list += std::to_string(value) + ' ';
+  }
+  return list;
+}
+
+TEST(StencilSuite, ConvolutionsWeighRowByRowAndClampAtTheEdges) {
+  const std::string spot = "3 3 1  0 0 0  0 1 0  0 0 0";
+  EXPECT_THAT(built_in_on("blur", spot, {{"weight", counting_to(49)}}).contents<float>(1, true),
+              ElementsAre(33, 32, 31, 26, 25, 24, 19, 18, 17));
+  EXPECT_THAT(built_in_on("separable", spot, {{"across", counting_to(5)}, {"down", "0,1,10,100,0"}})
+                  .contents<float>(1, true),
+              ElementsAre(400, 300, 200, 40, 30, 20, 4, 3, 2));
+  // The second pixel is under the last two columns of the first's weights, and three of its own.
+  EXPECT_THAT(built_in_on("convolution", "2 1 9  0 1", {{"weight", counting_to(25)}})
+                  .contents<std::uint8_t>(1, true),
+              ElementsAre(145, 210));
+  EXPECT_THAT(built_in_on("convolution", "1 1 9  1", {{"weight", counting_to(25)}})
+                  .contents<std::uint8_t>(1, true),
+              ElementsAre(255));
+}
+
+TEST(StencilSuite, SobelGivesEightTimesASlope) {
+  EXPECT_EQ(built_in_on("sobel", "3 3 99  0 3 6  4 7 10  8 11 14").contents<float>(1, true)[4], 40);
+}
+
+TEST(StencilSuite, HarrisTellsACornerFromAnEdge) {
+  EXPECT_GT(built_in_on("harris", "2 2 9  9 0  0 0").contents<float>(1, true)[0], 0);
+  EXPECT_LT(built_in_on("harris", "2 2 9  9 0  9 0").contents<float>(1, true)[0], 0);
+}
+
+TEST(StencilSuite, HeatSpreadsAlongEveryAxisAndNoneIsLost) {
+  StencilUse heat = built_in_on("heat", "");
+  heat.files = {{"in.npy", npy_header(ElementType::uint8, {2, 2, 2}) + '\x08' + std::string(7, 0)}};
+  EXPECT_THAT(heat.contents<float>(1, true), ElementsAre(5, 1, 1, 0, 1, 0, 0, 0));
 }
 
 }  // namespace
