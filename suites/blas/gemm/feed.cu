@@ -1,4 +1,4 @@
-// The feed in CUDA: asynchronous copies, which run `stages - 1` steps ahead. They are free of
+// The feed in CUDA: asynchronous copies, which run STAGES - 1 steps ahead. They are free of
 // branches and spread over a step, so that they hide among the arithmetic.
 
 // Writes zeros, and reads nothing, unless `inside`.
@@ -35,7 +35,7 @@ INLINE void end_copies_of_step() {
 
 INLINE void await_next_step() {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.wait_group %0;" ::"n"(stages - 2) : "memory");
+  asm volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
 #endif
   __syncthreads();
 }
@@ -91,9 +91,9 @@ struct Feed {
 };
 
 // Each burst costs a few idle instructions, but a long one fills the queue of loads and stalls.
-INLINE int bursts_of(const Feed* feed) { return feed->aligned && !transpose_a ? 1 : 4; }
+INLINE int bursts_of(const Feed* feed) { return feed->aligned && !transpose_a ? 1 : 7; }
 
-static_assert(tile_k / slices > 4, "a step's bursts must all come before its barrier");
+static_assert(tile_k / slices > 7, "a step's bursts must all come before its barrier");
 
 INLINE void tend_feed(Feed* feed, int k) {
   const int bursts = bursts_of(feed);
@@ -119,10 +119,10 @@ INLINE void tend_feed(Feed* feed, int k) {
 INLINE Feed start_feed(Window a, Window b, bool aligned, float* memory) {
   Feed feed = {{a, memory, aligned}, {b, memory + B_OFFSET, aligned}, aligned, 0};
 #pragma unroll 1
-  for (int stage = 1; stage < stages; ++stage, feed.vacant += STAGE_FLOATS) {
+  for (int stage = 1; stage < STAGES; ++stage, feed.vacant += STAGE_FLOATS) {
     UNROLL for (int k = 0; k < bursts_of(&feed); ++k) { tend_feed(&feed, k); }
   }
-  feed.vacant = (stages - 1) * STAGE_FLOATS;
+  feed.vacant = (STAGES - 1) * STAGE_FLOATS;
   await_next_step();
   return feed;
 }
@@ -130,7 +130,7 @@ INLINE Feed start_feed(Window a, Window b, bool aligned, float* memory) {
 INLINE int next_stage(Feed* feed, float* /*memory*/, int spent) {
   await_next_step();
   feed->vacant = spent;
-  return spent == (stages - 1) * STAGE_FLOATS ? 0 : spent + STAGE_FLOATS;
+  return spent == (STAGES - 1) * STAGE_FLOATS ? 0 : spent + STAGE_FLOATS;
 }
 
 // Zeros for the steps past the last may still be on their way.

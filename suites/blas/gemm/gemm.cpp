@@ -97,7 +97,7 @@ class Gemm final : public Workload {
                         most_floats_summed_by_a_group;
       arguments.insert(arguments.end(), {buffer(arrivals), scalar(sums_planes)});
     }
-    arguments.push_back(local(static_cast<std::size_t>(tiling.local_bytes())));
+    arguments.push_back(local(static_cast<std::size_t>(tiling.local_bytes(m_language))));
     queue.launch({.kernel = "multiply",
                   .groups = {tiles, planes},
                   .group_size = {tiling.items()},

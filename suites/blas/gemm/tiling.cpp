@@ -35,6 +35,9 @@ struct Layout {
   std::int64_t round;
 };
 
+/// OpenCL holds a third step in registers. In CUDA, a fourth stage gains nothing.
+std::int64_t stages_in(Language language) { return language == Language::cuda ? 3 : 2; }
+
 std::string definition(const std::string& name, std::int64_t value) {
   return "#define " + name + " " + std::to_string(value) + "\n";
 }
@@ -49,20 +52,19 @@ Tiling::Tiling(const Configuration& configuration)
       item_m(configuration.integer("item_m")),
       item_n(configuration.integer("item_n")),
       slices(configuration.integer("slices")),
-      stages(configuration.integer("stages")),
       transpose_a(configuration.flag("transpose_a")) {}
 
 std::int64_t Tiling::items() const {
   return packed ? 1 : tile_m / item_m * (tile_n / item_n) * slices;
 }
 
-std::int64_t Tiling::local_bytes() const {
+std::int64_t Tiling::local_bytes(Language language) const {
   constexpr std::int64_t float_bytes = sizeof(float);
   if (packed) {
     return tile_k * tile_n * float_bytes;
   }
   const Layout layout(*this);
-  return std::max(stages * layout.stage, layout.round) * float_bytes;
+  return std::max(stages_in(language) * layout.stage, layout.round) * float_bytes;
 }
 
 Program Tiling::program(Language language) const {
@@ -75,7 +77,8 @@ Program Tiling::program(Language language) const {
         .define_parameters = false};
   }
   const Layout layout(*this);
-  return {.source = definition("ITEMS", items()) + definition("A_STRIDE", layout.a_stride) +
+  return {.source = definition("ITEMS", items()) + definition("STAGES", stages_in(language)) +
+                    definition("A_STRIDE", layout.a_stride) +
                     definition("STAGE_FLOATS", layout.stage) +
                     definition("ROUND_ROWS", layout.round_rows) +
                     definition("ROUND_STRIDE", layout.round_stride) + common + tiling_cl +

@@ -14,7 +14,7 @@ struct Tiling {
   explicit Tiling(const Configuration& configuration);
 
   [[nodiscard]] std::int64_t items() const;
-  [[nodiscard]] std::int64_t local_bytes() const;
+  [[nodiscard]] std::int64_t local_bytes(Language language) const;
   [[nodiscard]] Program program(Language language) const;
 
   bool packed;
@@ -24,7 +24,6 @@ struct Tiling {
   std::int64_t item_m;
   std::int64_t item_n;
   std::int64_t slices;
-  std::int64_t stages;
   bool transpose_a;
 };
 

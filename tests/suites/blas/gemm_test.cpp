@@ -32,7 +32,7 @@ constexpr const char* aligned_shape = "70x76x132";
 
 constexpr const char* transposing = "not packed and transpose_a and tile_m * tile_n <= 4096";
 constexpr const char* sliced = "not packed and not transpose_a and slices > 1";
-constexpr const char* packing = "packed and tile_m == 32 and tile_n == 64 and item_n == 32";
+constexpr const char* packing = "packed and tile_m == 64 and tile_n == 64 and item_n == 32";
 
 Values gemm_configuration(const std::string& shape, const std::string& condition) {
   return one_where(LoadedWorkload(gemm, shape).space(), condition);
