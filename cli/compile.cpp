@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "cli/compile_output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/problem_arguments.hpp"
+#include "cli/split_arguments.hpp"
 #include "core/error.hpp"
 #include "core/file_io.hpp"
 #include "orchestrator/tuning/pins.hpp"
@@ -15,12 +17,6 @@
 
 namespace portune::cli {
 namespace {
-
-void print_compiler_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) {
-    fmt::print(stderr, "note: {}\n", note);
-  }
-}
 
 /// The kernel and the problem take the stencil's name, which a hand-written pair may well have.
 void refuse_to_replace_foreign(const std::filesystem::path& path) {
@@ -55,7 +51,7 @@ class Compile final : public Command {
     }
     worker::PluginSetup setup(bundle, Language::opencl);
     stencil::Instance instance = stencil::instantiate(setup);
-    print_compiler_notes(instance.notes);
+    std::ranges::for_each(instance.notes, print_note);
     if (m_folder) {
       lift_image_directives(instance);
     }
@@ -75,10 +71,9 @@ class Compile final : public Command {
   static void lift_image_directives(stencil::Instance& instance) {
     for (stencil::StencilArgument& argument : instance.stencil.arguments) {
       if (std::exchange(argument.memory.image, false)) {
-        print_compiler_notes(
-            {fmt::format("a T1 file cannot pass an OpenCL image, so image_mem({}) "
-                         "is left out",
-                         instance.stencil.variable(argument).name)});
+        print_note(
+            fmt::format("a T1 file cannot pass an OpenCL image, so image_mem({}) is left out",
+                        instance.stencil.variable(argument).name));
       }
     }
   }
@@ -86,7 +81,7 @@ class Compile final : public Command {
   /// Returns the paths.
   static std::vector<std::string> write(const std::filesystem::path& folder,
                                         stencil::T1Export exported, const ProblemBundle& bundle) {
-    print_compiler_notes(exported.notes);
+    std::ranges::for_each(exported.notes, print_note);
     refuse_to_replace_foreign(folder / exported.kernel.name);
     refuse_to_replace_foreign(folder / exported.problem.name);
     make_output_folder(folder, "-o");

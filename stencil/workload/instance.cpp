@@ -94,7 +94,7 @@ class Instantiation {
   }
 
   /// What `parse` makes of the flag's text.
-  auto from_flag(const std::string& name, const auto& parse) const {
+  [[nodiscard]] auto from_flag(const std::string& name, const auto& parse) const {
     try {
       return parse(m_flags.at(name));
     } catch (const InputError& error) {

@@ -70,10 +70,9 @@ T1Json space_json(const std::vector<Parameter>& parameters,
                   const std::vector<std::string>& conditions) {
   T1Json space{{"TuningParameters", T1Json::array()}, {"Conditions", T1Json::array()}};
   for (const Parameter& parameter : parameters) {
-    std::vector<std::string> values;
-    for (const Value& value : parameter.values) {
-      values.push_back(to_text(value));
-    }
+    std::vector<std::string> values(parameter.values.size());
+    std::ranges::transform(parameter.values, values.begin(),
+                           [](const Value& value) { return to_text(value); });
     space["TuningParameters"].push_back(
         {{"Name", parameter.name},
          {"Type", "int"},

@@ -128,8 +128,8 @@ TEST_F(StencilCommands, StepsAreSplitOverARankThatLacksTheFiles) {
 
   for (int step = 0; step < 4; ++step) {
     const auto at = [before = image](int x, int y) {
-      return before.at(static_cast<std::size_t>(std::clamp(y, 0, height - 1) * width +
-                                                std::clamp(x, 0, width - 1)));
+      const int index = std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1);
+      return before.at(static_cast<std::size_t>(index));
     };
     std::ranges::generate(image, [&, i = -1]() mutable {
       ++i;
