@@ -100,6 +100,12 @@ def time_apart(parameters: Parameters, shapes: list[Shape], seconds: float) -> l
             return [math.inf] * len(shapes)
 
 
+def build_side_by_side(batch: list[Parameters], shapes: list[Shape]) -> None:
+    """Leaves in PoCL's cache the code that such shapes need."""
+    with ThreadPoolExecutor(len(batch)) as pool:
+        list(pool.map(lambda parameters: time_apart(parameters, shapes, 0), batch))
+
+
 class Search:
     """Keeps its results in a file, and goes on from those that it finds there."""
 
@@ -130,9 +136,7 @@ class Search:
 
     def try_batch(self, kernel: str) -> None:
         batch = [self.propose(kernel) for _ in os.sched_getaffinity(0)]
-        # A small product leaves the same code in PoCL's cache.
-        with ThreadPoolExecutor(len(batch)) as pool:
-            list(pool.map(lambda parameters: time_apart(parameters, [(256,) * 3], 0), batch))
+        build_side_by_side(batch, [KERNELS[kernel].shape])
         for parameters in batch:
             (time_ms,) = time_apart(parameters, [KERNELS[kernel].shape], 0.1)
             self.results.append((kernel, parameters, time_ms))

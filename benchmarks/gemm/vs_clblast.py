@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compares tuned blas/gemm with tuned CLBlast on PoCL, by the wall time of one product.
 
-CLBlast is tuned once. Each shape then takes the fastest of its defaults and of the two best
-configurations of each of its kernels.
+CLBlast is tuned once. Each shape then takes the fastest of its defaults and of the best
+configuration of each of its kernels.
 """
 
 import argparse
@@ -15,25 +15,24 @@ import time
 from pathlib import Path
 
 from clblast import Shape
-from clblast_search import KERNELS, Search, time_apart
+from clblast_search import KERNELS, Search, build_side_by_side, time_apart
 
 HERE = Path(__file__).parent
 
 
-def tuned_wall_ms(portune: Path, shape: Shape) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        run = Path(folder) / "gemm.h5"
-        size = "x".join(map(str, shape))
-        tune = ["tune", "blas/gemm", "--size", size, "--devices", "cpu", "--set", "packed=true"]
-        output = subprocess.check_output([portune, *tune, "-o", run, "--json"])
-        table = subprocess.check_output([portune, "export", run, "--format", "csv"], text=True)
-    winner = json.loads(output)["standings"][0]["winner"]["configuration"]
-    print(size, winner)
-    return next(
-        float(row["wall_ms"])
-        for row in csv.DictReader(table.splitlines())
-        if all(row[name] == str(value) for name, value in winner.items())
-    )
+def tuned_wall_ms(portune: Path, shapes: Path, run: Path) -> dict[Shape, float]:
+    """The wall time of each shape's winner, from the final round."""
+    tune = ["tune", "blas/gemm", "--size", f"@{shapes}", "--set", "packed=true", "--budget", "24"]
+    output = subprocess.check_output([portune, *tune, "--devices", "cpu", "-o", run, "--json"])
+    table = subprocess.check_output([portune, "export", run, "--format", "csv"], text=True)
+    rows = list(csv.DictReader(table.splitlines()))
+    walls = {}
+    for standing in json.loads(output)["standings"]:
+        sizes = standing["sizes"]
+        winner = standing["winner"]["configuration"] | sizes
+        (row,) = (row for row in rows if all(row[n] == str(value) for n, value in winner.items()))
+        walls[sizes["m"], sizes["n"], sizes["k"]] = float(row["wall_ms"])
+    return walls
 
 
 def main() -> None:
@@ -43,17 +42,18 @@ def main() -> None:
     parser.add_argument("--peer-seconds", type=float, default=300, help="for tuning CLBlast")
     parser.add_argument("--peer-log", type=Path, default="clblast.json", help="resumes from it")
     arguments = parser.parse_args()
-    lines = [line for line in arguments.shapes.read_text().splitlines() if line[0] != "#"]
-    shapes = [(int(m), int(n), int(k)) for m, n, k in (line.split("x") for line in lines)]
 
     began = time.monotonic()
-    ours = [tuned_wall_ms(arguments.portune, shape) for shape in shapes]
-    print(f"portune tuned for {time.monotonic() - began:.0f} s: {ours}")
+    with tempfile.TemporaryDirectory() as folder:
+        walls = tuned_wall_ms(arguments.portune, arguments.shapes, Path(folder) / "gemm.h5")
+    shapes, ours = list(walls), list(walls.values())
+    print(f"portune tuned for {time.monotonic() - began:.0f} s")
 
     search = Search(arguments.peer_log)
     search.run_until(arguments.peer_seconds)
     print(f"CLBlast tried {len(search.results)} configurations in {search.seconds:.0f} s")
-    finalists = [{}] + [best for kernel in KERNELS for best in search.ranking(kernel)[:2]]
+    finalists = [{}] + [search.ranking(kernel)[0] for kernel in KERNELS]
+    build_side_by_side(finalists, [(127, 129, 131), (1024, 1024, 1024)])
     times = [time_apart(parameters, shapes, 0.1) for parameters in finalists]
     theirs = [min(of_shape) for of_shape in zip(*times, strict=True)]
 
