@@ -6,11 +6,14 @@ portune_add_workload(gemm
   gemm/feed.cl
   gemm/feed.cu
   gemm/gemm.cpp
+  gemm/last_group.cu
   gemm/matrices.cpp
   gemm/opencl_words.cu
   gemm/output.cl
   gemm/packed.cl
+  gemm/seats.cl
   gemm/space.cpp
+  gemm/store.cl
   gemm/tiled.cl
   gemm/tiling.cl
   gemm/tiling.cpp)

@@ -18,12 +18,25 @@ enum Buffers : std::uint8_t { matrix_a, matrix_b, matrix_c, partials, arrivals }
 
 /// It leaves a kernel's `int` room to point a tile past a matrix, and the inputs room to be exact.
 constexpr std::int64_t longest_side = std::int64_t{1} << 21;
-/// The last group of a tile adds up its partial products, where these limits allow. Beyond them a
-/// second launch, which spreads that work over the device, is faster.
+/// Beyond this, a second launch that spreads the sum over the device is faster.
 constexpr std::int64_t most_floats_summed_by_a_group = std::int64_t{1} << 16;
-constexpr std::int64_t most_counted_tiles = 4096;
 
-Argument index_argument(std::int64_t value) { return scalar(static_cast<std::int32_t>(value)); }
+/// How the rows of one part are divided among groups.
+struct Division {
+  /// In the buffers that the device holds.
+  std::int64_t first_row = 0;
+  std::int64_t rows = 0;
+  std::int64_t tiles = 0;
+  /// The length of a group's share of K, and how many there are.
+  std::int64_t share = 0;
+  std::int64_t planes = 0;
+};
+
+void add_integers(std::vector<Argument>& arguments, std::initializer_list<std::int64_t> values) {
+  for (const std::int64_t value : values) {
+    arguments.push_back(scalar(static_cast<std::int32_t>(value)));
+  }
+}
 
 class Gemm final : public Workload {
  public:
@@ -47,9 +60,10 @@ class Gemm final : public Workload {
                         input_buffer("b", float32, k * n),
                         partitioned(output_buffer("c", float32, m * n, {.absolute = 0})),
                         scratch_buffer("partials", float32, partial_floats()),
+                        // For each tile. A launch leaves them at zero, as it found them.
                         {.name = "arrivals",
                          .type = uint32,
-                         .length = most_counted_tiles,
+                         .length = most_split_groups,
                          .check = {Comparison::ignore}}},
             .extent = m,
             .work = Work{products, "multiply-adds",
@@ -71,48 +85,61 @@ class Gemm final : public Workload {
 
   void run(const Configuration& configuration, Position /*position*/, Queue& queue) const override {
     const Tiling tiling(configuration);
-    const std::int64_t rows = queue.part().size();
-    const std::int64_t first_row = queue.part().begin - queue.held(matrix_c).begin;
-    const std::int64_t tiles =
-        groups_for(rows, tiling.tile_m) * groups_for(m_shape.n, tiling.tile_n);
-    // The tiled kernel takes whole steps. Rounding up to them may leave fewer shares than asked.
-    const std::int64_t grain = tiling.packed ? 1 : tiling.tile_k;
-    const std::int64_t share =
-        grain * groups_for(m_shape.k, grain * configuration.integer("split_k"));
-    const std::int64_t planes = groups_for(m_shape.k, share);
-
-    std::vector<Argument> arguments = {
-        buffer(matrix_a),          buffer(matrix_b),          buffer(matrix_c),
-        buffer(partials),          index_argument(first_row), index_argument(rows),
-        index_argument(m_shape.n), index_argument(m_shape.k), index_argument(share)};
-    bool sums_planes = false;
-    if (tiling.packed) {
-      arguments.insert(arguments.end(),
-                       {index_argument(tiling.tile_m), index_argument(tiling.tile_n),
-                        index_argument(tiling.tile_k)});
-    } else if (m_language == Language::cuda) {
-      // OpenCL has no portable way for one group to see what another wrote in the same launch.
-      sums_planes = planes > 1 && tiles <= most_counted_tiles &&
-                    planes * std::min(tiling.tile_m, rows) * std::min(tiling.tile_n, m_shape.n) <=
-                        most_floats_summed_by_a_group;
-      arguments.insert(arguments.end(), {buffer(arrivals), scalar(sums_planes)});
-    }
-    arguments.push_back(local(static_cast<std::size_t>(tiling.local_bytes(m_language))));
-    queue.launch({.kernel = "multiply",
-                  .groups = {tiles, planes},
-                  .group_size = {tiling.items()},
-                  .arguments = arguments});
-    if (planes > 1 && !sums_planes) {
-      queue.launch(
-          {.kernel = "sum_planes",
-           .groups = {groups_for(rows * vectors_in_a_row(), sum_items)},
-           .group_size = {sum_items},
-           .arguments = {buffer(partials), buffer(matrix_c), index_argument(first_row),
-                         index_argument(rows), index_argument(m_shape.n), index_argument(planes)}});
+    const Division division = divide(queue, tiling, configuration.integer("split_k"));
+    queue.launch(multiplication(tiling, division));
+    if (division.planes > 1 && !last_group_sums(tiling, division)) {
+      queue.launch(summation(division));
     }
   }
 
  private:
+  [[nodiscard]] Division divide(const Queue& queue, const Tiling& tiling,
+                                std::int64_t splits) const {
+    const Range part = queue.part();
+    // The tiled kernel takes whole steps. Rounding up to them may leave fewer shares than asked.
+    const std::int64_t grain = tiling.packed ? 1 : tiling.tile_k;
+    const std::int64_t share = grain * groups_for(m_shape.k, grain * splits);
+    return {.first_row = part.begin - queue.held(matrix_c).begin,
+            .rows = part.size(),
+            .tiles = groups_for(part.size(), tiling.tile_m) * groups_for(m_shape.n, tiling.tile_n),
+            .share = share,
+            .planes = groups_for(m_shape.k, share)};
+  }
+
+  /// OpenCL has no portable way for one group to see what another wrote in the same launch.
+  [[nodiscard]] bool last_group_sums(const Tiling& tiling, const Division& division) const {
+    const std::int64_t tile =
+        std::min(tiling.tile_m, division.rows) * std::min(tiling.tile_n, m_shape.n);
+    return m_language == Language::cuda && division.planes > 1 &&
+           division.planes * tile <= most_floats_summed_by_a_group;
+  }
+
+  [[nodiscard]] Launch multiplication(const Tiling& tiling, const Division& division) const {
+    std::vector arguments{buffer(matrix_a), buffer(matrix_b), buffer(matrix_c), buffer(partials)};
+    add_integers(arguments,
+                 {division.first_row, division.rows, m_shape.n, m_shape.k, division.share});
+    if (tiling.packed) {
+      add_integers(arguments, {tiling.tile_m, tiling.tile_n, tiling.tile_k});
+    } else if (m_language == Language::cuda) {
+      arguments.push_back(buffer(arrivals));
+      arguments.push_back(scalar(last_group_sums(tiling, division)));
+    }
+    arguments.push_back(local(static_cast<std::size_t>(tiling.local_bytes(m_language))));
+    return {.kernel = "multiply",
+            .groups = {division.tiles, division.planes},
+            .group_size = {tiling.items()},
+            .arguments = arguments};
+  }
+
+  [[nodiscard]] Launch summation(const Division& division) const {
+    std::vector arguments{buffer(partials), buffer(matrix_c)};
+    add_integers(arguments, {division.first_row, division.rows, m_shape.n, division.planes});
+    return {.kernel = "sum_planes",
+            .groups = {groups_for(division.rows * vectors_in_a_row(), sum_items)},
+            .group_size = {sum_items},
+            .arguments = arguments};
+  }
+
   [[nodiscard]] std::int64_t vectors_in_a_row() const { return groups_for(m_shape.n, 4); }
 
   /// Room for as many planes as the conditions allow.

@@ -6,13 +6,11 @@ namespace {
 using std::to_string;
 
 std::vector<std::string> conditions_on_splits() {
-  // Enough to fill the largest cards many times.
-  constexpr int most_groups = 2048;
   const std::string tiles = "((m + tile_m - 1) // tile_m) * ((n + tile_n - 1) // tile_n)";
   return {
       "split_k * m * ((n + 3) // 4 * 4) <= " + to_string(most_partials),
       "split_k * " + to_string(least_share) + " <= k",
-      "split_k * " + tiles + " <= " + to_string(most_groups),
+      "split_k * " + tiles + " <= " + to_string(most_split_groups),
   };
 }
 

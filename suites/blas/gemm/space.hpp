@@ -12,6 +12,8 @@ namespace portune::blas {
 /// tiles to fill any device.
 inline constexpr std::int64_t most_partials = std::int64_t{1} << 23;
 inline constexpr std::int64_t most_splits = 128;
+/// Enough to fill the largest cards many times.
+inline constexpr std::int64_t most_split_groups = 2048;
 /// A share of K that is any shorter costs more to add up than to compute.
 inline constexpr std::int64_t least_share = 32;
 

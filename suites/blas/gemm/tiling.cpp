@@ -5,9 +5,12 @@
 
 #include "feed.cl.hpp"
 #include "feed.cu.hpp"
+#include "last_group.cu.hpp"
 #include "opencl_words.cu.hpp"
 #include "output.cl.hpp"
 #include "packed.cl.hpp"
+#include "seats.cl.hpp"
+#include "store.cl.hpp"
 #include "tiled.cl.hpp"
 #include "tiling.cl.hpp"
 
@@ -77,12 +80,12 @@ Program Tiling::program(Language language) const {
         .define_parameters = false};
   }
   const Layout layout(*this);
-  return {.source = definition("ITEMS", items()) + definition("STAGES", stages_in(language)) +
-                    definition("A_STRIDE", layout.a_stride) +
-                    definition("STAGE_FLOATS", layout.stage) +
-                    definition("ROUND_ROWS", layout.round_rows) +
-                    definition("ROUND_STRIDE", layout.round_stride) + common + tiling_cl +
-                    (is_cuda ? feed_cu : feed_cl) + tiled_cl};
+  const std::string constants =
+      definition("ITEMS", items()) + definition("STAGES", stages_in(language)) +
+      definition("A_STRIDE", layout.a_stride) + definition("STAGE_FLOATS", layout.stage) +
+      definition("ROUND_ROWS", layout.round_rows) + definition("ROUND_STRIDE", layout.round_stride);
+  const std::string of_language = is_cuda ? std::string(feed_cu) + last_group_cu : feed_cl;
+  return {.source = constants + common + tiling_cl + seats_cl + store_cl + of_language + tiled_cl};
 }
 
 }  // namespace portune::blas
