@@ -60,3 +60,6 @@ add_dependencies(split_quality portune-executor)
 add_executable(gemm_vs_cublas gemm/cublas.cpp gemm/product.cpp gemm/vs_cublas.cpp)
 target_link_libraries(gemm_vs_cublas PRIVATE portune_analysis portune_store portune_worker)
 add_dependencies(gemm_vs_cublas gemm)
+
+add_executable(shape_pick_time shapes/pick_time.cpp)
+target_link_libraries(shape_pick_time PRIVATE portune_analysis portune_store)
