@@ -35,6 +35,9 @@ std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
   if (standing.nearest_miss) {
     return "nothing meets the limits";
   }
+  if (std::ranges::max(standing.counts) == 0) {
+    return "not tried yet";
+  }
   const std::string failure =
       analysis::common_failure(run, standing.problem, standing.device_class);
   return fmt::format("no valid result{}{}", failure.empty() ? "" : ": ",

@@ -22,15 +22,13 @@ using Eigen::VectorXf;
 using Scale = NeuralEnsemble::Scale;
 
 constexpr Index batch_size = 32;
-/// The held-out fold is scored after each round of so many batches.
-constexpr std::size_t round_steps = 50;
+/// Where rows have groups, a batch is made of runs of so many from one group.
+constexpr Index run_length = 8;
 /// The rate is halved whenever so many rounds bring no better score, and training ends at the last
 /// halving.
 constexpr int patience = 4;
 constexpr int max_halvings = 3;
 constexpr float first_rate = 0.02F;
-/// The penalty on squared weights, against the sum of squared errors.
-constexpr float weight_penalty = 0.05F;
 /// Rows that are predicted together: few enough for their activations to stay in the cache.
 constexpr Index block_size = 256;
 
@@ -86,9 +84,26 @@ RowVectorXf forward(const Layers<const float>& layers, const Eigen::Ref<const Ma
 struct Examples {
   MatrixXf inputs;
   RowVectorXf targets;
+  /// Empty, or one for each. The rows of a group are adjacent.
+  std::vector<std::size_t> groups;
 
   [[nodiscard]] Examples subset(std::span<const Index> chosen) const {
-    return {inputs(Eigen::all, chosen), targets(chosen)};
+    Examples some{inputs(Eigen::all, chosen), targets(chosen)};
+    for (std::size_t i = 0; i < chosen.size() && !groups.empty(); ++i) {
+      some.groups.push_back(groups[static_cast<std::size_t>(chosen[i])]);
+    }
+    return some;
+  }
+
+  /// Takes from each error the mean of its group's.
+  void centre(RowVectorXf& errors) const {
+    for (auto first = groups.begin(); first != groups.end();) {
+      const auto end =
+          std::find_if(first, groups.end(), [&](std::size_t group) { return group != *first; });
+      auto run = errors.segment(first - groups.begin(), end - first);
+      run.array() -= run.mean();
+      first = end;
+    }
   }
 };
 
@@ -124,6 +139,7 @@ class Trainee {
       : m_training(std::move(training)),
         m_held_out(std::move(held_out)),
         m_dice(seed),
+        m_settings(settings),
         m_steps_left(settings.max_steps),
         m_weights(static_cast<Index>(settings.hidden_units) * (inputs() + 1) + 1),
         m_gradient(m_weights.size()),
@@ -136,7 +152,8 @@ class Trainee {
 
   /// Says whether another round is worth while.
   bool train_round() {
-    for (std::size_t step = 0; step < round_steps && m_steps_left > 0; ++step, --m_steps_left) {
+    for (std::size_t step = 0; step < m_settings.round_steps && m_steps_left > 0;
+         ++step, --m_steps_left) {
       draw_batch();
       find_gradient();
       m_adam.step(m_weights, m_gradient, std::ldexp(first_rate, -m_halvings));
@@ -166,23 +183,42 @@ class Trainee {
     return {m_weights.data(), m_weights.size(), inputs()};
   }
   [[nodiscard]] RowVectorXf errors_on(const Examples& examples) {
-    return forward(layers(), examples.inputs, m_activations) - examples.targets;
+    RowVectorXf errors = forward(layers(), examples.inputs, m_activations) - examples.targets;
+    examples.centre(errors);
+    return errors;
   }
 
   /// Goes through the rows in an order that is shuffled for each pass.
+  Index next_row() {
+    if (m_unseen.empty()) {
+      m_unseen.resize(static_cast<std::size_t>(m_training.targets.size()));
+      std::iota(m_unseen.begin(), m_unseen.end(), 0);
+      m_dice.shuffle(m_unseen);
+    }
+    const Index row = m_unseen.back();
+    m_unseen.pop_back();
+    return row;
+  }
+
+  Index any_row_of(std::size_t group) {
+    const auto rows = std::ranges::equal_range(m_training.groups, group);
+    return rows.begin() - m_training.groups.begin() + static_cast<Index>(m_dice.below(rows.size()));
+  }
+
   void draw_batch() {
     const Index size = std::min(batch_size, m_training.targets.size());
     m_batch.inputs.resize(inputs(), size);
     m_batch.targets.resize(size);
+    m_batch.groups.clear();
+    const bool has_groups = !m_training.groups.empty();
     for (Index column = 0; column < size; ++column) {
-      if (m_unseen.empty()) {
-        m_unseen.resize(static_cast<std::size_t>(m_training.targets.size()));
-        std::iota(m_unseen.begin(), m_unseen.end(), 0);
-        m_dice.shuffle(m_unseen);
+      const Index row =
+          has_groups && column % run_length > 0 ? any_row_of(m_batch.groups.back()) : next_row();
+      m_batch.inputs.col(column) = m_training.inputs.col(row);
+      m_batch.targets[column] = m_training.targets[row];
+      if (has_groups) {
+        m_batch.groups.push_back(m_training.groups[static_cast<std::size_t>(row)]);
       }
-      m_batch.inputs.col(column) = m_training.inputs.col(m_unseen.back());
-      m_batch.targets[column] = m_training.targets[m_unseen.back()];
-      m_unseen.pop_back();
     }
   }
 
@@ -194,12 +230,14 @@ class Trainee {
     m_activations =
         (1 - m_activations.array().square()) * layers().output.lazyProduct(errors).array();
     gradient.hidden.noalias() = m_activations * m_batch.inputs.transpose();
-    m_gradient += weight_penalty / static_cast<float>(m_training.targets.size()) * m_weights;
+    m_gradient +=
+        m_settings.weight_penalty / static_cast<float>(m_training.targets.size()) * m_weights;
   }
 
   Examples m_training;
   Examples m_held_out;
   Dice m_dice;
+  NeuralSettings m_settings;
   std::size_t m_steps_left;
   VectorXf m_weights;
   VectorXf m_gradient;
@@ -220,7 +258,7 @@ class Trainee {
 class NeuralTraining::Progress {
  public:
   Progress(const FeatureRows& rows, std::span<const double> targets, const NeuralSettings& settings,
-           std::uint64_t seed)
+           std::uint64_t seed, std::span<const std::size_t> groups)
       : m_settings(settings), m_dice(seed), m_order(rows.size()) {
     for (std::size_t feature = 0; feature < rows.width(); ++feature) {
       m_state.features.push_back(scale_of(rows.values(), feature, rows.width()));
@@ -229,15 +267,21 @@ class NeuralTraining::Progress {
     if (m_state.target.spread > 0) {
       m_folds = std::clamp<std::size_t>(settings.folds, 2, rows.size());
     }
-    m_examples = {inputs_of(rows, m_state.features), RowVectorXf(std::ssize(targets))};
+    m_examples = {inputs_of(rows, m_state.features),
+                  RowVectorXf(std::ssize(targets)),
+                  {groups.begin(), groups.end()}};
     std::ranges::transform(targets, m_examples.targets.begin(),
                            [&](double target) { return scaled(target, m_state.target); });
     std::iota(m_order.begin(), m_order.end(), 0);
-    m_dice.shuffle(m_order);
+    if (groups.empty()) {
+      m_dice.shuffle(m_order);
+    }
+    deal_to_folds(groups);
   }
 
   [[nodiscard]] bool complete() const { return m_state.networks.size() == m_folds; }
   [[nodiscard]] const NeuralEnsemble::State& state() const { return m_state; }
+  [[nodiscard]] std::size_t round_steps() const { return m_settings.round_steps; }
 
   void train_round() {
     if (!m_trainee) {
@@ -250,11 +294,24 @@ class NeuralTraining::Progress {
   }
 
  private:
+  /// In turn: the groups, or if there are too few of those, the rows.
+  void deal_to_folds(std::span<const std::size_t> groups) {
+    for (std::size_t place = 0; place < groups.size(); ++place) {
+      m_turns.push_back(place == 0 ? 0
+                                   : m_turns.back() + (groups[place] != groups[place - 1] ? 1 : 0));
+    }
+    if (m_turns.empty() || m_turns.back() + 1 < m_folds) {
+      m_turns.resize(m_order.size());
+      std::iota(m_turns.begin(), m_turns.end(), 0);
+    }
+  }
+
   void begin_network() {
     std::vector<Index> training;
     std::vector<Index> held_out;
     for (std::size_t place = 0; place < m_order.size(); ++place) {
-      (place % m_folds == m_state.networks.size() ? held_out : training).push_back(m_order[place]);
+      (m_turns[place] % m_folds == m_state.networks.size() ? held_out : training)
+          .push_back(m_order[place]);
     }
     m_trainee.emplace(m_examples.subset(training), m_examples.subset(held_out), m_settings,
                       m_dice.bits());
@@ -264,6 +321,8 @@ class NeuralTraining::Progress {
   Dice m_dice;
   /// The rows, as they are dealt to the folds.
   std::vector<Index> m_order;
+  /// For each of those, which turn of the dealing it is in.
+  std::vector<std::size_t> m_turns;
   std::size_t m_folds = 0;
   Examples m_examples;
   std::optional<Trainee> m_trainee;
@@ -271,13 +330,15 @@ class NeuralTraining::Progress {
 };
 
 NeuralTraining::NeuralTraining(const FeatureRows& rows, std::span<const double> targets,
-                               const NeuralSettings& settings, std::uint64_t seed)
-    : m_progress(std::make_unique<Progress>(rows, targets, settings, seed)) {}
+                               const NeuralSettings& settings, std::uint64_t seed,
+                               std::span<const std::size_t> groups)
+    : m_progress(std::make_unique<Progress>(rows, targets, settings, seed, groups)) {}
 
 NeuralTraining::~NeuralTraining() = default;
 
 bool NeuralTraining::advance(std::size_t steps) {
-  for (std::size_t taken = 0; taken < steps && !m_progress->complete(); taken += round_steps) {
+  for (std::size_t taken = 0; taken < steps && !m_progress->complete();
+       taken += m_progress->round_steps()) {
     m_progress->train_round();
   }
   return m_progress->complete();
@@ -289,8 +350,9 @@ NeuralEnsemble NeuralTraining::finish() {
 }
 
 NeuralEnsemble::NeuralEnsemble(const FeatureRows& rows, std::span<const double> targets,
-                               const NeuralSettings& settings, std::uint64_t seed)
-    : NeuralEnsemble(NeuralTraining(rows, targets, settings, seed).finish()) {}
+                               const NeuralSettings& settings, std::uint64_t seed,
+                               std::span<const std::size_t> groups)
+    : NeuralEnsemble(NeuralTraining(rows, targets, settings, seed, groups).finish()) {}
 
 NeuralEnsemble::NeuralEnsemble(State state) : m_state(std::move(state)) {
   const std::size_t weights_per_unit = m_state.features.size() + 2;

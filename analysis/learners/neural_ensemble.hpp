@@ -16,6 +16,10 @@ struct NeuralSettings {
   std::size_t hidden_units = 32;
   /// The most batches that one network trains on, however many rows there are.
   std::size_t max_steps = 6000;
+  /// The held-out fold is scored after each round of so many batches.
+  std::size_t round_steps = 50;
+  /// The penalty on squared weights, against the sum of squared errors.
+  float weight_penalty = 0.05F;
 };
 
 /// Falch and Elster's model: the mean of small networks, each with one hidden layer. Its variance
@@ -43,8 +47,11 @@ class NeuralEnsemble final : public Regressor {
     std::vector<Network> networks;
   };
 
+  /// With `groups`, an ascending number for each row, it learns only how the rows of one group
+  /// differ from each other, and a fold is made of whole groups.
   NeuralEnsemble(const FeatureRows& rows, std::span<const double> targets,
-                 const NeuralSettings& settings = {}, std::uint64_t seed = 0);
+                 const NeuralSettings& settings = {}, std::uint64_t seed = 0,
+                 std::span<const std::size_t> groups = {});
   /// Restores a model from its `state()`. Throws InputError if the weights do not suit the
   /// features.
   explicit NeuralEnsemble(State state);
@@ -64,7 +71,8 @@ class NeuralEnsemble final : public Regressor {
 class NeuralTraining {
  public:
   NeuralTraining(const FeatureRows& rows, std::span<const double> targets,
-                 const NeuralSettings& settings, std::uint64_t seed);
+                 const NeuralSettings& settings, std::uint64_t seed,
+                 std::span<const std::size_t> groups = {});
   NeuralTraining(const NeuralTraining&) = delete;
   NeuralTraining& operator=(const NeuralTraining&) = delete;
   ~NeuralTraining();

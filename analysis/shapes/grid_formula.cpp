@@ -76,10 +76,16 @@ class GridChoices {
     if (choice < m_places.size()) {
       m_places[choice] = dice.below(is_size(choice) ? multiplier : multiplier + 1);
     }
+    // A size and its tile are of little use apart.
+    if (choice < m_places.size() && is_size(choice) && !m_parameters.empty() && dice.chance(0.5)) {
+      m_places[most_uses * m_sizes + dice.below(most_uses * m_parameters.size())] =
+          m_places[choice];
+    }
     // A factor that comes or goes needs the constant to make up for it.
     if (choice >= m_places.size() || dice.chance(0.3)) {
       m_exponents[dice.below(most_axes)] = dice.below(constant_exponents);
     }
+    clear_unused_axes();
   }
 
   [[nodiscard]] GridFormula formula() const {
@@ -107,6 +113,16 @@ class GridChoices {
   static constexpr std::size_t multiplier = most_axes + 1;
 
   [[nodiscard]] bool is_size(std::size_t choice) const { return choice / most_uses < m_sizes; }
+
+  /// Their choices cost nothing, so they would drift, and spoil any size that came to them.
+  void clear_unused_axes() {
+    for (std::size_t axis = 0; axis < most_axes; ++axis) {
+      if (std::ranges::count(std::span(m_places).first(most_uses * m_sizes), axis) == 0) {
+        std::ranges::replace(m_places, axis, unused);
+        m_exponents[axis] = 0;
+      }
+    }
+  }
 
   std::size_t m_sizes;
   std::vector<std::size_t> m_parameters;

@@ -29,7 +29,7 @@ struct ModelState {
   FeaturePlan features;
   /// Of each feature in training. A network is not asked beyond them.
   std::vector<Interval> ranges;
-  /// Predicts ShapeCase::merit.
+  /// Predicts ShapeCase::merit, but for an amount that is the same throughout a case.
   NeuralEnsemble::State network;
 };
 

@@ -11,7 +11,8 @@
 namespace portune::analysis::shapes {
 namespace {
 
-constexpr NeuralSettings shape_network = {.folds = 4, .hidden_units = 32, .max_steps = 20'000};
+constexpr NeuralSettings shape_network = {
+    .folds = 4, .hidden_units = 32, .max_steps = 60'000, .round_steps = 500, .weight_penalty = 2};
 /// In doublings of a size.
 constexpr double least_reach = 1;
 
@@ -31,6 +32,8 @@ double reach_of(std::span<const Shape> shapes) {
 struct ShapeExamples {
   FeatureRows rows;
   std::vector<double> merits;
+  /// The number of each row's case. A pick only compares the rows of one.
+  std::vector<std::size_t> cases;
 };
 
 void add_examples(const DataSet& data, std::size_t target, std::span<const Candidate> candidates,
@@ -44,6 +47,7 @@ void add_examples(const DataSet& data, std::size_t target, std::span<const Candi
     if (one.target != target) {
       continue;
     }
+    const std::size_t number = examples.merits.size();
     const std::vector<float> of_shape = shape_features(one.shape);
     const std::vector<double> extents = extents_of(plan, one.shape);
     for (const Attempt& attempt : one.attempts) {
@@ -56,6 +60,7 @@ void add_examples(const DataSet& data, std::size_t target, std::span<const Candi
       row.insert(row.end(), entrant.fixed_features().begin(), entrant.fixed_features().end());
       row.insert(row.end(), joint.begin(), joint.end());
       examples.rows.push_back(row);
+      examples.cases.push_back(number);
       examples.merits.push_back(one.merit(attempt));
     }
   }
@@ -99,7 +104,8 @@ Model train(const DataSet& data, const GridFormula& grid) {
                      "out, at some size");
   }
   state.ranges = ranges_of(examples.rows);
-  state.network = NeuralEnsemble(examples.rows, examples.merits, shape_network).state();
+  state.network =
+      NeuralEnsemble(examples.rows, examples.merits, shape_network, 0, examples.cases).state();
   return Model(std::move(state));
 }
 
