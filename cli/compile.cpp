@@ -36,7 +36,8 @@ class Compile final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    declare_problem(arguments, m_problem);
+    declare_problem(arguments, m_problem,
+                    "A .imcl file, or a built-in stencil such as stencils/blur");
     arguments.option("-o,--output", "FOLDER", m_folder,
                      "Write NAME.cl, NAME.json and the data that verifies them there");
     arguments.option("--set", "NAME=VALUE", m_pins,

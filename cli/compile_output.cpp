@@ -66,6 +66,7 @@ Findings loop_findings(const stencil::Instance& instance) {
       if (const auto* loop = std::get_if<stencil::Loop>(&statement.node)) {
         const auto& counted = instance.analysis.loops[loop->id];
         loops.push_back({{"line", statement.place.line},
+                         {"column", statement.place.column},
                          {"trips", counted ? Findings(counted->trips) : Findings()}});
       }
     });
@@ -155,7 +156,7 @@ std::string compilation_text(const Compilation& compilation) {
   }
   for (const Findings& loop : found.at("loops")) {
     const Findings& trips = loop.at("trips");
-    add_row("loop in line " + plain(loop.at("line")),
+    add_row(fmt::format("loop at {}:{}", plain(loop.at("line")), plain(loop.at("column"))),
             trips.is_null() ? "not counted" : plain(trips) + " trips");
   }
   if (found.at("steps") != 1) {

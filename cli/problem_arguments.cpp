@@ -4,10 +4,8 @@
 
 namespace portune::cli {
 
-void declare_problem(Arguments& arguments, worker::ProblemRequest& request) {
-  arguments.positional("PROBLEM", request.name,
-                       "A T1 .json file, a stencil's .imcl file, a workload's .so file, or a name "
-                       "that `portune list` shows");
+void declare_problem(Arguments& arguments, worker::ProblemRequest& request, const char* help) {
+  arguments.positional("PROBLEM", request.name, help);
   arguments.option("--size", "SIZE", request.sizes, size_help);
   arguments.option("--input", "NAME=PATH", request.inputs,
                    "A file for a workload or stencil to read in place of generated data");

@@ -6,8 +6,13 @@
 
 namespace portune::cli {
 
+inline constexpr const char* any_problem_help =
+    "A T1 .json file, a stencil's .imcl file, a workload's .so file, or a name that `portune list` "
+    "shows";
+
 /// PROBLEM, `--size`, `--input` and `--arg`.
-void declare_problem(Arguments& arguments, worker::ProblemRequest& request);
+void declare_problem(Arguments& arguments, worker::ProblemRequest& request,
+                     const char* help = any_problem_help);
 
 /// The files that the problem was read from, which no output may replace.
 [[nodiscard]] std::vector<std::string> paths_in(const ProblemBundle& bundle);

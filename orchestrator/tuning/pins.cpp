@@ -65,8 +65,10 @@ std::string_view pin_first(std::string_view text, std::vector<Parameter>& parame
   const std::string_view name = text.substr(0, equals);
   const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
   if (parameter == parameters.end()) {
-    throw InputError(fmt::format("--set: there is no parameter '{}'{}", name,
-                                 suggestion(name, names_of(parameters))));
+    const std::string advice = suggestion(name, names_of(parameters));
+    throw InputError(
+        fmt::format("--set: there is no parameter '{}'{}", name,
+                    advice.empty() ? "; a size takes --size, and an argument --arg" : advice));
   }
   std::vector<Value> chosen;
   std::string_view rest = text.substr(equals + 1);

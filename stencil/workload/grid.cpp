@@ -17,19 +17,21 @@ constexpr std::int64_t most_grid_pixels = std::numeric_limits<std::int32_t>::max
 constexpr std::int64_t most_grid_steps = 1'000'000'000;
 
 /// They leave the steps alone. The second is the default.
-std::vector<SizePreset> grid_presets(int dimensions) {
-  if (dimensions == 3) {
+std::vector<SizePreset> grid_presets(const Stencil& stencil) {
+  if (stencil.grid_size) {
+    const std::vector sides(stencil.grid_size->begin(),
+                            stencil.grid_size->begin() + stencil.dimensions);
+    return {{"tiny", sides}, {"small", sides}, {"large", sides}};
+  }
+  if (stencil.dimensions == 3) {
     return {{"tiny", {24, 12, 10}}, {"small", {256, 128, 128}}, {"large", {512, 512, 256}}};
   }
   return {{"tiny", {64, 48}}, {"small", {2048, 2048}}, {"large", {8192, 8192}}};
 }
 
-/// The width comes first. Empty if `--size` is free to choose.
-std::vector<std::int64_t> dictated_sides(const Stencil& stencil,
+/// Of the first image whose file has a shape, with the width first. Empty if there is none.
+std::vector<std::int64_t> sides_in_files(const Stencil& stencil,
                                          std::span<const std::optional<DataFile>> files) {
-  if (stencil.grid_size) {
-    return {stencil.grid_size->begin(), stencil.grid_size->begin() + stencil.dimensions};
-  }
   for (std::size_t i = 0; i < files.size(); ++i) {
     const std::optional<DataFile>& file = files[i];
     if (!file || stencil.variable(stencil.arguments[i]).shape != Shape::image) {
@@ -46,19 +48,36 @@ std::vector<std::int64_t> dictated_sides(const Stencil& stencil,
   return {};
 }
 
+/// In "64x64x64" the third number would set the steps, where the user surely meant a depth. The
+/// sizes are declared with a depth for a moment, to see whether a request reaches it.
+bool requests_depth(std::vector<Size> sizes, const std::vector<SizePreset>& presets, Setup& setup) {
+  constexpr std::int64_t unset = -1;
+  sizes.insert(sizes.begin() + 2, {side_names[2], unset});
+  try {
+    return setup.sizes(sizes, presets)[2] != unset;
+  } catch (const InputError&) {
+    // The true declaration refuses the request too, and names the true sizes.
+    return false;
+  }
+}
+
 std::vector<std::int64_t> requested_sizes(const Stencil& stencil, Setup& setup) {
-  const std::vector<SizePreset> presets = grid_presets(stencil.dimensions);
+  const std::vector<SizePreset> presets = grid_presets(stencil);
+  const std::vector<std::int64_t>& usual = presets[1].values;
   std::vector<Size> defaults;
-  for (const std::int64_t side : presets[1].values) {
+  defaults.reserve(usual.size() + 1);
+  for (const std::int64_t side : usual) {
     defaults.push_back({side_names.at(defaults.size()), side, true});
   }
   defaults.push_back({"steps", 1});
-  try {
-    return setup.sizes(defaults, presets);
-  } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("{}{}", error.what(), stencil.grid_size ? " (grid_size fixes the sides)" : ""));
+  if (stencil.dimensions == 2 && requests_depth(defaults, presets, setup)) {
+    throw InputError("--size: the stencil has two dimensions; for steps, add --size steps=N");
   }
+  std::vector<std::int64_t> sizes = setup.sizes(defaults, presets);
+  if (stencil.grid_size && !std::equal(usual.begin(), usual.end(), sizes.begin())) {
+    throw InputError(fmt::format("--size: grid_size fixes the grid at {}", fmt::join(usual, "x")));
+  }
+  return sizes;
 }
 
 void require_usable(const Grid& grid) {
@@ -83,9 +102,11 @@ ArrayShape Grid::shape() const { return {extent.rend() - dimensions, extent.rend
 
 Grid settle_grid(const Stencil& stencil, std::span<const std::optional<DataFile>> files,
                  Setup& setup) {
-  const std::vector<std::int64_t> dictated = dictated_sides(stencil, files);
-  for (std::size_t axis = 0; axis < dictated.size(); ++axis) {
-    setup.fix_size({side_names.at(axis), dictated[axis]});
+  if (!stencil.grid_size) {
+    const std::vector<std::int64_t> sides = sides_in_files(stencil, files);
+    for (std::size_t axis = 0; axis < sides.size(); ++axis) {
+      setup.fix_size({side_names.at(axis), sides[axis]});
+    }
   }
   const std::vector<std::int64_t> sizes = requested_sizes(stencil, setup);
   Grid grid{.dimensions = stencil.dimensions, .steps = sizes.back()};

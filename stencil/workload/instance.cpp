@@ -17,8 +17,6 @@ namespace {
 
 /// The `--arg` that names the rotations, unless the stencil has an argument of that name.
 constexpr const char* swap_argument = "swap";
-/// Of an array that nobody gave a length. More means that its indices are hardly bounded.
-constexpr std::int64_t most_inferred_length = std::int64_t{1} << 26;
 
 template <class Given>
 std::map<std::string, Given> given_by_name(const std::vector<std::string>& names,
@@ -43,8 +41,8 @@ class Instantiation {
     m_instance.stencil = parse_stencil(path, source.contents);
     m_instance.notes = m_instance.stencil.warnings;
     open_files();
-    read_flags();
     m_instance.grid = settle_grid(m_instance.stencil, m_files, m_setup);
+    read_flags();
     m_instance.givens.extent = m_instance.grid.extent;
     m_instance.contents.resize(m_files.size());
     for (std::size_t argument = 0; argument < m_files.size(); ++argument) {
@@ -154,9 +152,7 @@ class Instantiation {
   void require_lengths() const {
     for (std::size_t argument = 0; argument < m_files.size(); ++argument) {
       const Variable& variable = m_instance.variable(argument);
-      const std::optional<std::int64_t> length = m_instance.analysis.arguments[argument].length;
-      if (variable.shape == Shape::array && !variable.length && !m_instance.contents[argument] &&
-          (!length || *length > most_inferred_length)) {
+      if (variable.shape == Shape::array && !m_instance.analysis.arguments[argument].length) {
         m_instance.stencil.source.refuse(
             variable.place,
             fmt::format("the indices do not tell how long '{0}' is; declare it as {0}[LENGTH], or "

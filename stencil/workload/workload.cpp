@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/element.hpp"
+#include "core/error.hpp"
 #include "stencil/evaluation/evaluation.hpp"
 #include "stencil/workload/default_data.hpp"
 
@@ -45,6 +46,16 @@ std::optional<std::int64_t> slices_reached(const Rotation& images, const Instanc
 bool starts_unused(std::size_t argument, const Instance& instance) {
   return instance.analysis.arguments[argument].always_written &&
          !instance.stencil.arguments[argument].read;
+}
+
+/// Tuning reports this beside the device that asked for the reference, which is not to blame.
+std::vector<Margins> evaluate_or_blame_stencil(const Stencil& stencil,
+                                               const Evaluation& evaluation) {
+  try {
+    return evaluate(stencil, evaluation);
+  } catch (const InputError& error) {
+    throw InputError(std::string("the stencil itself fails on this data:\n") + error.what());
+  }
 }
 
 }  // namespace
@@ -152,7 +163,7 @@ std::vector<Margins> StencilWorkload::reference_with_margins(
       evaluation.arguments.emplace_back(m_instance.value(argument));
     }
   }
-  std::vector<Margins> by_argument = evaluate(m_instance.stencil, evaluation);
+  std::vector<Margins> by_argument = evaluate_or_blame_stencil(m_instance.stencil, evaluation);
   std::vector<Margins> by_buffer(m_arguments.size());
   for (BufferId id = 0; id < m_arguments.size(); ++id) {
     if (m_instance.stencil.arguments[m_arguments[id]].written) {

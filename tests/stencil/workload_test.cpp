@@ -95,6 +95,12 @@ TEST(StencilArguments, ThatDoNotFitAreRefusedWithTheCause) {
   const std::vector<std::pair<StencilUse, std::string>> causes = {
       {{.sizes = {"0x4"}}, "the grid is 0x4"},
       {{.sizes = {"65536x32768"}}, "from 1 to 2147483647 pixels"},
+      {{.sizes = {"8x8x8"}}, "the stencil has two dimensions"},
+      {{.sizes = {"step=2"}}, "(the problem has width, height, steps)"},
+      {{.arguments = {{"steps", "3"}}}, "write --size steps=3"},
+      {{.text = "#pragma imcl grid_size(7, 9)\nvoid f(Image<int> a) { a[idx][idy] = 1; }",
+        .sizes = {"7"}},
+       "grid_size fixes the grid at 7x9"},
       {{.sizes = {"steps=0"}}, "steps is 0"},
       {{.sizes = {"5x4"}, .files = {{"in.npy", image}}}, "the input has height=3"},
       {{.arguments = {{"radius", "1.5"}}}, "--arg radius: '1.5' is not a whole number"},

@@ -58,6 +58,8 @@ void PluginSetup::fix_size(const Size& size) { m_sizes.fix(size); }
 
 std::vector<std::int64_t> PluginSetup::sizes(const std::vector<Size>& defaults,
                                              const std::vector<SizePreset>& presets) {
+  m_size_names.resize(defaults.size());
+  std::ranges::transform(defaults, m_size_names.begin(), &Size::name);
   return m_sizes.apply(defaults, presets);
 }
 
@@ -88,6 +90,12 @@ void PluginSetup::refuse_unknown_inputs() const {
 }
 
 void PluginSetup::refuse_unknown_arguments() const {
+  for (const auto& [name, value] : m_bundle.arguments) {
+    if (std::ranges::count(m_size_names, name) > 0 &&
+        std::ranges::count(m_argument_names, name) == 0) {
+      throw InputError(fmt::format("--arg: '{0}' is a size; write --size {0}={1}", name, value));
+    }
+  }
   refuse_unknown("--arg", "argument", m_bundle.arguments, m_argument_names);
 }
 

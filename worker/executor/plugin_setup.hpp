@@ -30,6 +30,7 @@ class PluginSetup final : public Setup {
 
   const ProblemBundle& m_bundle;
   SizeRequests m_sizes;
+  std::vector<std::string> m_size_names;
   std::vector<std::string> m_input_names;
   std::vector<std::string> m_argument_names;
   std::optional<Language> m_wanted;
