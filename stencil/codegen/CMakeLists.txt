@@ -4,13 +4,18 @@ target_sources(portune_stencil PRIVATE
   design.cpp
   expression_writer.cpp
   function_writer.cpp
+  jamming.cpp
   kernel.cpp
   kernel_space.cpp
   lanes.cpp
+  listing.cpp
   names.cpp
   source_text.cpp
+  statement_writer.cpp
   text.cpp
   unrolling.cpp
   usage.cpp
   vocabulary.cpp
+  write_accesses.cpp
+  write_loops.cpp
 )

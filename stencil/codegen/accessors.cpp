@@ -46,14 +46,13 @@ INLINE ${T} ${pixel}(${memory} image, Item item, int x, int y${3d?, int z}) {
 }
 
 // A work-item's loads share `start` and differ by constants, so the compiler sees which are equal.
-INLINE ${T}v ${load}(${memory} image, long start, long offset, bool aligned) {
+INLINE ${T}v ${load}(${memory} image, long start, long offset) {
 ${image?#if ${image}
-  ${T}_lanes loaded;
-  FOR_LANES(i) loaded.lane[i] = ${fetch}(image, (int)start + (int)(offset + i));
-  return loaded.vector;
+  ${T}v loaded;
+  FOR_LANES(i) LANE(${T}, loaded, i) = ${fetch}(image, (int)start + (int)(offset + i));
+  return loaded;
 #else
-}  if (aligned && WIDTH % vector_width == 0) return *(${space} ${T}v*)(image + start + offset);
-  return LOAD(${space} ${T}, image + start + offset);
+}  return LOAD(${space} ${T}, image + start + offset);
 ${image?#endif
 }}
 )";
@@ -63,21 +62,26 @@ constexpr std::string_view near_pattern = R"(
 // work-item's first pixel. It has no branches, so all the reads that overlap it can share it.
 INLINE ${T}v ${vector}(${memory} image, Item item, int dx, int dy${3d?, int dz}) {
   const int x = item.x + dx, y = item.y + dy${3d?, z = item.z + dz};
-  ${T}_lanes loaded;
+  ${T}v loaded;
 #if WIDTH < vector_width
-  FOR_LANES(i) loaded.lane[i] = ${pixel}(image, item, x + i, ${yz});
-  return loaded.vector;
+  FOR_LANES(i) LANE(${T}, loaded, i) = ${pixel}(image, item, x + i, ${yz});
+  return loaded;
 #else
   const bool before = dx < 0 && x < 0;
   const bool after = (dx > (tile_size_x - 1) * STEP_X || item.edge) && x > WIDTH - vector_width;
   const int start = before ? 0 : after ? WIDTH - vector_width : x;
-  loaded.vector = item.edge ? ${load}(image, ${row}(item, ${yz}), start, true)
-                            : ${load}(image, ROW(${own} - item.${first}) + start, ROW(${dyz}), true);
-  const ${T}v left = ${clamps?loaded.lane[0]}${!clamps?0};
-  const ${T}v right = ${clamps?loaded.lane[vector_width - 1]}${!clamps?0};
+  const long at = (item.edge ? ${row}(item, ${yz}) : ROW(${own} - item.${first})) + start;
+  const long offset = item.edge ? 0 : ROW(${dyz});
+#if WIDTH % vector_width == 0${image? && !${image}}
+  loaded = *(${space} ${T}v*)(image + at + offset);
+#else
+  loaded = ${load}(image, at, offset);
+#endif
+  const ${T}v left = ${clamps?LANE(${T}, loaded, 0)}${!clamps?0};
+  const ${T}v right = ${clamps?LANE(${T}, loaded, vector_width - 1)}${!clamps?0};
   const ${T}v last = WIDTH % vector_width == 0 || x >= WIDTH
-      ? right : shifted_${T}(loaded.vector, right, vector_width - WIDTH % vector_width);
-  const ${T}v value = before ? left : after ? last : loaded.vector;
+      ? right : shifted_${T}(loaded, right, vector_width - WIDTH % vector_width);
+  const ${T}v value = before ? left : after ? last : loaded;
   return ${!clamps?!item.edge || ${has_row}(item, ${yz}) ? value : (${T}v)(0)}${clamps?value};
 #endif
 }
@@ -117,7 +121,7 @@ ${local?#if ${local}
                       *(__local const ${T}v*)(item.${tile} + ${in_tile}(high, ${dyz})), by);
 #else
 }  if (!aligned_loads && !item.edge) {
-    return ${load}(image, ROW(${own} - item.${first}) + item.x, ROW(${dyz}) + dx, false);
+    return ${load}(image, ROW(${own} - item.${first}) + item.x, ROW(${dyz}) + dx);
   }
   return shifted_${T}(${vector}(image, item, low, ${dyz}), ${vector}(image, item, high, ${dyz}), by);
 ${local?#endif
@@ -128,30 +132,28 @@ ${local?#endif
 constexpr std::string_view far_pattern = R"(
 INLINE ${T}v ${read}(${memory} image, Item item, int x, int y${3d?, int z}) {
   if (vector_width > 1 && x >= 0 && x <= WIDTH - vector_width${!clamps? && ${has_row}(item, ${yz})}) {
-    return ${load}(image, ${row}(item, ${yz}), x, false);
+    return ${load}(image, ${row}(item, ${yz}), x);
   }
-  ${T}_lanes loaded;
-  FOR_LANES(i) loaded.lane[i] = ${pixel}(image, item, (int)(x + (uint)i), ${yz});
-  return loaded.vector;
+  ${T}v loaded;
+  FOR_LANES(i) LANE(${T}, loaded, i) = ${pixel}(image, item, (int)(x + (uint)i), ${yz});
+  return loaded;
 }
 #define ${name}(x, ${yz}) ${read}(${name}, item, x, ${yz})
 )";
 
 constexpr std::string_view image_gather_pattern = R"(
 INLINE ${T}v ${gather}(${memory} image, Item item, intv x, intv y${3d?, intv z}) {
-  const int_lanes xs = {x}, ys = {y}${3d?, zs = {z}};
-  ${T}_lanes gathered;
-  FOR_LANES(i) gathered.lane[i] = ${pixel}(image, item, xs.lane[i], ys.lane[i]${3d?, zs.lane[i]});
-  return gathered.vector;
+  ${T}v gathered;
+  FOR_LANES(i) LANE(${T}, gathered, i) = ${pixel}(image, item, LANE(int, x, i), LANE(int, y, i)${3d?, LANE(int, z, i)});
+  return gathered;
 }
 )";
 
 constexpr std::string_view array_gather_pattern = R"(
 INLINE ${T}v ${gather}(${memory} array, intv index) {
-  const int_lanes indices = {index};
-  ${T}_lanes gathered;
-  FOR_LANES(i) gathered.lane[i] = array[clamped(indices.lane[i], 0, ${last})];
-  return gathered.vector;
+  ${T}v gathered;
+  FOR_LANES(i) LANE(${T}, gathered, i) = array[clamped(LANE(int, index, i), 0, ${last})];
+  return gathered;
 }
 )";
 
@@ -164,9 +166,9 @@ ${keeps?
 INLINE ${T}v ${load}(__global const ${T}* pixels, Item item) {
   if (WIDTH % vector_width == 0) return *(__global const ${T}v*)pixels;
   if (!item.edge || item.x + item.dx <= WIDTH - vector_width) return LOAD(__global const ${T}, pixels);
-  ${T}_lanes loaded;
-  FOR_LANES(i) loaded.lane[i] = i < WIDTH % vector_width ? pixels[i] : 0;
-  return loaded.vector;
+  ${T}v loaded;
+  FOR_LANES(i) LANE(${T}, loaded, i) = i < WIDTH % vector_width ? pixels[i] : 0;
+  return loaded;
 }
 }
 INLINE void ${store}(__global ${T}* pixels, Item item, ${T}v value) {
@@ -175,8 +177,7 @@ INLINE void ${store}(__global ${T}* pixels, Item item, ${T}v value) {
   } else if (!item.edge || item.x + item.dx <= WIDTH - vector_width) {
     STORE(__global ${T}, value, pixels);
   } else {
-    const ${T}_lanes values = {value};
-    FOR_LANES(i) if (i < WIDTH % vector_width) pixels[i] = values.lane[i];
+    FOR_LANES(i) if (i < WIDTH % vector_width) pixels[i] = LANE(${T}, value, i);
   }
 }
 )";
@@ -213,7 +214,7 @@ std::string input_accessors(const Design& design, std::size_t argument, Needs& n
   fields["yz"] = design.axes() == 3 ? "y, z" : "y";
   fields["dyz"] = design.axes() == 3 ? "dy, dz" : "dy";
   add_held_slices(fields, design, argument);
-  needs.vocabulary.add_lanes(type);
+  needs.vocabulary.add_vector(type);
   if (is_near) {
     needs.vocabulary.add_shifter(type);
   }
@@ -228,8 +229,7 @@ std::string gatherer(const Design& design, VariableId id, Needs& needs) {
                       : Fields{{"T", type}, {"memory", "__constant " + type + "*"}};
   fields["gather"] = design.gather_names.at(id);
   fields["last"] = std::to_string(design.length_of(id) - 1);
-  needs.vocabulary.add_lanes(variable.type);
-  needs.vocabulary.add_lanes(ElementType::int32);
+  needs.vocabulary.add_vector(variable.type);
   return fill(variable.shape == Shape::image ? image_gather_pattern : array_gather_pattern, fields);
 }
 
@@ -268,7 +268,7 @@ std::string write_accessors(const Design& design, Needs& needs) {
     text += fmt::format("\n// ---- {} ----\n\n", design.variable_names[argument.variable]);
     text += fill(argument.written ? output_pattern : memory_pattern, fields_of(design, index));
     if (argument.written) {
-      needs.vocabulary.add_lanes(variable.type);
+      needs.vocabulary.add_vector(variable.type);
     } else if (variable.shape == Shape::image && argument.read) {
       text += input_accessors(design, index, needs);
     }

@@ -111,6 +111,7 @@ void name_globals(Design& design) {
     design.function_names.push_back(
         design.names.claim(function.name + (&function == &stencil.entry() ? "_body" : "")));
   }
+  design.jammed_name = design.names.claim(stencil.entry().name + "_jammed");
   for (VariableId id = 0; id < stencil.variables.size(); ++id) {
     if (!design.variable_names[id].empty() && stencil.variables[id].shape != Shape::scalar) {
       design.gather_names[id] = design.names.claim(stencil.variables[id].name + "_gather");

@@ -58,6 +58,8 @@ struct Design {
 
   Names names;
   std::string kernel_name;
+  /// Of the function that computes all of a work-item's rows at once.
+  std::string jammed_name;
   /// Those of locals and parameters are empty.
   std::vector<std::string> variable_names;
   std::vector<std::string> function_names;

@@ -10,10 +10,6 @@
 namespace portune::stencil::codegen {
 namespace {
 
-using NodeKind = Expression::Kind;
-
-Code integer_code(std::int64_t number) { return literal_code(number, ElementType::int32); }
-
 /// What comparing two vectors of that type gives, and what can choose between them.
 ElementType mask_type(ElementType type) {
   constexpr std::array by_size = {ElementType::int8, ElementType::int16, ElementType::int32,
@@ -23,29 +19,12 @@ ElementType mask_type(ElementType type) {
 
 /// Whether it gives 0 or 1 as a scalar, and 0 or -1 as a vector.
 bool is_test(const Expression& expression) {
-  if (expression.kind == NodeKind::builtin) {
+  if (expression.kind == Expression::Kind::builtin) {
     return info(expression.builtin).signature == Signature::test_of_real;
   }
-  return (expression.kind == NodeKind::unary || expression.kind == NodeKind::binary) &&
+  return (expression.kind == Expression::Kind::unary ||
+          expression.kind == Expression::Kind::binary) &&
          expression.op >= Operator::less && expression.op != Operator::comma;
-}
-
-bool may_have_effects(const Expression& whole) {
-  bool found = false;
-  for_each_expression(whole, [&](const Expression& expression) {
-    found |= expression.kind == NodeKind::assign || expression.kind == NodeKind::call;
-  });
-  return found;
-}
-
-/// Whether it is `idx`, `idx + 1` or the like, and so has one offset wherever it is evaluated.
-bool is_fixed_offset(const Expression& index, std::size_t axis) {
-  if (index.kind == NodeKind::variable) {
-    return index.variable == axis;
-  }
-  return index.kind == NodeKind::binary &&
-         (index.op == Operator::add || index.op == Operator::subtract) &&
-         index.operands[1].kind == NodeKind::literal && is_fixed_offset(index.operands[0], axis);
 }
 
 bool is_small(const Analysis& analysis, const Expression& operand, std::int64_t limit) {
@@ -57,6 +36,15 @@ bool is_small(const Analysis& analysis, const Expression& operand, std::int64_t 
 }
 
 }  // namespace
+
+bool ExpressionWriter::may_have_effects(const Expression& whole) {
+  bool found = false;
+  for_each_expression(whole, [&](const Expression& expression) {
+    found |=
+        expression.kind == Expression::Kind::assign || expression.kind == Expression::Kind::call;
+  });
+  return found;
+}
 
 Spread ExpressionWriter::spread(const Expression& expression) const {
   return m_draft.lanes.of(expression).spread;
@@ -75,7 +63,7 @@ ExpressionWriter::Guard ExpressionWriter::guard_for(const Expression& operation)
   }
   if (operation.op == Operator::divide || operation.op == Operator::remainder) {
     const auto& range = analysis.of(last).range;
-    const bool is_vouched_for = last.kind == NodeKind::literal ||
+    const bool is_vouched_for = last.kind == Expression::Kind::literal ||
                                 (!is_mixed(operation) && !m_draft.lanes.of(operation).speculative);
     return is_vouched_for && analysis.of(last).reached && range && range->low > 0 ? Guard::none
                                                                                   : Guard::divisor;
@@ -103,10 +91,10 @@ Code ExpressionWriter::value(const Expression& expression, bool as_vector) {
 }
 
 Code ExpressionWriter::effect(const Expression& expression, bool cannot_overflow) {
-  if (expression.kind == NodeKind::assign) {
+  if (expression.kind == Expression::Kind::assign) {
     return assignment(expression, false, cannot_overflow);
   }
-  if (expression.kind == NodeKind::binary && expression.op == Operator::comma) {
+  if (expression.kind == Expression::Kind::binary && expression.op == Operator::comma) {
     return infix(effect(expression.operands[0]), Operator::comma, effect(expression.operands[1]));
   }
   return natural(expression);
@@ -127,7 +115,7 @@ Code ExpressionWriter::mask(const Expression& expression) {
   }
   const Expression& first = expression.operands.front();
   const Expression& last = expression.operands.back();
-  if (expression.kind == NodeKind::builtin) {
+  if (expression.kind == Expression::Kind::builtin) {
     return test_as_mask(builtin(expression), first.type);
   }
   if (expression.op == Operator::logical_not) {
@@ -173,20 +161,20 @@ Code ExpressionWriter::natural(const Expression& expression) {
   const std::vector<Expression>& operands = expression.operands;
   const bool is_vector = is_mixed(expression);
   switch (expression.kind) {
-    case NodeKind::literal:
+    case Expression::Kind::literal:
       return expression.variable &&
                      m_draft.design.stencil.variables[*expression.variable].type == expression.type
                  ? name(*expression.variable)
                  : literal_code(expression.value, expression.type);
-    case NodeKind::variable:
+    case Expression::Kind::variable:
       return name(*expression.variable);
-    case NodeKind::element:
+    case Expression::Kind::element:
       return element(expression);
-    case NodeKind::pixel:
+    case Expression::Kind::pixel:
       return pixel(expression);
-    case NodeKind::convert:
+    case Expression::Kind::convert:
       return conversion(expression);
-    case NodeKind::conditional: {
+    case Expression::Kind::conditional: {
       const bool is_uniform = spread(operands[0]) == Spread::same;
       const Code condition = is_uniform ? truth(operands[0]) : mask(operands[0]);
       const Code then = value(operands[1], is_vector);
@@ -194,11 +182,11 @@ Code ExpressionWriter::natural(const Expression& expression) {
       return is_uniform ? chosen(condition, then, otherwise)
                         : blend(condition, then, otherwise, expression.type);
     }
-    case NodeKind::assign:
+    case Expression::Kind::assign:
       return assignment(expression, true, false);
-    case NodeKind::builtin:
+    case Expression::Kind::builtin:
       return builtin(expression);
-    case NodeKind::call:
+    case Expression::Kind::call:
       return call(expression);
     default:
       return operation(expression);
@@ -274,7 +262,7 @@ Code ExpressionWriter::operation(const Expression& expression) {
     return called(m_draft.needs.vocabulary.division(op, expression.type, is_vector),
                   {value(first, is_vector), value(last, is_vector)});
   }
-  return expression.kind == NodeKind::unary
+  return expression.kind == Expression::Kind::unary
              ? prefixed(op, value(first, is_vector))
              : infix(operand(first, expression), op, operand(last, expression));
 }
@@ -282,143 +270,16 @@ Code ExpressionWriter::operation(const Expression& expression) {
 /// A signed scalar's bits. A chain of operations that may wrap needs only one cast back.
 Code ExpressionWriter::as_unsigned(const Expression& expression) {
   const std::vector<Expression>& operands = expression.operands;
-  if (expression.kind == NodeKind::unary && guard_for(expression) == Guard::wrap) {
+  if (expression.kind == Expression::Kind::unary && guard_for(expression) == Guard::wrap) {
     return prefixed(expression.op, as_unsigned(operands[0]));
   }
-  if (expression.kind == NodeKind::binary && guard_for(expression) == Guard::wrap) {
+  if (expression.kind == Expression::Kind::binary && guard_for(expression) == Guard::wrap) {
     return infix(as_unsigned(operands[0]), expression.op, as_unsigned(operands[1]));
   }
-  const bool widens = expression.kind == NodeKind::convert && is_integer(operands[0].type) &&
+  const bool widens = expression.kind == Expression::Kind::convert &&
+                      is_integer(operands[0].type) &&
                       size_of(operands[0].type) < size_of(expression.type);
   return cast(spelling(unsigned_type(expression.type)), natural(widens ? operands[0] : expression));
-}
-
-Code ExpressionWriter::index(const Expression& element) {
-  const Design& design = m_draft.design;
-  const Expression& position = element.operands[0];
-  const ExpressionFacts& facts = design.analysis.of(element);
-  const bool is_vouched_for =
-      position.kind == NodeKind::literal || !m_draft.lanes.of(element).speculative;
-  if (is_vouched_for && facts.reached && !facts.needs_clamp) {
-    return natural(position);
-  }
-  return called("clamped",
-                {natural(position), {"0"}, integer_code(design.length_of(*element.variable) - 1)});
-}
-
-Code ExpressionWriter::element(const Expression& expression) {
-  const VariableId id = *expression.variable;
-  if (spread(expression.operands[0]) == Spread::same) {
-    return {fmt::format("{}[{}]", name(id).text, index(expression).listed())};
-  }
-  m_draft.needs.gathered.insert(id);
-  return called(m_draft.design.gather_names.at(id),
-                {name(id), value(expression.operands[0], true)});
-}
-
-Code ExpressionWriter::coordinate(const Expression& pixel, std::size_t axis) {
-  const std::size_t argument = argument_index(*pixel.variable);
-  const Expression& position = pixel.operands[axis];
-  if (!m_draft.design.arguments[argument].is_near || !m_draft.lanes.of(pixel).speculative ||
-      is_fixed_offset(position, axis)) {
-    return natural(position);
-  }
-  // With no lane at work, it could stray from the footprint, and nothing else checks it.
-  const auto [before, after] = m_draft.design.reach(argument, axis);
-  const Code offset = infix(natural(position), Operator::subtract, name(axis));
-  return infix(name(axis), Operator::add,
-               called("clamped", {offset, integer_code(-before), integer_code(after)}));
-}
-
-Code ExpressionWriter::pixel(const Expression& expression) {
-  const Design& design = m_draft.design;
-  const VariableId id = *expression.variable;
-  const std::vector<Expression>& position = expression.operands;
-  if (design.stencil.arguments[argument_index(id)].written) {
-    return {"*" + name(id).text, Precedence::prefix};
-  }
-  if (!design.analysis.of(expression).reached) {
-    return is_mixed(expression) ? splat({"0"}, expression.type)
-                                : cast(spelling(expression.type), {"0"});
-  }
-  const auto is_same = [&](const Expression& index) { return spread(index) == Spread::same; };
-  const bool is_row = spread(position[0]) == Spread::ramp &&
-                      std::all_of(position.begin() + 1, position.end(), is_same);
-  std::vector<Code> arguments;
-  if (is_row || !m_draft.lanes.is_vector) {
-    for (std::size_t axis = 0; axis < position.size(); ++axis) {
-      m_draft.coordinates.insert(axis);
-      arguments.push_back(coordinate(expression, axis));
-    }
-    return called(name(id).text, arguments);
-  }
-  arguments = {name(id), {"item"}};
-  for (const Expression& index : position) {
-    arguments.push_back(value(index, is_mixed(expression)));
-  }
-  if (!is_mixed(expression)) {
-    return called(design.arguments[argument_index(id)].names.at("pixel"), arguments);
-  }
-  m_draft.needs.gathered.insert(id);
-  return called(design.gather_names.at(id), arguments);
-}
-
-Code ExpressionWriter::assignment(const Expression& expression, bool is_used,
-                                  bool cannot_overflow) {
-  const Expression& place = expression.operands[0];
-  const Expression& source = expression.operands[1];
-  const Guard guard =
-      cannot_overflow || expression.op == Operator::none ? Guard::none : guard_for(expression);
-  // The target may be written more than once, but its index must be evaluated just once.
-  std::vector<Code> steps;
-  Code target;
-  if (place.kind == NodeKind::element && may_have_effects(place)) {
-    const Code at = temporary("at", ElementType::int32, false);
-    steps.push_back(assigned(at, Operator::none, index(place)));
-    target = {fmt::format("{}[{}]", name(*place.variable).text, at.text)};
-  } else {
-    target = natural(place);
-  }
-
-  if (expression.postfix && is_used) {
-    const Code old = temporary("old", place.type, is_mixed(expression));
-    steps.insert(steps.end(),
-                 {assigned(old, Operator::none, target), update(expression, target, guard), old});
-  } else if (const bool counts = expression.op == Operator::add && source.value == Number(1) &&
-                                 source.kind == NodeKind::literal && place.kind != NodeKind::pixel;
-             counts && !is_used && !is_mixed(expression) && guard == Guard::none) {
-    steps.push_back({target.text + "++"});
-  } else {
-    steps.push_back(update(expression, target, guard));
-  }
-  Code whole = steps.front();
-  std::for_each(steps.begin() + 1, steps.end(),
-                [&](const Code& step) { whole = infix(whole, Operator::comma, step); });
-  return whole;
-}
-
-Code ExpressionWriter::update(const Expression& expression, const Code& target, Guard guard) {
-  const Expression& source = expression.operands[1];
-  const Operator op = expression.op;
-  const bool is_vector = is_mixed(expression);
-  const bool is_masked = m_draft.lanes.of(expression).masked;
-  if (guard == Guard::wrap) {
-    return assigned(target, op, as_unsigned(source));
-  }
-  Code result = value(source, is_vector);
-  if (!is_masked && guard == Guard::none && source.type == expression.type) {
-    return assigned(target, op, result);
-  }
-  if (op != Operator::none) {
-    const Code old = retyped(target, expression.type, source.type, is_vector);
-    result =
-        guard == Guard::divisor
-            ? called(m_draft.needs.vocabulary.division(op, source.type, is_vector), {old, result})
-            : infix(old, op, result);
-    result = retyped(result, source.type, expression.type, is_vector);
-  }
-  return assigned(target, Operator::none,
-                  is_masked ? blend({m_draft.mask}, result, target, expression.type) : result);
 }
 
 Code ExpressionWriter::builtin(const Expression& expression) {

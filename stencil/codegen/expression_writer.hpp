@@ -32,6 +32,16 @@ struct Draft {
   /// Declarations for the top of the function.
   std::vector<std::string> temporaries;
   std::set<VariableId> coordinates;
+
+  [[nodiscard]] bool is_vector(VariableId id) const { return lanes.variables[id] == Spread::mixed; }
+  /// Of a variable, or of its elements.
+  [[nodiscard]] std::string type_of(VariableId id) {
+    return needs.vocabulary.type(design.stencil.variables[id].type, is_vector(id));
+  }
+  /// Names a local or a parameter, until its scope closes.
+  [[nodiscard]] std::string claim(VariableId id) {
+    return variable_names[id] = names.claim_in_scope(design.stencil.variables[id].name);
+  }
 };
 
 class ExpressionWriter {
@@ -58,6 +68,7 @@ class ExpressionWriter {
   /// How an operation on integers is kept from being undefined.
   enum class Guard : std::uint8_t { none, wrap, divisor };
 
+  [[nodiscard]] static bool may_have_effects(const Expression& whole);
   [[nodiscard]] Spread spread(const Expression& expression) const;
   [[nodiscard]] bool is_mixed(const Expression& expression) const;
   [[nodiscard]] Guard guard_for(const Expression& operation) const;
@@ -70,14 +81,16 @@ class ExpressionWriter {
   [[nodiscard]] Code operation(const Expression& expression);
   [[nodiscard]] Code operand(const Expression& expression, const Expression& whole);
   [[nodiscard]] Code as_unsigned(const Expression& expression);
+  [[nodiscard]] Code builtin(const Expression& expression);
+  [[nodiscard]] Code call(const Expression& expression);
+
+  // In write_accesses.cpp.
   [[nodiscard]] Code index(const Expression& element);
   [[nodiscard]] Code element(const Expression& expression);
   [[nodiscard]] Code coordinate(const Expression& pixel, std::size_t axis);
   [[nodiscard]] Code pixel(const Expression& expression);
   [[nodiscard]] Code assignment(const Expression& expression, bool is_used, bool cannot_overflow);
   [[nodiscard]] Code update(const Expression& expression, const Code& target, Guard guard);
-  [[nodiscard]] Code builtin(const Expression& expression);
-  [[nodiscard]] Code call(const Expression& expression);
 
   Draft& m_draft;
 };

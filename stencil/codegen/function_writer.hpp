@@ -11,4 +11,8 @@ namespace portune::stencil::codegen {
 /// as a pointer to the pixels' values; a mask, if `lanes` says so; and then its own parameters.
 [[nodiscard]] std::string write_functions(const Design& design, const Lanes& lanes, Needs& needs);
 
+/// The stencil's own function for all of a work-item's rows, if it `can_jam`. A written image is
+/// then an array with a vector for each row.
+[[nodiscard]] std::string write_jammed_function(const Design& design, Needs& needs);
+
 }  // namespace portune::stencil::codegen

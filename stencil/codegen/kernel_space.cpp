@@ -7,6 +7,7 @@
 
 #include "core/element.hpp"
 #include "core/expression/expression.hpp"
+#include "stencil/codegen/jamming.hpp"
 
 namespace portune::stencil::codegen {
 namespace {
@@ -15,6 +16,18 @@ namespace {
 /// are slow and registers spill.
 constexpr std::int64_t largest_item_size = 20'000;
 constexpr std::int64_t most_item_pixels = 128;
+/// Vectors may multiply a stencil's local arrays only this far. A CPU keeps them on a small stack.
+constexpr std::int64_t most_private_bytes = 16 << 10;
+
+std::int64_t private_array_bytes(const Stencil& stencil) {
+  std::int64_t bytes = 0;
+  for (const Variable& variable : stencil.variables) {
+    if (variable.storage == Storage::local && variable.shape == Shape::array) {
+      bytes += *variable.length * static_cast<std::int64_t>(size_of(variable.type));
+    }
+  }
+  return bytes;
+}
 
 class SpaceBuilder {
  public:
@@ -64,9 +77,9 @@ class SpaceBuilder {
 
   void add_tiles() {
     add("tile_size_x", {1, 2, 4}, 1);
-    add("tile_size_y", m_is_3d ? Integers{1, 2, 4} : Integers{1, 2, 4, 8, 16}, 2);
+    add("tile_size_y", m_is_3d ? Integers{1, 2, 4} : Integers{1, 2, 4, 8, 16}, m_is_3d ? 2 : 4);
     if (m_is_3d) {
-      add("tile_size_z", {1, 2, 4, 8}, 1);
+      add("tile_size_z", {1, 2, 4, 8}, 2);
     }
     add_switch("interleaved", true, false);
     require("not interleaved or tile_size_x > 1");
@@ -98,6 +111,13 @@ class SpaceBuilder {
     require("not aligned_loads or vector_width > 1");
     add_switch("streaming_stores", has_vectors, false);
     require("not streaming_stores or vector_width >= 8");
+    add_switch("jammed", can_jam(m_design), true);
+    require("not jammed or (vector_width > 1 and tile_size_y > 1)");
+    if (const std::int64_t bytes = private_array_bytes(m_design.stencil);
+        has_vectors && bytes > 0) {
+      require("vector_width == 1 or {} * vector_width * (tile_size_y if jammed else 1) <= {}",
+              bytes, most_private_bytes);
+    }
   }
 
   void add_unrolling() {
@@ -118,8 +138,9 @@ class SpaceBuilder {
   [[nodiscard]] std::string tile_elements(std::size_t argument) const {
     const auto [left, right] = m_design.reach(argument, 0);
     std::string elements = fmt::format(
-        "vector_width * (block_size_x * tile_size_x - -{} // vector_width - -{} // vector_width)",
-        left, right);
+        "vector_width * (block_size_x * tile_size_x + ({} + vector_width) // vector_width + "
+        "({} + vector_width) // vector_width)",
+        left - 1, right - 1);
     for (std::size_t axis = 1; axis < m_design.axes(); ++axis) {
       const auto [before, after] = m_design.reach(argument, axis);
       elements +=
@@ -132,6 +153,7 @@ class SpaceBuilder {
     std::vector<std::string> local_bytes;
     std::vector<std::string> constant_bytes;
     std::vector<std::string> constants;
+    std::int64_t most_constant_bytes = 0;
     for (std::size_t index = 0; index < m_design.arguments.size(); ++index) {
       const auto& [local, image, constant, elements, is_near, names] = m_design.arguments[index];
       const Variable& variable = m_design.stencil.variable(m_design.stencil.arguments[index]);
@@ -147,6 +169,7 @@ class SpaceBuilder {
       }
       if (constant.is_offered()) {
         constants.push_back(constant.parameter);
+        most_constant_bytes += elements * bytes;
         constant_bytes.push_back(fmt::format("{} * {}", constant.parameter, elements * bytes));
       }
       // An image is read pixel by pixel, and gains nothing from a copy in local memory.
@@ -156,14 +179,14 @@ class SpaceBuilder {
                 constant.is_offered() ? " or " + constant.parameter : "");
       }
     }
-    limit_sum(local_bytes, least_local_bytes);
-    limit_sum(constant_bytes, least_constant_bytes);
-    limit_sum(constants, least_constant_arguments);
-  }
-
-  void limit_sum(const std::vector<std::string>& terms, std::int64_t limit) {
-    if (!terms.empty()) {
-      require("{} <= {}", fmt::join(terms, " + "), limit);
+    if (!local_bytes.empty()) {
+      require("{} <= {}", fmt::join(local_bytes, " + "), least_local_bytes);
+    }
+    if (most_constant_bytes > least_constant_bytes) {
+      require("{} <= {}", fmt::join(constant_bytes, " + "), least_constant_bytes);
+    }
+    if (std::ssize(constants) > least_constant_arguments) {
+      require("{} <= {}", fmt::join(constants, " + "), least_constant_arguments);
     }
   }
 
@@ -182,7 +205,8 @@ class SpaceBuilder {
   /// A large stencil, or a wide halo in local memory, needs less than we would like.
   void fit_defaults() {
     const std::vector<std::map<std::string, std::int64_t>> retreats{
-        {{"tile_size_y", 1}},
+        {{"tile_size_y", 2}, {"tile_size_z", 1}},
+        {{"tile_size_y", 1}, {"jammed", 0}},
         {{"block_size_x", 8}, {"block_size_y", 4}},
         {{"vector_width", 1}, {"aligned_loads", 0}}};
     for (auto retreat = retreats.begin(); broken_condition() != nullptr; ++retreat) {
@@ -194,8 +218,10 @@ class SpaceBuilder {
                 "of constant memory in {} arrays, that every device has",
                 least_local_bytes >> 10, least_constant_bytes >> 10, least_constant_arguments));
       }
-      for (const auto& [name, value] : *retreat) {
-        std::ranges::find(m_space.parameters, name, &Parameter::name)->default_value = value;
+      for (Parameter& parameter : m_space.parameters) {
+        if (retreat->contains(parameter.name)) {
+          parameter.default_value = retreat->at(parameter.name);
+        }
       }
     }
   }

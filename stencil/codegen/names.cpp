@@ -38,7 +38,7 @@ constexpr std::string_view opencl_prefixes =
 constexpr std::string_view frame_words =
     "idx idy idz item Item clamped compute WIDTH HEIGHT DEPTH INLINE JOIN EXPAND VECTOR LANES "
     "LANES_2 LANES_4 LANES_8 LANES_16 IN_GRID FOR_LANES CONVERT LOAD STORE STORE_ALIGNED VECTORS "
-    "STEP_X ROW block_size_x "
+    "STEP_X EACH_ROW LANE jammed tile_row compute_jammed ROW block_size_x "
     "block_size_y block_size_z tile_size_x tile_size_y tile_size_z vector_width interleaved "
     "aligned_loads streaming_stores";
 
@@ -61,7 +61,7 @@ bool is_type_name(std::string_view word) {
   return is_among(word.substr(0, word.find_last_not_of("0123456789v") + 1), type_words);
 }
 
-/// As "convert_int4_sat", "native_exp", or our "shifted_float" and "float_lanes".
+/// As "convert_int4_sat", "native_exp", or our "shifted_float" and "float_unaligned".
 bool is_of_a_family(std::string_view name) {
   const std::vector<std::string_view> words = split(name, '_');
   if (words.size() < 2) {
@@ -72,7 +72,7 @@ bool is_of_a_family(std::string_view name) {
   }
   return is_among(words[0], "as convert quotient remainder shifted")
              ? is_type_name(words[1])
-             : is_type_name(words[0]) && is_among(words[1], "lanes unaligned");
+             : is_type_name(words[0]) && words[1] == "unaligned";
 }
 
 bool is_reserved_name(std::string_view name) {

@@ -6,6 +6,7 @@
 
 #include "stencil/codegen/accessors.hpp"
 #include "stencil/codegen/function_writer.hpp"
+#include "stencil/codegen/jamming.hpp"
 
 namespace portune::stencil::codegen {
 namespace {
@@ -52,6 +53,13 @@ ${3d?#define DEPTH ${depth}
 #define STORE(type, value, to) VECTOR(vstore)(value, 0, to)
 #define CONVERT(type, value) VECTOR(convert_##type)(value)
 #endif
+#if vector_width == 1
+#define LANE(type, vector, i) (vector)
+#elif defined(__clang__)
+#define LANE(type, vector, i) (vector)[i]
+#else
+#define LANE(type, vector, i) ((type*)&(vector))[i]
+#endif
 #if streaming_stores && defined(__clang__)
 #define STORE_ALIGNED(value, to) __builtin_nontemporal_store(value, to)
 #else
@@ -78,7 +86,13 @@ ${constants}${functions}
 INLINE void compute(${parameters}) {
 ${loads}  ${body};
 ${stores}}
-
+${jams?
+#if jammed
+INLINE void compute_jammed(${parameters}) {
+${jammed_loads}  ${jammed_body};
+${jammed_stores}}
+#endif
+}
 __kernel __attribute__((reqd_work_group_size(block_size_x, block_size_y, ${3d?block_size_z}${!3d?1})))
 void ${kernel}(
     ${signature}) {
@@ -105,12 +119,16 @@ ${staging}
 ${3d?    #pragma unroll
     for (int k = 0; k < tile_size_z; k++)
 }    #pragma unroll
-    for (int j = 0; j < tile_size_y; j++)
+    for (int j = 0; j < ${jams?(jammed ? 1 : tile_size_y)}${!jams?tile_size_y}; j++)
     #pragma unroll
     for (int i = 0; i < tile_size_x; i++) {
       item.dx = i * STEP_X, item.dy = j${3d?, item.dz = k};
-      compute(${arguments});
-    }
+${jams?#if jammed
+      compute_jammed(${arguments});
+#else
+}      compute(${arguments});
+${jams?#endif
+}    }
   } else {
 ${3d?    #pragma unroll 1
     for (int k = 0; k < tile_size_z && item.z + k < end; k++)
@@ -124,6 +142,22 @@ ${3d?    #pragma unroll 1
   }
 }
 )";
+
+constexpr std::string_view forms_pattern = R"(
+#if vector_width == 1
+${scalar}
+#else
+${vector}
+#endif
+${jammed?
+#if jammed
+
+// The same for all of a work-item's rows at once.
+#define EACH_ROW _Pragma("unroll") \
+  for (int tile_row = 0, idy = item.y; item.dy = tile_row % tile_size_y, tile_row < tile_size_y; tile_row++, idy++)
+${jammed}
+#endif
+})";
 
 constexpr std::string_view staging_pattern = R"(#if ${local}
   __local ${T}v ${tile}[${slices} * ${rows} * ${columns}];
@@ -155,8 +189,11 @@ std::string functions_text(const Design& design, Needs& needs) {
   if (!design.lanes) {
     return scalar;
   }
-  return fmt::format("\n#if vector_width == 1\n{}\n#else\n{}\n#endif\n", scalar,
-                     write_functions(design, *design.lanes, needs));
+  const std::string vector = write_functions(design, *design.lanes, needs);
+  return fill(forms_pattern,
+              {{"scalar", scalar},
+               {"vector", vector},
+               {"jammed", can_jam(design) ? write_jammed_function(design, needs) : ""}});
 }
 
 /// Fills in `compute`, which takes one vector from the stencil's function to the images.
@@ -173,10 +210,15 @@ void add_computation(Fields& fields, const Design& design) {
     arguments.push_back(own.at("name"));
     if (design.stencil.arguments[argument_index(id)].written) {
       parameters.push_back(fill("__global ${T}* ${name}", own));
-      handed.push_back("&" + own.at("value"));
-      fields["loads"] += fill(
-          "  ${T}v ${value} = ${keeps?${load}(${pixel}(${name}, item), item)}${!keeps?0};\n", own);
-      fields["stores"] += fill("  ${store}(${pixel}(${name}, item), item, ${value});\n", own);
+      handed.push_back(own.at("value"));
+      const std::string load =
+          fill("${keeps?${load}(${pixel}(${name}, item), item)}${!keeps?0}", own);
+      const std::string store = fill("${store}(${pixel}(${name}, item), item, ${value}", own);
+      fields["loads"] += fill("  ${T}v ${value}[1] = {" + load + "};\n", own);
+      fields["stores"] += "  " + store + "[0]);\n";
+      fields["jammed_loads"] += fill(
+          "  ${T}v ${value}[tile_size_y];\n  EACH_ROW ${value}[tile_row] = " + load + ";\n", own);
+      fields["jammed_stores"] += "  EACH_ROW " + store + "[tile_row]);\n";
     } else {
       const bool is_scalar = design.stencil.variables[id].shape == Shape::scalar;
       parameters.push_back(fill(is_scalar ? "${T} ${name}" : "${memory} ${name}", own));
@@ -186,6 +228,8 @@ void add_computation(Fields& fields, const Design& design) {
   fields["parameters"] = fmt::to_string(fmt::join(parameters, ", "));
   fields["arguments"] = fmt::to_string(fmt::join(arguments, ", "));
   fields["body"] = fmt::format("{}({})", design.function_names.back(), fmt::join(handed, ", "));
+  fields["jammed_body"] = fmt::format("{}({})", design.jammed_name, fmt::join(handed, ", "));
+  fields["jams"] = flag(can_jam(design));
 }
 
 /// Fills in the kernel's parameters, and what it does with them before it computes.

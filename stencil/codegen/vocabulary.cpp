@@ -8,12 +8,12 @@ namespace {
 constexpr std::string_view shifter_pattern = R"(
 // The vector that starts `by` lanes into `low` and runs on into `high`.
 INLINE ${T}v shifted_${T}(${T}v low, ${T}v high, int by) {
-  union { ${T}v vectors[2]; ${T} lane[2 * vector_width]; } both;
-  both.vectors[0] = low;
-  both.vectors[1] = high;
-  ${T}_lanes shifted;
-  FOR_LANES(i) shifted.lane[i] = both.lane[by + i];
-  return shifted.vector;
+  ${T}v shifted;
+  FOR_LANES(i) {
+    const int at = (by + i) % vector_width;
+    LANE(${T}, shifted, i) = by + i < vector_width ? LANE(${T}, low, at) : LANE(${T}, high, at);
+  }
+  return shifted;
 }
 )";
 
@@ -57,21 +57,17 @@ std::string Vocabulary::division(Operator op, ElementType element, bool is_vecto
   return name;
 }
 
-void Vocabulary::add_lanes(ElementType element) {
-  m_vectors.insert(element);
-  m_unions.insert(element);
-}
+void Vocabulary::add_vector(ElementType element) { m_vectors.insert(element); }
 
 void Vocabulary::add_shifter(ElementType element) {
-  add_lanes(element);
+  add_vector(element);
   m_shifters.insert(element);
 }
 
 std::string Vocabulary::definitions() const {
   std::string text =
-      for_types(m_vectors, "typedef VECTOR(${T}) ${T}v;\n") +
-      for_types(m_unions,
-                "typedef union { ${T}v vector; ${T} lane[vector_width]; } ${T}_lanes;\n"
+      for_types(m_vectors,
+                "typedef VECTOR(${T}) ${T}v;\n"
                 "typedef ${T}v ${T}_unaligned __attribute__((aligned(sizeof(${T}))));\n") +
       for_types(m_conversions, "#define convert_${T}v(value) CONVERT(${T}, value)\n") +
       for_types(m_shifters, shifter_pattern);

@@ -16,8 +16,8 @@ class Vocabulary {
   [[nodiscard]] std::string conversion(ElementType element);
   /// An integer `/` or `%` that cannot trap.
   [[nodiscard]] std::string division(Operator op, ElementType element, bool is_vector);
-  /// Such as `float_lanes`, the union of a vector and its lanes, and `float_unaligned`.
-  void add_lanes(ElementType element);
+  /// Such as `floatv` and `float_unaligned`.
+  void add_vector(ElementType element);
   /// Such as `shifted_float`, which takes a vector out of two adjacent ones.
   void add_shifter(ElementType element);
 
@@ -26,7 +26,6 @@ class Vocabulary {
  private:
   std::set<ElementType> m_vectors{ElementType::int32};
   std::set<ElementType> m_conversions;
-  std::set<ElementType> m_unions;
   std::set<ElementType> m_shifters;
   std::set<std::string> m_divisions;
 };

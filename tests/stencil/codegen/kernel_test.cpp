@@ -82,6 +82,22 @@ void warp(Image<float> in, Image<char> shift, Image<float> out, float table[16])
                   shift[idx + s % 3][idy - 1] + table[s & 15] * levels[s & 3];
 })";
 
+constexpr std::string_view shared_loops = R"(
+#pragma imcl grid(in, out)
+#pragma imcl boundary_cond(in:clamped)
+void keep_larger(Image<int> out, int value) { if (value > out[idx][idy]) out[idx][idy] = value; }
+void rows(Image<unsigned char> in, Image<int> out) {
+  int sums[2] = {idy, 1}, reach = 2;
+  reach -= 1;
+  for (int v = -2; v <= reach; v++) {
+    int line = 0;
+    for (int u = -1; u <= 1; u++) line += (u + 2) * in[idx + u][idy + v];
+    for (int y = idy; y < idy + 2; y++) if (line & 1) sums[y & 1] += in[idx][y];
+    sums[v & 1] += line * v;
+  }
+  keep_larger(out, sums[0] - sums[1]);
+})";
+
 /// Every name is taken by OpenCL or by the code around the stencil.
 constexpr std::string_view awkward_names = R"(
 #pragma imcl grid(global, x)
@@ -120,6 +136,7 @@ const std::vector<KernelCase> kernel_cases = {
      {37, 9, 1},
      {{{"aligned_loads", 0}, {"unroll_d", 1}, {"tile_size_y", 1}}}},
     {"FarReads", far_reads, {80, 12, 1}, {{{"streaming_stores", 1}, {"tile_size_y", 1}}}},
+    {"Jammed", shared_loops, {40, 41, 1}, {{{"jammed", 1}, {"aligned_loads", 0}}}},
     {"AwkwardNames", awkward_names, {19, 5, 1}, {{}}}};
 
 class GeneratedKernel : public ::testing::TestWithParam<KernelCase> {

@@ -66,7 +66,7 @@ TEST(KernelSpace, HoldsNoPointTwice) {
 
   EXPECT_TRUE(admits(compiled, {{"interleaved", 1}, {"tile_size_x", 2}}));
   EXPECT_FALSE(admits(compiled, {{"interleaved", 1}, {"tile_size_x", 1}}));
-  EXPECT_FALSE(admits(compiled, {{"aligned_loads", 1}, {"vector_width", 1}}));
+  EXPECT_FALSE(admits(compiled, {{"aligned_loads", 1}, {"vector_width", 1}, {"jammed", 0}}));
   EXPECT_FALSE(admits(compiled, {{"aligned_loads", 1}, {"in_image", 1}}));
 }
 
@@ -108,6 +108,15 @@ TEST(KernelSpace, HasNoVectorsWhereLanesWouldIndexALocalArrayDifferently) {
   EXPECT_TRUE(admits(counting("idx"), {}));
 }
 
+TEST(KernelSpace, DoesNotMultiplyALargeLocalArray) {
+  const Compiled compiled(R"(#pragma imcl grid(out)
+void f(Image<int> out) { int big[2000]; big[idy % 2000] = idx; out[idx][idy] = big[3]; })");
+
+  EXPECT_TRUE(admits(compiled, {}));
+  EXPECT_TRUE(admits(compiled, {{"vector_width", 2}}));
+  EXPECT_FALSE(admits(compiled, {{"vector_width", 4}}));
+}
+
 TEST(KernelSource, KeepsTheUsersNamesAndLoops) {
   EXPECT_THAT(
       Compiled(smooth_with("")).kernel.source,
@@ -116,16 +125,16 @@ TEST(KernelSource, KeepsTheUsersNamesAndLoops) {
 }
 
 TEST(KernelLaunches, CoverATallPartWithinEveryDevicesLimit) {
-  const Compiled compiled(smooth_with(""), {300, 400'000, 1});
+  const Compiled compiled(smooth_with(""), {300, 700'000, 1});
   const Values values = compiled.configuration();
 
   const std::vector<Launch> launches = compiled.kernel.launches(
-      {compiled.kernel.parameters, values}, {10, 300'011}, std::vector<stencil::Actual>(5));
+      {compiled.kernel.parameters, values}, {10, 600'011}, std::vector<stencil::Actual>(5));
 
   ASSERT_EQ(launches.size(), 2);
   EXPECT_EQ(launches[0].groups, (Extent{2, 65'535, 1}));
   EXPECT_EQ(launches[1].groups, (Extent{2, 9'466, 1}));
-  EXPECT_THAT(launches[1].arguments, Contains(scalar(std::int32_t{10 + 4 * 65'535})));
+  EXPECT_THAT(launches[1].arguments, Contains(scalar(std::int32_t{10 + 8 * 65'535})));
 }
 
 }  // namespace
