@@ -291,6 +291,17 @@ Code ExpressionWriter::builtin(const Expression& expression) {
     const Code code = value(argument, is_vector);
     arguments.push_back(is_narrow ? cast(spelling(argument.type), code) : code);
   }
+  if (expression.builtin == Builtin::pow) {
+    Vocabulary& vocabulary = m_draft.needs.vocabulary;
+    const Expression& exponent = expression.operands[1];
+    if (exponent.kind == Expression::Kind::literal && exponent.value == Number(2.0)) {
+      return called(vocabulary.square(expression.type, is_vector), {arguments[0]});
+    }
+    // In PoCL 3.1, the lanes of doubles disturb each other.
+    if (is_vector && expression.type == ElementType::float64) {
+      return called(vocabulary.lanewise(Builtin::pow, expression.type), arguments);
+    }
+  }
   const Code result = called(info(expression.builtin).name, arguments);
   if (expression.builtin != Builtin::abs) {
     return result;

@@ -70,7 +70,7 @@ bool is_of_a_family(std::string_view name) {
   if (is_among(words[0], "half native")) {
     return find_builtin(words[1]) || is_among(words[1], "divide powr recip");
   }
-  return is_among(words[0], "as convert quotient remainder shifted")
+  return is_among(words[0], "as convert lanewise quotient remainder shifted square")
              ? is_type_name(words[1])
              : is_type_name(words[0]) && words[1] == "unaligned";
 }

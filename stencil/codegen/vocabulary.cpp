@@ -23,6 +23,17 @@ INLINE ${T} ${name}(${T} a, ${T} b) {
 }
 )";
 
+constexpr std::string_view square_pattern = R"(
+INLINE ${T} square_${T}(${T} a) { return a * a; }
+)";
+
+constexpr std::string_view lanewise_pattern = R"(
+INLINE ${T}v lanewise_${T}_${function}(${T}v a${binary?, ${T}v b}) {
+  FOR_LANES(i) LANE(${T}, a, i) = ${function}(LANE(${T}, a, i)${binary?, LANE(${T}, b, i)});
+  return a;
+}
+)";
+
 std::string for_types(const std::set<ElementType>& types, std::string_view pattern) {
   std::string text;
   for (const ElementType type : types) {
@@ -51,10 +62,25 @@ std::string Vocabulary::division(Operator op, ElementType element, bool is_vecto
   const char* least = element == ElementType::int32   ? "INT_MIN"
                       : element == ElementType::int64 ? "LONG_MIN"
                                                       : "";
-  m_divisions.insert(
+  m_helpers.insert(
       fill(division_pattern,
            {{"T", operand}, {"name", name}, {"op", std::string(spelling(op))}, {"least", least}}));
   return name;
+}
+
+std::string Vocabulary::square(ElementType element, bool is_vector) {
+  const std::string operand = type(element, is_vector);
+  m_helpers.insert(fill(square_pattern, {{"T", operand}}));
+  return "square_" + operand;
+}
+
+std::string Vocabulary::lanewise(Builtin builtin, ElementType element) {
+  const Fields fields{{"T", type(element, false)},
+                      {"function", std::string(info(builtin).name)},
+                      {"binary", flag(info(builtin).arity == 2)}};
+  add_vector(element);
+  m_helpers.insert(fill(lanewise_pattern, fields));
+  return fill("lanewise_${T}_${function}", fields);
 }
 
 void Vocabulary::add_vector(ElementType element) { m_vectors.insert(element); }
@@ -71,8 +97,8 @@ std::string Vocabulary::definitions() const {
                 "typedef ${T}v ${T}_unaligned __attribute__((aligned(sizeof(${T}))));\n") +
       for_types(m_conversions, "#define convert_${T}v(value) CONVERT(${T}, value)\n") +
       for_types(m_shifters, shifter_pattern);
-  for (const std::string& division : m_divisions) {
-    text += division;
+  for (const std::string& helper : m_helpers) {
+    text += helper;
   }
   return text;
 }

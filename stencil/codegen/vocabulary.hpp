@@ -16,6 +16,10 @@ class Vocabulary {
   [[nodiscard]] std::string conversion(ElementType element);
   /// An integer `/` or `%` that cannot trap.
   [[nodiscard]] std::string division(Operator op, ElementType element, bool is_vector);
+  /// A function of one operand that squares it.
+  [[nodiscard]] std::string square(ElementType element, bool is_vector);
+  /// A function of vectors that calls the scalar built-in for each lane.
+  [[nodiscard]] std::string lanewise(Builtin builtin, ElementType element);
   /// Such as `floatv` and `float_unaligned`.
   void add_vector(ElementType element);
   /// Such as `shifted_float`, which takes a vector out of two adjacent ones.
@@ -27,7 +31,7 @@ class Vocabulary {
   std::set<ElementType> m_vectors{ElementType::int32};
   std::set<ElementType> m_conversions;
   std::set<ElementType> m_shifters;
-  std::set<std::string> m_divisions;
+  std::set<std::string> m_helpers;
 };
 
 }  // namespace portune::stencil::codegen

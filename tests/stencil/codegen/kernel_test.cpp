@@ -36,7 +36,8 @@ constexpr std::string_view volume_text = R"(
 #pragma imcl boundary_cond(u:clamped)
 void volume(Image<double> u, Image<unsigned char> mask, Image<double> v) {
   if (mask[idx + 1][idy - 1][idz + 1] > 7) return;
-  v[idx][idy][idz] += u[idx - 1][idy][idz - 2] - 2 * u[idx + 2][idy + 1][idz + 1];
+  v[idx][idy][idz] += u[idx - 1][idy][idz - 2] - pow(u[idx + 2][idy + 1][idz + 1], 2) +
+                      pow(fabs(u[idx][idy][idz]) / 7, 1 / 2.2);
 })";
 
 constexpr std::string_view jumps_text = R"(
