@@ -38,8 +38,8 @@ void refuse_races(const Stencil& stencil, const Analysis& analysis) {
     writes.emplace(*target.variable, target.place);
     if (analysis.of(target).offsets != own_place) {
       stencil.source.refuse(target.place,
-                            fmt::format("this write would race with other pixels: each may write "
-                                        "only its own place, {}{}",
+                            fmt::format("to rule out races, a pixel may write only its own place, "
+                                        "{}{}: move the reads instead",
                                         stencil.variables[*target.variable].name, own));
     }
   });

@@ -23,6 +23,9 @@ void Checker::declare(const syntax::Declarator& declarator, Block& block) {
            type.image ? "an image must be an argument of the stencil"
                       : "a pointer must be local, and be given its array where it is declared");
   }
+  if (!refers) {
+    warn_of_narrow_pixel(type, declarator.place);
+  }
   if (type.image) {
     name_symbol(declarator, image(*declarator.initialiser, type));
   } else if (refers) {
@@ -181,7 +184,18 @@ void Checker::flatten(const syntax::Expression& list, std::span<const std::int64
   }
 }
 
+void Checker::warn_of_narrow_pixel(const syntax::Type& type, Place place) {
+  if (type.base == syntax::Type::Base::pixel && m_wide_pixel) {
+    const Variable& wide = m_stencil.variables[*m_wide_pixel];
+    warn(place, fmt::format("'Pixel' is a float here, which cannot hold every {0} of '{1}'; write "
+                            "'typedef {0} Pixel;' to change it everywhere",
+                            spelling(wide.type), wide.name));
+    m_wide_pixel.reset();
+  }
+}
+
 Expression Checker::value_as(const syntax::Expression& node, const syntax::Type& type) {
+  warn_of_narrow_pixel(type, node.place);
   Expression result = value(node);
   if (type.base == syntax::Type::Base::deduced) {
     return result;

@@ -25,6 +25,20 @@ void Checker::check_entry(const std::map<std::string, ElementType>& types) {
     copy_if_needed(parameter, function.body);
   }
   check_body(std::move(function));
+  warn_of_unused_helpers();
+}
+
+void Checker::warn_of_unused_helpers() {
+  std::set<const syntax::Function*> checked{m_entry};
+  for (const auto& instance : m_instances) {
+    checked.insert(instance.first.first);
+  }
+  for (const auto& [name, function] : m_functions) {
+    if (!checked.contains(function)) {
+      warn(function->head.place,
+           fmt::format("the stencil never calls '{}', so only its syntax is checked", name));
+    }
+  }
 }
 
 void Checker::declare_argument(const syntax::Declarator& declarator, ElementType type) {
@@ -54,6 +68,10 @@ void Checker::declare_argument(const syntax::Declarator& declarator, ElementType
     if (symbol.extents[0] != 0) {
       argument.length = length_of(symbol.extents, limits::extent, declarator.place);
     }
+  }
+  if (declarator.type.base == syntax::Type::Base::pixel && type != ElementType::float32 &&
+      bits_of(type) >= 32) {
+    m_wide_pixel = symbol.variable;
   }
   m_stencil.variables[symbol.variable] = std::move(argument);
   m_stencil.arguments.push_back({.variable = symbol.variable});
@@ -110,13 +128,15 @@ Expression Checker::call_library(const syntax::Expression& node) {
       (node.name.ends_with("_id") || node.name.ends_with("_size"))) {
     refuse(node.place, "a stencil sees no work-items: its position is idx, idy and idz");
   }
-  std::vector<Expression> operands;
-  operands.reserve(node.operands.size());
-  for (const syntax::Expression& operand : node.operands) {
-    operands.push_back(value(operand));
-  }
-  if (std::optional<Expression> result =
-          library_call(m_build, node.name, std::move(operands), node.place)) {
+  const auto operands = [&] {
+    std::vector<Expression> values;
+    values.reserve(node.operands.size());
+    for (const syntax::Expression& operand : node.operands) {
+      values.push_back(value(operand));
+    }
+    return values;
+  };
+  if (std::optional<Expression> result = library_call(m_build, node.name, operands, node.place)) {
     return std::move(*result);
   }
   std::vector<std::string> known = library_functions();

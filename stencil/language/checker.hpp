@@ -118,6 +118,7 @@ class Checker {
                          Function& function);
   void copy_if_needed(const syntax::Declarator& declarator, Block& body);
   void check_body(Function function);
+  void warn_of_unused_helpers();
 
   // check_declarations.cpp
   void declare(const syntax::Declarator& declarator, Block& block);
@@ -133,6 +134,7 @@ class Checker {
                                        Place place) const;
   void flatten(const syntax::Expression& list, std::span<const std::int64_t> extents,
                const syntax::Type& type, std::vector<Expression>& values);
+  void warn_of_narrow_pixel(const syntax::Type& type, Place place);
   Expression value_as(const syntax::Expression& node, const syntax::Type& type);
 
   // check_statements.cpp
@@ -188,6 +190,8 @@ class Checker {
   std::set<const syntax::Function*> m_open_functions;
   std::map<std::pair<const syntax::Function*, std::vector<Binding>>, Instance> m_instances;
   std::optional<Place> m_dimensions_place;
+  /// An argument whose `Pixel` holds more than a float, until that has been warned of.
+  std::optional<VariableId> m_wide_pixel;
   int m_depth = 0;
   int m_deepest = 0;
 };

@@ -66,8 +66,8 @@ std::map<std::string, TypedNumber> library_constants() {
 /// One call of a library function, and the ways to reduce it.
 class LibraryCall {
  public:
-  LibraryCall(Builder& build, std::string_view name, std::vector<Expression> operands, Place place)
-      : m_build(build), m_name(name), m_operands(std::move(operands)), m_place(place) {}
+  LibraryCall(Builder& build, std::string_view name, const OperandMaker& operands, Place place)
+      : m_build(build), m_name(name), m_make_operands(operands), m_place(place) {}
 
   std::optional<Expression> reduced() {
     if (m_name.starts_with("convert_")) {
@@ -105,12 +105,12 @@ class LibraryCall {
         {"pown", "pow"}, {"lerp", "mix"},  {"llround", "lround"}, {"llrint", "lrint"}};
     name = synonyms.contains(name) ? synonyms.at(name) : name;
     if (const std::optional<Builtin> builtin = find_builtin(name)) {
-      require(static_cast<std::size_t>(info(*builtin).arity));
+      check_operands(static_cast<std::size_t>(info(*builtin).arity));
       return info(*builtin).signature == Signature::integers ? on_any_type(*builtin)
                                                              : on_reals(*builtin);
     }
     if (const auto found = composites().find(name); found != composites().end()) {
-      require(found->second.arity);
+      check_operands(found->second.arity);
       return found->second.reduce(*this);
     }
     return std::nullopt;
@@ -120,7 +120,8 @@ class LibraryCall {
     m_build.source().refuse(m_place, fmt::format("'{}' {}", m_name, cause));
   }
 
-  void require(std::size_t arity) const {
+  void check_operands(std::size_t arity) {
+    m_operands = m_make_operands();
     if (m_operands.size() != arity) {
       refuse(fmt::format("takes {} argument(s), not {}", arity, m_operands.size()));
     }
@@ -266,7 +267,7 @@ class LibraryCall {
         (!is_integer(type) && words.size() > 2 && m_name.substr(m_name.find('_', 8)) != "_rte")) {
       return std::nullopt;
     }
-    require(1);
+    check_operands(1);
     const bool from_real = !is_integer(widest());
     if (rounds && from_real && is_integer(type)) {
       m_operands = operand_list(on_reals(roundings.at(words.back())));
@@ -284,6 +285,7 @@ class LibraryCall {
 
   Builder& m_build;
   std::string_view m_name;
+  const OperandMaker& m_make_operands;
   std::vector<Expression> m_operands;
   Place m_place;
   /// Whether the spelling asks for floats, as `sqrtf` does.
@@ -355,8 +357,8 @@ std::optional<TypedNumber> library_constant(const std::string& name) {
 }
 
 std::optional<Expression> library_call(Builder& build, const std::string& name,
-                                       std::vector<Expression> operands, Place place) {
-  return LibraryCall(build, name, std::move(operands), place).reduced();
+                                       const OperandMaker& operands, Place place) {
+  return LibraryCall(build, name, operands, place).reduced();
 }
 
 std::vector<std::string> library_functions() {

@@ -52,6 +52,13 @@ Unit Parser::unit() {
       m_next += 3;
       continue;
     }
+    if (accept("using")) {
+      const std::string name = expect_name("a name").text;
+      expect("=");
+      m_scopes.back()[name] = type_name();
+      expect(";");
+      continue;
+    }
     for (Declarator& global : declaration(&unit.functions)) {
       unit.globals.push_back(std::move(global));
     }

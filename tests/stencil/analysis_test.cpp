@@ -230,14 +230,14 @@ TEST(StencilAnalysis, RefusesRaces) {
   for (const char* target :
        {"[idx + 1][idy]", "[0][0]", "[idy][idx]", "[idx / 2][idy]", "[flow[idx][idy]][idy]"}) {
     EXPECT_THAT(refusal_of(stencil_text(fmt::format("out{} = 1;", target))),
-                HasSubstr("4:1: this write would race"));
+                HasSubstr("4:1: to rule out races, a pixel may write only its own place"));
   }
   EXPECT_THAT(
       refusal_of(stencil_text("in[idx][idy] = in[idx - 1][idy];")),
       HasSubstr("4:16: this read of another pixel of 'in' would race with the write on line 4"));
   EXPECT_THAT(refusal_of(stencil_text("put(out, idx); put(out, idx + 1);",
                                       "void put(Image i, int x) { i[x][idy] = 0; }")),
-              HasSubstr("2:28: this write would race"));
+              HasSubstr("2:28: to rule out races"));
   EXPECT_EQ(refusal_of(stencil_text("int x = idx + 1; in[x - 1][idy] *= in[idx][idy];")),
             "accepted");
 }

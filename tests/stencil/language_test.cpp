@@ -263,12 +263,28 @@ TEST(StencilLanguage, WarnsOfWhatItIgnores) {
       stencil_text(
           "out[idx][idy] = g(r); r == 1;",
           "#pragma imlc boundary_cond(in:clamped)\n#pragma imcl grid_size(8, 8) local_mem(w)\n"
-          "int g(int a) { if (a) return 1; }"));
+          "int g(int a) { if (a) return 1; } int h() { return undeclared; }"));
   EXPECT_THAT(stencil.warnings,
               ElementsAre(HasSubstr("2:9: this pragma is ignored"), HasSubstr("may reach its end"),
-                          HasSubstr("no effect"), HasSubstr("ignored for 'w'"),
-                          HasSubstr("grid_size is ignored")));
+                          HasSubstr("no effect"), HasSubstr("never calls 'h'"),
+                          HasSubstr("ignored for 'w'"), HasSubstr("grid_size is ignored")));
   EXPECT_FALSE(stencil.grid_size);
+}
+
+TEST(StencilLanguage, WarnsOnceWherePixelIsNarrowerThanAnImage) {
+  const auto warnings = [](const std::string& type, const std::string& before) {
+    return parse_stencil("s.imcl",
+                         fmt::format("{}\n#pragma imcl grid(a) pixel(a:{})\n"
+                                     "void f(Image<Pixel> a) {{\n"
+                                     "Pixel v; v = a[idx][idy]; a[idx][idy] = (Pixel)v; }}",
+                                     before, type))
+        .warnings;
+  };
+  EXPECT_THAT(warnings("double", ""), ElementsAre(HasSubstr("4:7: 'Pixel' is a float here")));
+  EXPECT_THAT(warnings("int", ""), ElementsAre(HasSubstr("every int of 'a'")));
+  EXPECT_THAT(warnings("ushort", ""), ElementsAre());
+  EXPECT_THAT(warnings("double", "typedef double Pixel;"), ElementsAre());
+  EXPECT_THAT(warnings("double", "using Pixel = double;"), ElementsAre());
 }
 
 TEST(StencilLanguage, ShowsThePlaceTheLineAndTheCause) {
@@ -313,6 +329,8 @@ TEST(StencilLanguage, RefusesFaultyStatements) {
       {"float a = w[0][0];", "4:11", "no more dimensions"},
       {"float a = r[0];", "4:11", "not an array"},
       {"float a = sqr(2);", "4:11", "did you mean 'sqrt'?"},
+      {"float a = edge(in, &r);", "4:11", "unknown function 'edge'"},
+      {"float a = sqrt(in);", "4:16", "is an image"},
       {"float a = pow(2);", "4:11", "takes 2 argument(s), not 1"},
       {"int a = get_global_id(0);", "4:9", "idx, idy"},
       {"float a[r];", "4:9", "constant integer"},
