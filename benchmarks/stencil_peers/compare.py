@@ -11,13 +11,15 @@ must be that of portune's winner. Arguments after `--` go to `portune tune`.
 
 import argparse
 import json
+import mmap
 import os
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +28,12 @@ from halide_peer import Halide
 from opencv_peer import OpenCV
 
 ROOT = Path(__file__).parents[2]
-TRIAL_SAMPLES = 3
-FINAL_SAMPLES = 15
+TRIAL_SAMPLES = 2
+FINAL_SAMPLES = 9
 HUGE_PAGE = 2 << 20
+# Keeps the output's rows out of the cache sets that the input's are in.
+OUTPUT_OFFSET = HUGE_PAGE // 3 // 64 * 64
+PAGE_SIZES = {"small pages": mmap.MADV_NOHUGEPAGE, "huge pages": mmap.MADV_HUGEPAGE}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -44,14 +49,19 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def aligned_copy(array: Array) -> Array:
-    memory = np.empty(array.nbytes + HUGE_PAGE, np.uint8)
-    copy = memory[-memory.ctypes.data % HUGE_PAGE :][: array.nbytes].view(array.dtype)
-    copy[:] = array.ravel()
-    return copy.reshape(array.shape)
+def placed(array: Array, advice: int, offset: int) -> Array:
+    """A copy in memory with that advice on huge pages, so many bytes past the start of one."""
+    pages = mmap.mmap(-1, array.nbytes + 2 * HUGE_PAGE, mmap.MAP_PRIVATE)
+    pages.madvise(advice)
+    memory = np.frombuffer(pages, np.uint8)
+    start = -memory.ctypes.data % HUGE_PAGE + offset
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 def median_ms(call: Callable[[], object], samples: int) -> float:
+    call()
     times = []
     for _ in range(samples):
         start = time.perf_counter()
@@ -64,18 +74,32 @@ def median_ms(call: Callable[[], object], samples: int) -> float:
 class Entrant:
     variant: str
     call: Callable[[], object]
+    output: Array
+    time_ms: float = 0
+
+    def timed(self, samples: int) -> "Entrant":
+        return replace(self, time_ms=median_ms(self.call, samples))
+
+
+def fastest_of(peer: Halide | OpenCV, case: Case) -> Entrant | None:
+    entrants = []
+    for pages, advice in PAGE_SIZES.items():
+        output = placed(case.image, advice, OUTPUT_OFFSET)
+        variants = peer.variants(replace(case, image=placed(case.image, advice, 0)), output)
+        entrants += [Entrant(f"{name}, {pages}", call, output) for name, call in variants.items()]
+    by_time = attrgetter("time_ms")
+    trials = sorted((entrant.timed(TRIAL_SAMPLES) for entrant in entrants), key=by_time)
+    return min((entrant.timed(FINAL_SAMPLES) for entrant in trials[:3]), key=by_time, default=None)
+
+
+@dataclass
+class Winner:
+    configuration: str
     time_ms: float
+    output: Array
 
 
-def fastest_of(variants: dict[str, Callable[[], object]]) -> Entrant:
-    trials = {variant: median_ms(call, TRIAL_SAMPLES) for variant, call in variants.items()}
-    finalists = sorted(trials, key=trials.__getitem__)[:2]
-    entrants = [Entrant(v, variants[v], median_ms(variants[v], FINAL_SAMPLES)) for v in finalists]
-    return min(entrants, key=lambda entrant: entrant.time_ms)
-
-
-def tune(case: Case, arguments: argparse.Namespace, folder: Path) -> tuple[Entrant, Array]:
-    """The winner, and its output."""
+def tune(case: Case, arguments: argparse.Namespace, folder: Path) -> Winner:
     problem = [f"stencils/{case.name}", "--size", "steps=1", "--devices", "cpu"]
     arrays = {name: weights.ravel() for name, weights in case.weights.items()}
     for name, array in {case.image_name: case.image, **arrays}.items():
@@ -95,7 +119,7 @@ def tune(case: Case, arguments: argparse.Namespace, folder: Path) -> tuple[Entra
     portune("run", *problem, "--tuned", results, "--no-verify", "--outputs", folder)
     output = np.fromfile(folder / f"{case.output_name}.bin", case.image.dtype)
     settings = ",".join(f"{name}={value}" for name, value in winner["configuration"].items())
-    return Entrant(settings, lambda: None, winner["time_ms"]), output.reshape(case.image.shape)
+    return Winner(settings, winner["time_ms"], output.reshape(case.image.shape))
 
 
 def require_agreement(case: Case, peer: str, actual: Array, expected: Array) -> None:
@@ -107,17 +131,14 @@ def require_agreement(case: Case, peer: str, actual: Array, expected: Array) -> 
 
 
 def compare(case: Case, peers: dict[str, Halide | OpenCV], arguments: argparse.Namespace) -> None:
-    case.image = aligned_copy(case.image)
-    output = aligned_copy(case.image)
-    variants = {name: peer.variants(case, output) for name, peer in peers.items()}
-    entrants = {name: fastest_of(calls) for name, calls in variants.items() if calls}
+    entrants = {name: best for name, peer in peers.items() if (best := fastest_of(peer, case))}
     with tempfile.TemporaryDirectory() as folder:
-        ours, expected = tune(case, arguments, Path(folder))
-    print(f"{case.name}\n  portune {ours.time_ms:8.2f} ms         {ours.variant}")
+        ours = tune(case, arguments, Path(folder))
+    print(f"{case.name}\n  portune {ours.time_ms:8.2f} ms         {ours.configuration}")
     for name, entrant in entrants.items():
-        output.fill(2)
+        entrant.output.fill(2)
         time_ms = min(entrant.time_ms, median_ms(entrant.call, FINAL_SAMPLES))
-        require_agreement(case, name, output, expected)
+        require_agreement(case, name, entrant.output, ours.output)
         ratio = time_ms / ours.time_ms
         print(f"  {name:7} {time_ms:8.2f} ms {ratio:6.2f}x {entrant.variant}", flush=True)
 

@@ -30,7 +30,7 @@ def buffer_over(array: Array) -> HalideBuffer:
     shape = []
     for length, stride in zip(array.shape[::-1], array.strides[::-1], strict=True):
         shape += [0, length, stride // array.itemsize, 0]
-    return HalideBuffer(
+    buffer = HalideBuffer(
         host=array.ctypes.data,
         type_code={"u": 1, "f": 2}[array.dtype.kind],
         type_bits=8 * array.itemsize,
@@ -38,6 +38,9 @@ def buffer_over(array: Array) -> HalideBuffer:
         dimensions=array.ndim,
         dim=(ctypes.c_int32 * len(shape))(*shape),
     )
+    # The address alone would not keep the memory alive.
+    buffer.array = array
+    return buffer
 
 
 class Halide:

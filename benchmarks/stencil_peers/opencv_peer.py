@@ -50,26 +50,20 @@ class OpenCV:
         function = filter_for(case)
         if function is None:
             return {}
-        variants: dict[str, Callable[[], object]] = {}
-        for ipp in (True, False):
-            label = "with IPP" if ipp else "without IPP"
-            variants[f"whole, {label}"] = partial(self._whole, function, case.image, output, ipp)
-            for rows in (64, 256, -(-len(output) // self._cores)):
-                variants[f"strips of {rows}, {label}"] = partial(
-                    self._in_strips, function, case.image, output, ipp, rows
-                )
+        variants: dict[str, Callable[[], object]] = {
+            "whole": partial(self._whole, function, case.image, output)
+        }
+        for rows in (64, 256, -(-len(output) // self._cores)):
+            strips = partial(self._in_strips, function, case.image, output, rows)
+            variants[f"strips of {rows}"] = strips
         return variants
 
-    def _whole(self, function: Filter, image: Array, output: Array, ipp: bool) -> None:
+    def _whole(self, function: Filter, image: Array, output: Array) -> None:
         cv2.setNumThreads(self._cores)
-        cv2.ipp.setUseIPP(ipp)
         function(image, output)
 
-    def _in_strips(
-        self, function: Filter, image: Array, output: Array, ipp: bool, rows: int
-    ) -> None:
+    def _in_strips(self, function: Filter, image: Array, output: Array, rows: int) -> None:
         def strip(top: int) -> None:
-            cv2.ipp.setUseIPP(ipp)
             function(image[top : top + rows], output[top : top + rows])
 
         def seam(row: int) -> None:
