@@ -159,7 +159,9 @@ class ProbedFunction {
       }
       furthest = std::fmax(furthest, std::abs(value - centre));
     }
-    return furthest;
+    // A large value that moves by its own size may be next to a pole, between the ends.
+    return std::abs(centre) > 1 && furthest > std::abs(centre) / 2 ? any_distance<double>
+                                                                   : furthest;
   }
 
   const BuiltinInfo& m_info;

@@ -161,6 +161,11 @@ TEST(Margins, FollowTheSlopeOfAFunction) {
   EXPECT_THAT(margins, ElementsAre(AllOf(Gt(1e-7F), Lt(1e-6F)), AllOf(Gt(1e-3F), Lt(1e-2F))));
 }
 
+TEST(Margins, NextToAPoleAdmitAnything) {
+  EXPECT_THAT(of_each<float>("tan(x * 0.1f)", std::vector{15.707963F, 15.7F}).margins,
+              ElementsAre(INFINITY, Lt(2)));
+}
+
 TEST(Margins, AfterManyStepsOfAWaveTheyAdmitOtherRoundingButNoLostStep) {
   // Radii would grow nearly fourfold in each step.
   const std::string body = R"(out[idx][idy] = 2 * x - out[idx][idy] +

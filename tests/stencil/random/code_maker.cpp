@@ -40,6 +40,10 @@ Code CodeMaker::counted_loop(Scope scope, Nesting nesting) {
   const Target counter = variable(name);
   Term low = integer(m_terms.between(-m_repertoire.reach, 0));
   Term high = integer(m_terms.between(0, std::min<std::int64_t>(m_repertoire.reach, 3)));
+  if (!scope.radii.empty() && m_dice.chance(0.7)) {
+    high = variable(scope.radii.front()).term;
+    low = unary('-', high);
+  }
   if (m_dice.chance(0.2)) {
     // The counter is a coordinate.
     Term& centre = scope.centre[m_dice.below(scope.centre.size())];

@@ -87,6 +87,9 @@ std::vector<Parameter> random_parameters(Dice& dice, const Repertoire& repertoir
       add(kind, stem, any_type(), length);
     }
   }
+  if (dice.chance(0.2)) {
+    add(Kind::radius, "r", ElementType::int32);
+  }
   return parameters;
 }
 
@@ -104,11 +107,12 @@ std::string directives_for(const std::vector<Parameter>& parameters) {
 
 std::string signature_of(const std::vector<Parameter>& parameters) {
   std::string text;
-  for (const auto& [kind, name] : parameters) {
-    const bool is_image = kind == Kind::input || kind == Kind::output;
-    text += fmt::format("{}{} {}{}", text.empty() ? "" : ", ",
-                        is_image ? "Image<" + name_of(name.type) + ">" : name_of(name.type),
-                        name.text, kind == Kind::array ? fmt::format("[{}]", name.length) : "");
+  for (const Parameter& parameter : parameters) {
+    const auto& [kind, name] = parameter;
+    text +=
+        fmt::format("{}{} {}{}", text.empty() ? "" : ", ",
+                    parameter.is_image() ? "Image<" + name_of(name.type) + ">" : name_of(name.type),
+                    name.text, kind == Kind::array ? fmt::format("[{}]", name.length) : "");
   }
   return text;
 }
@@ -126,7 +130,7 @@ RandomStencil random_stencil(std::uint64_t seed, std::int64_t most_pixels) {
   Scope scope;
   std::vector<Name> outputs;
   for (const auto& [kind, name] : parameters) {
-    const std::array lists = {&scope.images, &outputs, &scope.arrays, &scope.scalars};
+    const std::array lists = {&scope.images, &outputs, &scope.arrays, &scope.scalars, &scope.radii};
     lists.at(static_cast<std::size_t>(kind))->push_back(name);
   }
   for (std::size_t axis = 0; axis < repertoire.dimensions; ++axis) {
@@ -147,10 +151,12 @@ RandomStencil random_stencil(std::uint64_t seed, std::int64_t most_pixels) {
   const auto [x, y, z] = stencil.start.extent =
       random_extent(dice, repertoire.dimensions, most_pixels);
   stencil.start.memory.resize(maker.name_count());
-  for (const auto& [kind, name] : parameters) {
-    const bool is_image = kind == Kind::input || kind == Kind::output;
+  for (const Parameter& parameter : parameters) {
+    const auto& [kind, name] = parameter;
     stencil.start.memory[name.address] =
-        random_cells(dice, repertoire, name.type, is_image ? x * y * z : name.length);
+        kind == Kind::radius ? Cells{{name.type, static_cast<long double>(dice.below(3))}}
+                             : random_cells(dice, repertoire, name.type,
+                                            parameter.is_image() ? x * y * z : name.length);
   }
   return stencil;
 }
@@ -173,8 +179,8 @@ Machine RandomStencil::finish(Machine machine) const {
 std::string RandomStencil::description() const {
   const auto [x, y, z] = start.extent;
   std::string told = fmt::format("{}{} steps on {}x{}x{}", text, steps, x, y, z);
-  for (const auto& [kind, name] : parameters) {
-    if (kind == Kind::array || kind == Kind::scalar) {
+  for (const Parameter& parameter : parameters) {
+    if (const Name& name = parameter.name; !parameter.is_image()) {
       told += fmt::format(", {}={}", name.text, text_of(start.memory[name.address]));
     }
   }

@@ -11,16 +11,20 @@
 namespace portune::testing::model {
 
 struct Parameter {
-  enum class Kind : std::uint8_t { input, output, array, scalar };
+  /// A radius is a small int that bounds loops.
+  enum class Kind : std::uint8_t { input, output, array, scalar, radius };
 
   Kind kind = Kind::input;
   Name name;
+
+  [[nodiscard]] bool is_image() const { return kind == Kind::input || kind == Kind::output; }
+  [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar || kind == Kind::radius; }
 };
 
 struct RandomStencil {
   std::string text;
   std::size_t dimensions = 2;
-  /// As in the signature. The first is an input, and the second an output.
+  /// As in the signature, and at addresses from 0. The first is an input, and the second an output.
   std::vector<Parameter> parameters;
   /// With more than one, those two are swapped in between.
   std::int64_t steps = 1;

@@ -52,10 +52,10 @@ struct HostResults {
 HostResults evaluate_on_host(const RandomStencil& random) {
   HostResults results{std::vector<std::string>(random.parameters.size())};
   stencil::Evaluation evaluation{.extent = random.start.extent, .steps = random.steps};
-  for (const auto& [kind, name] : random.parameters) {
-    const Cells& cells = random.start.memory[name.address];
+  for (const Parameter& parameter : random.parameters) {
+    const Cells& cells = random.start.memory[parameter.name.address];
     std::string& bytes = results.bytes[evaluation.arguments.size()] = bytes_of(cells);
-    evaluation.arguments.push_back(kind == Parameter::Kind::scalar
+    evaluation.arguments.push_back(parameter.is_scalar()
                                        ? stencil::HostArgument(number_of(cells.front()))
                                        : std::as_writable_bytes(std::span(bytes)));
   }
@@ -101,11 +101,16 @@ TEST(RandomStencils, TheReferenceIsTheModelsAndItsMarginsAreMostlyNarrow) {
 
 TEST(RandomStencils, EveryReadIsWithinTheFootprint) {
   for_each_seed(300, 30, [](std::uint64_t, const RandomStencil& random) {
-    const stencil::Analysis analysis = stencil::analyse(
-        stencil::parse_stencil("random.imcl", random.text), {.extent = random.start.extent});
+    stencil::Givens givens{.extent = random.start.extent};
+    for (const Parameter& parameter : random.parameters) {
+      if (const std::size_t address = parameter.name.address; parameter.is_scalar()) {
+        givens.values[stencil::axis_count + address] = number_of(random.start.memory[address][0]);
+      }
+    }
+    const stencil::Analysis analysis =
+        stencil::analyse(stencil::parse_stencil("random.imcl", random.text), givens);
     std::size_t strays = 0;
     Machine machine = random.start;
-    // The parameters were the first to get addresses.
     machine.observe = [&](const Name& image, const Point& offsets) {
       for (std::size_t axis = 0; axis < offsets.size(); ++axis) {
         const auto& range = analysis.arguments[image.address].footprint[axis];
@@ -124,9 +129,10 @@ ProblemBundle bundle_of(const RandomStencil& random, TemporaryFolder& folder) {
       .name = folder.write("random.imcl", random.text),
       .sizes = {fmt::format("{}x{}{}", x, y, random.dimensions == 3 ? fmt::format("x{}", z) : ""),
                 fmt::format("steps={}", random.steps)}};
-  for (const auto& [kind, name] : random.parameters) {
+  for (const Parameter& parameter : random.parameters) {
+    const Name& name = parameter.name;
     const Cells& cells = random.start.memory[name.address];
-    if (kind == Parameter::Kind::input || kind == Parameter::Kind::output) {
+    if (parameter.is_image()) {
       request.inputs.push_back(name.text + "=" +
                                folder.write(name.text + ".raw", bytes_of(cells)).string());
     } else {

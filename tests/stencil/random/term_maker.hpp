@@ -36,6 +36,7 @@ struct Scope {
   std::vector<Name> images;
   std::vector<Name> arrays;
   std::vector<Name> scalars;
+  std::vector<Name> radii;
   /// Small integers, to be added to coordinates.
   std::vector<Term> offsets;
   /// What reads are relative to, on each axis.
