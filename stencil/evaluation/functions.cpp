@@ -49,11 +49,15 @@ Ball<T> pick_ball(bool preferred, Ball<T> a, Ball<T> b) {
 }
 
 template <class T>
-Ball<T> root_of(Ball<T> a) {
+Ball<T> root_of(Ball<T> a, bool is_magnitude) {
   const T root = std::sqrt(a.value);
   const T scaled = a.radius == 0 ? 0 : a.radius / root;
   const T radius = ball_of(root, scaled + root_roundings * rounding_of(root), a.radius).radius;
-  return {root, overlap(a, Ball<T>{}) ? any_distance<T> : radius};
+  if (overlap(a, Ball<T>{})) {
+    // Any other operand may be negative on a device.
+    return {root, is_magnitude ? std::sqrt(a.value + a.radius) : any_distance<T>};
+  }
+  return {root, radius};
 }
 
 template <class T>
@@ -181,6 +185,25 @@ void scale_by_exponent(const Site& site, Lanes& real, Lanes& exponent, Lanes& re
   }
 }
 
+template <class T>
+bool yields_magnitude(const Site& site, Builtin builtin, const Lanes& first, const Lanes& second) {
+  switch (builtin) {
+    case Builtin::fabs:
+    case Builtin::fdim:
+    case Builtin::hypot:
+    case Builtin::sqrt:
+      return true;
+    case Builtin::fmax:
+      return first.is_never_negative(site.active) || second.is_never_negative(site.active);
+    case Builtin::fmin:
+      return first.is_never_negative(site.active) && second.is_never_negative(site.active);
+    case Builtin::pow:
+      return second.uniform() && !second.rough() && std::fmod(*second.values<T>(), 2) == 0;
+    default:
+      return false;
+  }
+}
+
 template <std::floating_point T>
 void call_on_reals(const Site& site, Builtin builtin, const BuiltinOperands& operands,
                    Lanes& result) {
@@ -200,7 +223,7 @@ void call_on_reals(const Site& site, Builtin builtin, const BuiltinOperands& ope
       map([](B a, B b, B) { return pick_ball(a.value > b.value, a, b); });
       break;
     case Builtin::sqrt:
-      map([](B a, B, B) { return root_of(a); });
+      map([safe = operands[0]->is_magnitude()](B a, B, B) { return root_of(a, safe); });
       break;
     case Builtin::fma:
       map([](B a, B b, B c) { return fused(a, b, c); });
@@ -220,6 +243,7 @@ void call_on_reals(const Site& site, Builtin builtin, const BuiltinOperands& ope
         map(ProbedFunction<T>(builtin));
       }
   }
+  result.mark_magnitude(yields_magnitude<T>(site, builtin, *operands[0], *operands[1]));
 }
 
 }  // namespace

@@ -21,6 +21,17 @@ void Mask::absorb(Mask& other) {
   other.clear();
 }
 
+bool Lanes::is_never_negative(const Mask& mask) const {
+  bool holds = true;
+  with_type(m_type, [&]<class T>(T) {
+    const std::size_t count = m_magnitude ? 0 : m_uniform ? 1 : m_width;
+    for (std::size_t lane = 0; lane < count && holds; ++lane) {
+      holds = (!m_uniform && !mask.has(lane)) || values<T>()[lane] >= radii<T>()[lane];
+    }
+  });
+  return holds;
+}
+
 void Lanes::set(ElementType type, const Number& value) {
   with_type(type, [&]<class T>(T) {
     *overwrite<T>(type, true) = std::visit([](auto held) { return static_cast<T>(held); }, value);
@@ -48,9 +59,14 @@ void Lanes::assign(const Lanes& other) {
       std::copy_n(other.radii<T>(), count, roughen<T>());
     }
   });
+  m_magnitude = other.m_magnitude;
 }
 
 void Lanes::diverge(const Lanes& other) {
+  if (m_magnitude != other.m_magnitude) {
+    const Lanes& unmarked = m_magnitude ? other : *this;
+    m_magnitude = unmarked.m_uniform && unmarked.is_never_negative({});
+  }
   spread();
   m_uniform = false;
   if (other.m_rough && !m_rough) {

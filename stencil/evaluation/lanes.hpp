@@ -73,6 +73,12 @@ class Lanes {
   /// False if all radii are zero.
   [[nodiscard]] bool rough() const { return m_rough; }
 
+  /// Whether no device's value is negative, whatever the radii say. That holds for a square.
+  [[nodiscard]] bool is_magnitude() const { return m_magnitude; }
+  void mark_magnitude(bool holds) { m_magnitude = holds; }
+  /// Likewise, or else as the values and radii of those lanes show.
+  [[nodiscard]] bool is_never_negative(const Mask& mask) const;
+
   template <class T>
   [[nodiscard]] const T* values() const {
     return static_cast<const T*>(static_cast<const void*>(m_values.data()));
@@ -90,6 +96,7 @@ class Lanes {
     m_uniform = uniform;
     m_spread = !uniform;
     m_rough = false;
+    m_magnitude = false;
     return storage<T>(m_values);
   }
   /// Adds radii to the new contents, and returns them to be written.
@@ -130,6 +137,7 @@ class Lanes {
   bool m_uniform = false;
   bool m_spread = true;
   bool m_rough = false;
+  bool m_magnitude = false;
 };
 
 }  // namespace portune::stencil::host

@@ -1,5 +1,6 @@
 #include "stencil/evaluation/operators.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <stdexcept>
@@ -78,6 +79,16 @@ void apply_to_integers(const Site& site, Operator op, Lanes& left, Lanes& right,
   }
 }
 
+/// The operands have been aligned.
+template <std::floating_point T>
+bool gives_magnitude(const Site& site, Operator op, const Lanes& left, const Lanes& right) {
+  const std::size_t count = site.pass.lanes(left.uniform() && right.uniform());
+  const bool is_square = op == Operator::multiply && left.rough() && right.rough() &&
+                         std::equal(left.values<T>(), left.values<T>() + count, right.values<T>());
+  return is_square || (op != Operator::subtract && (left.is_magnitude() || right.is_magnitude()) &&
+                       left.is_never_negative(site.active) && right.is_never_negative(site.active));
+}
+
 template <std::floating_point T>
 void apply_to_reals(const Site& site, Operator op, Lanes& left, Lanes& right, Lanes& result) {
   const auto map = [&](auto function) {
@@ -99,6 +110,7 @@ void apply_to_reals(const Site& site, Operator op, Lanes& left, Lanes& right, La
     default:
       throw std::logic_error("the operator does not apply to reals");
   }
+  result.mark_magnitude(gives_magnitude<T>(site, op, left, right));
 }
 
 template <class T, class Relation>
@@ -197,6 +209,7 @@ void convert_lanes(const Site& site, Lanes& operand, ElementType type, Lanes& re
         return ball_of(value, radius == 0 ? 0 : radius + rounding_of(value), radius);
       };
       map_balls<From, To>(site.pass, type, result, resize, operand);
+      result.mark_magnitude(operand.is_magnitude());
       return;
     }
   }

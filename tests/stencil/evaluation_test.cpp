@@ -161,6 +161,20 @@ TEST(Margins, FollowTheSlopeOfAFunction) {
   EXPECT_THAT(margins, ElementsAre(AllOf(Gt(1e-7F), Lt(1e-6F)), AllOf(Gt(1e-3F), Lt(1e-2F))));
 }
 
+TEST(Margins, OfARootNearZeroStayNarrowIfItsOperandCannotBeNegative) {
+  const auto margins_of_root = [](const std::string& operand) {
+    const std::string body =
+        "float d = x * 0.3f - x * 0.3f, sum = 0;\nif (idx > 0) sum += d * d;\n";
+    return along_row<float>(body + "out[idx][idy] = sqrt(" + operand + ");", noise(4)).margins;
+  };
+  for (const char* operand : {"sum", "d * d + 2 * sum", "(d + d) * (d + d)", "pow(d, 2) / 9",
+                              "fmax(d, 0)", "fabs(d)", "clamp(d, 0.0f, 1.0f)"}) {
+    EXPECT_THAT(margins_of_root(operand), Each(Lt(1e-3F))) << operand;
+  }
+  EXPECT_THAT(margins_of_root("d"), Each(INFINITY));
+  EXPECT_THAT(margins_of_root("d * d + d"), Each(INFINITY));
+}
+
 TEST(Margins, NextToAPoleAdmitAnything) {
   EXPECT_THAT(of_each<float>("tan(x * 0.1f)", std::vector{15.707963F, 15.7F}).margins,
               ElementsAre(INFINITY, Lt(2)));
