@@ -1,11 +1,12 @@
 """The data on which portune and its peers run the stencils of suites/stencils."""
 
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.generic]
+Array: TypeAlias = NDArray[np.generic]
 NAMES = ["blur", "convolution", "separable", "sobel", "harris", "life", "heat"]
 HEAT_RATE = 0.125
 

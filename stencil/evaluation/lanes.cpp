@@ -33,9 +33,7 @@ bool Lanes::is_never_negative(const Mask& mask) const {
 }
 
 void Lanes::set(ElementType type, const Number& value) {
-  with_type(type, [&]<class T>(T) {
-    *overwrite<T>(type, true) = std::visit([](auto held) { return static_cast<T>(held); }, value);
-  });
+  with_type(type, [&]<class T>(T) { *this->overwrite<T>(type, true) = number_as<T>(value); });
 }
 
 void Lanes::copy_first_lane() {

@@ -25,6 +25,11 @@ void with_type(ElementType type, Function&& function) {
   });
 }
 
+template <class T>
+[[nodiscard]] T number_as(const Number& number) {
+  return std::visit([](auto held) { return static_cast<T>(held); }, number);
+}
+
 /// The lanes that take part. Those past the end of the run never do.
 class Mask {
  public:

@@ -10,6 +10,7 @@ template <class Result, class Function, class... T>
 [[gnu::flatten]] void map_arrays(std::size_t count, Function function, Result* __restrict results,
                                  const T*... operands) {
   for (std::size_t lane = 0; lane < count; ++lane) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a stencil's char is a number
     results[lane] = static_cast<Result>(function(operands[lane]...));
   }
 }

@@ -143,10 +143,10 @@ bool compare_lanes(const Site& site, Operator op, Lanes& left, Lanes& right, Lan
       compare_with<T>(site, std::less_equal(), left, right, result);
       return true;
     case Operator::greater:
-      compare_with<T>(site, std::less(), right, left, result);
+      compare_with<T>(site, std::greater(), left, right, result);
       return true;
     case Operator::greater_equal:
-      compare_with<T>(site, std::less_equal(), right, left, result);
+      compare_with<T>(site, std::greater_equal(), left, right, result);
       return true;
     case Operator::equal:
       compare_with<T>(site, std::equal_to(), left, right, result);
@@ -164,7 +164,8 @@ template <std::integral To>
 std::optional<To> truncated(double value) {
   using Limits = std::numeric_limits<To>;
   constexpr auto least = static_cast<double>(Limits::min());
-  constexpr double past_most = static_cast<double>(Limits::max() / 2 + 1) * 2;
+  // With 64 bits, the conversion itself rounds up to this.
+  constexpr double past_most = static_cast<double>(Limits::max()) + 1;
   if ((value > least - 1 || value == least) && value < past_most) {
     return static_cast<To>(value);
   }

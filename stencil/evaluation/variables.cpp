@@ -13,9 +13,7 @@ namespace {
 std::vector<std::byte> packed_values(const Variable& constant) {
   std::vector<std::byte> bytes(constant.values.size() * size_of(constant.type));
   with_type(constant.type, [&]<class T>(T) {
-    std::ranges::transform(constant.values, HostBuffer(bytes).as<T>().begin(), [](const Number& n) {
-      return std::visit([](auto held) { return static_cast<T>(held); }, n);
-    });
+    std::ranges::transform(constant.values, HostBuffer(bytes).as<T>().begin(), number_as<T>);
   });
   return bytes;
 }

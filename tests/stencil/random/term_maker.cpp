@@ -63,11 +63,16 @@ Term TermMaker::index_along(std::size_t axis, const Scope& scope) {
   return index;
 }
 
-Term TermMaker::read(const Scope& scope) {
-  std::vector<Term> indices;
-  for (std::size_t axis = 0; axis < scope.centre.size(); ++axis) {
-    indices.push_back(index_along(axis, scope));
+std::vector<Term> TermMaker::position(const Scope& scope) {
+  std::vector<Term> indices(scope.centre.size());
+  for (std::size_t axis = 0; axis < indices.size(); ++axis) {
+    indices[axis] = index_along(axis, scope);
   }
+  return indices;
+}
+
+Term TermMaker::read(const Scope& scope) {
+  const std::vector<Term> indices = position(scope);
   return pixel(one_of(scope.images), indices);
 }
 
@@ -115,10 +120,7 @@ Term TermMaker::function_of(const Term& operand, const Scope& scope) {
 
 Term TermMaker::helper_call(const Scope& scope) {
   const Helper helper = one_of(scope.helpers);
-  std::vector<Term> operands;
-  for (std::size_t axis = 0; axis < scope.centre.size(); ++axis) {
-    operands.push_back(index_along(axis, scope));
-  }
+  std::vector<Term> operands = position(scope);
   operands.push_back(fitting(helper.parameters.back().type, scope, 1));
   return helper.call(operands);
 }
@@ -165,7 +167,7 @@ Term TermMaker::any(const Scope& scope, int depth) {
 }
 
 Term TermMaker::fitting(ElementType type, const Scope& scope, int depth) {
-  const Term term = any(scope, depth);
+  Term term = any(scope, depth);
   if (is_real(type) || !is_real(term.type)) {
     return term;
   }

@@ -77,6 +77,7 @@ class TermMaker {
  private:
   [[nodiscard]] Term leaf(const Scope& scope);
   [[nodiscard]] Term index_along(std::size_t axis, const Scope& scope);
+  [[nodiscard]] std::vector<Term> position(const Scope& scope);
   [[nodiscard]] Term function_of(const Term& operand, const Scope& scope);
   [[nodiscard]] Term helper_call(const Scope& scope);
 
