@@ -42,20 +42,20 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def ask(arguments: argparse.Namespace, *words: str | Path) -> Any:
+def ask(arguments: argparse.Namespace, *words: str | Path) -> dict[str, Any]:
     command = [arguments.portune, *words, "--json", "--devices", arguments.devices]
     finished = subprocess.run(command, check=False, capture_output=True, text=True)
     if finished.returncode != 0:
         sys.exit(finished.stderr)
-    return json.loads(finished.stdout)
+    return dict(json.loads(finished.stdout))
 
 
-def tune(arguments: argparse.Namespace, problem: Path, *options: str) -> Any:
+def tune(arguments: argparse.Namespace, problem: Path, *options: str) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(arguments.keep or scratch) / f"{problem.name}.h5"
         tuned = ask(arguments, "tune", problem, "-o", run, *options)
     (standing,) = tuned["standings"]
-    return standing
+    return dict(standing)
 
 
 def main() -> None:

@@ -85,8 +85,8 @@ Code chosen(const Code& condition, const Code& then, const Code& otherwise) {
           Precedence::conditional};
 }
 
-Code assigned(const Code& target, Operator op, const Code& value) {
-  return {fmt::format("{} {}= {}", target.text, spelling(op), value.listed()),
+Code assigned(const Code& place, Operator op, const Code& value) {
+  return {fmt::format("{} {}= {}", place.text, spelling(op), value.listed()),
           Precedence::assignment};
 }
 

@@ -44,6 +44,6 @@ struct Code {
 [[nodiscard]] Code called(std::string_view function, const std::vector<Code>& arguments);
 [[nodiscard]] Code chosen(const Code& condition, const Code& then, const Code& otherwise);
 /// `op` is none for a plain assignment.
-[[nodiscard]] Code assigned(const Code& target, Operator op, const Code& value);
+[[nodiscard]] Code assigned(const Code& place, Operator op, const Code& value);
 
 }  // namespace portune::stencil::codegen

@@ -27,6 +27,13 @@ bool is_test(const Expression& expression) {
          expression.op >= Operator::less && expression.op != Operator::comma;
 }
 
+/// In PoCL 3.1, the lanes of doubles disturb each other in some of these, and may hang them.
+bool is_unsafe_on_vectors(const Expression& builtin) {
+  constexpr std::array functions = {Builtin::atan2, Builtin::fmod, Builtin::hypot, Builtin::pow,
+                                    Builtin::remainder};
+  return builtin.type == ElementType::float64 && std::ranges::count(functions, builtin.builtin) > 0;
+}
+
 bool is_small(const Analysis& analysis, const Expression& operand, std::int64_t limit) {
   if (bits_of(operand.type) < 32) {
     return limit >= std::int64_t{1} << bits_of(operand.type);
@@ -232,10 +239,11 @@ Code ExpressionWriter::conversion(const Expression& expression) {
 }
 
 /// Beside a vector, OpenCL widens a scalar of a promoted type by itself.
-Code ExpressionWriter::operand(const Expression& expression, const Expression& whole) {
-  const bool is_widened = spread(expression) == Spread::same && size_of(expression.type) >= 4 &&
-                          whole.op != Operator::shift_left && whole.op != Operator::shift_right;
-  return value(expression, is_mixed(whole) && !is_widened);
+Code ExpressionWriter::operand(const Expression& part, const Expression& expression) {
+  const bool is_widened = spread(part) == Spread::same && size_of(part.type) >= 4 &&
+                          expression.op != Operator::shift_left &&
+                          expression.op != Operator::shift_right;
+  return value(part, is_mixed(expression) && !is_widened);
 }
 
 Code ExpressionWriter::operation(const Expression& expression) {
@@ -291,18 +299,16 @@ Code ExpressionWriter::builtin(const Expression& expression) {
     const Code code = value(argument, is_vector);
     arguments.push_back(is_narrow ? cast(spelling(argument.type), code) : code);
   }
-  if (expression.builtin == Builtin::pow) {
-    Vocabulary& vocabulary = m_draft.needs.vocabulary;
-    const Expression& exponent = expression.operands[1];
-    if (exponent.kind == Expression::Kind::literal && exponent.value == Number(2.0)) {
-      return called(vocabulary.square(expression.type, is_vector), {arguments[0]});
-    }
-    // In PoCL 3.1, the lanes of doubles disturb each other.
-    if (is_vector && expression.type == ElementType::float64) {
-      return called(vocabulary.lanewise(Builtin::pow, expression.type), arguments);
-    }
+  Vocabulary& vocabulary = m_draft.needs.vocabulary;
+  if (const Expression& last = expression.operands.back(); expression.builtin == Builtin::pow &&
+                                                           last.kind == Expression::Kind::literal &&
+                                                           last.value == Number(2.0)) {
+    return called(vocabulary.square(expression.type, is_vector), {arguments[0]});
   }
-  const Code result = called(info(expression.builtin).name, arguments);
+  if (is_vector && is_unsafe_on_vectors(expression)) {
+    return called(vocabulary.lanewise(expression.builtin, expression.type), arguments);
+  }
+  Code result = called(info(expression.builtin).name, arguments);
   if (expression.builtin != Builtin::abs) {
     return result;
   }

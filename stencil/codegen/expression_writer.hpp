@@ -79,7 +79,7 @@ class ExpressionWriter {
   [[nodiscard]] Code retyped(const Code& code, ElementType from, ElementType to, bool is_vector);
   [[nodiscard]] Code conversion(const Expression& expression);
   [[nodiscard]] Code operation(const Expression& expression);
-  [[nodiscard]] Code operand(const Expression& expression, const Expression& whole);
+  [[nodiscard]] Code operand(const Expression& part, const Expression& expression);
   [[nodiscard]] Code as_unsigned(const Expression& expression);
   [[nodiscard]] Code builtin(const Expression& expression);
   [[nodiscard]] Code call(const Expression& expression);

@@ -38,7 +38,10 @@ class SpaceBuilder {
     add_tiles();
     add_vectors();
     add_unrolling();
-    add_memories();
+    for (const ArgumentDesign& argument : m_design.arguments) {
+      add_memories(argument);
+    }
+    limit_memories();
     fit_defaults();
     return std::move(m_space);
   }
@@ -149,34 +152,40 @@ class SpaceBuilder {
     return elements;
   }
 
-  void add_memories() {
+  void add_memories(const ArgumentDesign& argument) {
+    for (const MemoryChoice& choice : {argument.local, argument.image, argument.constant}) {
+      if (choice.is_offered()) {
+        add(choice.parameter, choice.forced ? Integers{1} : Integers{0, 1}, 0);
+      }
+    }
+    // An image is read pixel by pixel, and gains nothing from a copy in another memory.
+    if (argument.image.is_offered() && !argument.image.forced) {
+      std::string rivals = "aligned_loads";
+      for (const MemoryChoice& other : {argument.local, argument.constant}) {
+        rivals += other.is_offered() ? " or " + other.parameter : "";
+      }
+      require("not {} or not ({})", argument.image.parameter, rivals);
+    }
+  }
+
+  void limit_memories() {
     std::vector<std::string> local_bytes;
     std::vector<std::string> constant_bytes;
     std::vector<std::string> constants;
     std::int64_t most_constant_bytes = 0;
     for (std::size_t index = 0; index < m_design.arguments.size(); ++index) {
-      const auto& [local, image, constant, elements, is_near, names] = m_design.arguments[index];
+      const ArgumentDesign& argument = m_design.arguments[index];
       const Variable& variable = m_design.stencil.variable(m_design.stencil.arguments[index]);
       const auto bytes = static_cast<std::int64_t>(size_of(variable.type));
-      for (const MemoryChoice& choice : {local, image, constant}) {
-        if (choice.is_offered()) {
-          add(choice.parameter, choice.forced ? Integers{1} : Integers{0, 1}, 0);
-        }
-      }
-      if (local.is_offered()) {
+      if (argument.local.is_offered()) {
         local_bytes.push_back(
-            fmt::format("{} * {} * {}", local.parameter, bytes, tile_elements(index)));
+            fmt::format("{} * {} * {}", argument.local.parameter, bytes, tile_elements(index)));
       }
-      if (constant.is_offered()) {
-        constants.push_back(constant.parameter);
-        most_constant_bytes += elements * bytes;
-        constant_bytes.push_back(fmt::format("{} * {}", constant.parameter, elements * bytes));
-      }
-      // An image is read pixel by pixel, and gains nothing from a copy in local memory.
-      if (image.is_offered() && !image.forced) {
-        require("not {} or not (aligned_loads{}{})", image.parameter,
-                local.is_offered() ? " or " + local.parameter : "",
-                constant.is_offered() ? " or " + constant.parameter : "");
+      if (argument.constant.is_offered()) {
+        constants.push_back(argument.constant.parameter);
+        constant_bytes.push_back(
+            fmt::format("{} * {}", constants.back(), argument.elements * bytes));
+        most_constant_bytes += argument.elements * bytes;
       }
     }
     if (!local_bytes.empty()) {

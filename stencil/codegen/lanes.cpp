@@ -181,7 +181,8 @@ class LaneFinder {
       crosses_mask |= region->has_mask;
     }
     // The other lanes of a switch may have cases to come.
-    if (!crosses_mask && !(region->kind == Region::Kind::choice && region->has_mask)) {
+    crosses_mask |= region->kind == Region::Kind::choice && region->has_mask;
+    if (!crosses_mask) {
       return nullptr;
     }
     add(m_lanes.divergent, jump);

@@ -44,6 +44,7 @@ std::string StatementWriter::declaration(const Declare& node) {
   const Variable& variable = m_draft.design.stencil.variables[node.variable];
   const std::string head = m_draft.type_of(node.variable) + " " + m_draft.claim(node.variable);
   std::vector<std::string> values;
+  values.reserve(node.values.size());
   for (const Expression& value : node.values) {
     values.push_back(m_expressions.value(value, m_draft.is_vector(node.variable)).listed());
   }

@@ -61,7 +61,7 @@ class UnrollPlanner {
 
   Bulk bulk_of(const Block& block) {
     Bulk bulk;
-    const auto add = [&](const auto&... pieces) { (bulk.add(bulk_of(pieces)), ...); };
+    const auto add = [&](const auto&... pieces) { (bulk.add(this->bulk_of(pieces)), ...); };
     const Overloaded add_node{
         [&](const Declare& node) { std::ranges::for_each(node.values, add); },
         [&](const Evaluate& node) { add(node.expression); },

@@ -28,8 +28,8 @@ INLINE ${T} square_${T}(${T} a) { return a * a; }
 )";
 
 constexpr std::string_view lanewise_pattern = R"(
-INLINE ${T}v lanewise_${T}_${function}(${T}v a${binary?, ${T}v b}) {
-  FOR_LANES(i) LANE(${T}, a, i) = ${function}(LANE(${T}, a, i)${binary?, LANE(${T}, b, i)});
+INLINE ${T}v lanewise_${T}_${function}(${T}v a, ${T}v b) {
+  FOR_LANES(i) LANE(${T}, a, i) = ${function}(LANE(${T}, a, i), LANE(${T}, b, i));
   return a;
 }
 )";
@@ -75,9 +75,7 @@ std::string Vocabulary::square(ElementType element, bool is_vector) {
 }
 
 std::string Vocabulary::lanewise(Builtin builtin, ElementType element) {
-  const Fields fields{{"T", type(element, false)},
-                      {"function", std::string(info(builtin).name)},
-                      {"binary", flag(info(builtin).arity == 2)}};
+  const Fields fields{{"T", type(element, false)}, {"function", std::string(info(builtin).name)}};
   add_vector(element);
   m_helpers.insert(fill(lanewise_pattern, fields));
   return fill("lanewise_${T}_${function}", fields);

@@ -18,7 +18,7 @@ class Vocabulary {
   [[nodiscard]] std::string division(Operator op, ElementType element, bool is_vector);
   /// A function of one operand that squares it.
   [[nodiscard]] std::string square(ElementType element, bool is_vector);
-  /// A function of vectors that calls the scalar built-in for each lane.
+  /// A function of two vectors that calls the scalar built-in for each lane.
   [[nodiscard]] std::string lanewise(Builtin builtin, ElementType element);
   /// Such as `floatv` and `float_unaligned`.
   void add_vector(ElementType element);

@@ -11,7 +11,9 @@ using namespace portune;
 class Bilingual final : public Workload {
  public:
   explicit Bilingual(Setup& setup)
-      : m_language(setup.language({Language::opencl, Language::cuda})) {}
+      : m_language(setup.language({Language::opencl, Language::cuda})),
+        m_output(setup.arguments({"as_image"}).front() ? image(0, ElementType::int32) : buffer(0)) {
+  }
 
   [[nodiscard]] Declaration declare() const override {
     return {.name = "bilingual",
@@ -42,11 +44,12 @@ class Bilingual final : public Workload {
 
   void run(const Configuration& /*any*/, Position /*position*/, Queue& queue) const override {
     queue.launch(
-        {.kernel = "run", .groups = {2}, .group_size = {32}, .arguments = {buffer(0), scalar(0)}});
+        {.kernel = "run", .groups = {2}, .group_size = {32}, .arguments = {m_output, scalar(0)}});
   }
 
  private:
   Language m_language;
+  Argument m_output;
 };
 
 }  // namespace

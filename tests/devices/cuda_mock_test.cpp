@@ -153,5 +153,14 @@ TEST_F(MockCuda, ANightGivesEachProblemTheDevicesThatItCanUse) {
               ElementsAre("bilingual cuda", "bilingual opencl", "k cuda"));
 }
 
+TEST_F(MockCuda, AnImageMakesTheConfigurationInvalid) {
+  tuning.emplace(build_path("tests/bilingual.so"));
+
+  tuning->tune({"--devices", "cuda", "--arg", "as_image=1"}, environment);
+
+  EXPECT_EQ(tuning->verdicts("GROUP").at(32),
+            "invalid: kernel 'run' is given an image, which only OpenCL takes");
+}
+
 }  // namespace
 }  // namespace portune::testing

@@ -131,7 +131,7 @@ const std::vector<KernelCase> kernel_cases = {
        {"unroll_y", 1},
        {"unroll_x", 2}}}},
     {"OnePixel", two_rules, {1, 1, 1}, {{}}},
-    {"Volume", volume_text, {22, 7, 9}, {{{"tile_size_z", 2}, {"mask_local", 1}}}},
+    {"Volume", volume_text, {22, 7, 9}, {{{"vector_width", 8}, {"mask_local", 1}}}},
     {"Jumps",
      jumps_text,
      {37, 9, 1},
