@@ -13,6 +13,7 @@
 #include "analysis/failures.hpp"
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
+#include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
 
@@ -134,8 +135,7 @@ class Comparer {
 
  private:
   [[nodiscard]] std::optional<Standing> find_earlier(const Standing& now) const {
-    const std::optional<ProblemId> version =
-        current_version(m_baseline, m_tonight.problems()[now.problem].name);
+    const std::optional<ProblemId> version = counterpart(m_baseline, m_tonight.problems()[now.problem]);
     if (!version) {
       return std::nullopt;
     }

@@ -40,6 +40,18 @@ bool has_many_sizes(const Run& run, std::string_view name) {
          });
 }
 
+std::optional<ProblemId> counterpart(const Run& run, const ProblemRecord& problem) {
+  if (!has_many_sizes(run, problem.name)) {
+    return current_version(run, problem.name);
+  }
+  for (const SessionId session : sessions_by_size(run, problem.name)) {
+    if (const ProblemId id = run.sessions()[session].problem; run.problems()[id].sizes == problem.sizes) {
+      return id;
+    }
+  }
+  return std::nullopt;
+}
+
 std::string problem_label(const Run& run, ProblemId problem) {
   const ProblemRecord& record = run.problems()[problem];
   return has_many_sizes(run, record.name) ? record.name + " at " + assignments_of(record.sizes)

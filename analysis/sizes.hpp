@@ -1,6 +1,7 @@
 // The sizes at which a run holds one problem.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ namespace portune::analysis {
 
 /// Whether the problem's present code was ever tuned at many sizes together.
 [[nodiscard]] bool has_many_sizes(const Run& run, std::string_view name);
+
+/// The current version of that name. If it has many sizes, that of the same size, or nothing.
+[[nodiscard]] std::optional<ProblemId> counterpart(const Run& run, const ProblemRecord& problem);
 
 /// Its name, and if it has many sizes, these too: "blas/gemm at k=64,m=512,n=512".
 [[nodiscard]] std::string problem_label(const Run& run, ProblemId problem);

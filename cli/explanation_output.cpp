@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::cli {
@@ -107,7 +108,7 @@ void print_explanations(const Run& run, std::span<const Explanation> explanation
   const std::vector<std::string> labels = class_labels(run.classes());
   for (const Explanation& explanation : explanations) {
     fmt::print("{}{} on {}: ", &explanation == explanations.data() ? "" : "\n",
-               run.problems()[explanation.problem].name, labels[explanation.device_class]);
+               analysis::problem_label(run, explanation.problem), labels[explanation.device_class]);
     print_explanation(explanation);
   }
 }

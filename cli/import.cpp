@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "analysis/sizes.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/json_text.hpp"
@@ -98,7 +99,7 @@ void note_namesakes(const Run& merged, std::size_t old_problem_count) {
   for (ProblemId id = 0; id < merged.problems().size(); ++id) {
     const ProblemRecord& problem = merged.problems()[id];
     const bool is_new = id >= old_problem_count;
-    if (++versions[problem.name] > 1 && is_new) {
+    if (++versions[problem.name] > 1 && is_new && !analysis::has_many_sizes(merged, problem.name)) {
       outdated.insert(problem.name);
     }
     if (is_new && is_imported(problem) && problem.name != problem.identity.at(imported)) {

@@ -189,11 +189,8 @@ bool has_shape_model(const ModelFile& file) { return file.has(analysis::shapes::
 
 ShapeAnswer predict_shapes(const ModelFile& file, const ShapeQuery& query, bool as_json) {
   const Model model(file);
-  const std::vector<ListedSize> sizes = list_sizes(query.problem.sizes);
-  worker::ProblemRequest request = query.problem;
-  request.sizes = sizes.front().requests;
   const std::vector<worker::SizedProblem> problems =
-      worker::describe_at(worker::gather_problem(request), sizes);
+      worker::describe_at(query.problem, list_sizes(query.problem.sizes)).problems;
   require_its_problem(model, file, problems.front().description);
   const std::vector<PickLine> lines = picks_for(model, problems, query);
   return {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/standings.hpp"
+#include "analysis/sizes.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/goal_arguments.hpp"
@@ -28,7 +29,7 @@ struct NamedTable {
   RecordedTable table;
 
   [[nodiscard]] const std::string& problem() const {
-    return table.run().problems()[table.problem()].name;
+    return analysis::problem_label(table.run(), table.problem());
   }
   [[nodiscard]] std::string device() const {
     return class_labels(table.run().classes())[table.device_class()];

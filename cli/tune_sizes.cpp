@@ -124,7 +124,7 @@ void ManySizesArguments::declare(Arguments& arguments) {
                    "what needs no new build (default: all that are listed, and 12 that are drawn)");
 }
 
-std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(worker::ProblemRequest request,
+std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(const worker::ProblemRequest& request,
                                                                     std::uint64_t seed) const {
   if (!is_size_list(request.sizes)) {
     if (m_draws || m_filter || m_explored) {
@@ -135,10 +135,7 @@ std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(worker::Prob
   }
   require_range("--draw", m_draws, 1, most_listed_sizes);
   const std::vector<ListedSize> listed = list_sizes(request.sizes, {m_draws, seed, m_filter});
-  request.sizes = listed.front().requests;
-  orchestrator::ManySizes sizes{.bundle = worker::gather_problem(request), .explored = m_explored};
-  sizes.problems = worker::describe_at(sizes.bundle, listed);
-  return sizes;
+  return orchestrator::ManySizes{worker::describe_at(request, listed), m_explored};
 }
 
 Exit tune_many_sizes(const orchestrator::TuneOptions& options, const orchestrator::ManySizes& sizes,

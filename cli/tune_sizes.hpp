@@ -17,7 +17,7 @@ class ManySizesArguments {
 
   /// Nothing if the request is for one size. Throws InputError if it is and a flag needs many, and
   /// for any size that the problem refuses.
-  [[nodiscard]] std::optional<orchestrator::ManySizes> sizes_of(worker::ProblemRequest request,
+  [[nodiscard]] std::optional<orchestrator::ManySizes> sizes_of(const worker::ProblemRequest& request,
                                                                 std::uint64_t seed) const;
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -78,12 +79,20 @@ SizeEntries entries_in_argument(std::string_view argument) {
   return all;
 }
 
+/// A spreadsheet's errors begin as comments do, and their rows must not vanish.
+std::string_view without_comment(std::string_view line) {
+  constexpr std::array errors = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  const std::size_t mark = std::min(line.find('#'), line.size());
+  const auto begins_it = [&](const char* error) { return line.substr(mark).starts_with(error); };
+  return std::ranges::any_of(errors, begins_it) ? line : line.substr(0, mark);
+}
+
 /// Between blanks, commas and semicolons. An equals sign, and an `x` that stands alone, bind.
 std::vector<std::string> cells_of_line(std::string_view line) {
   constexpr std::string_view gaps = " \t\r,;\"";
   std::vector<std::string> cells;
   bool is_open = false;
-  for (line = line.substr(0, line.find('#')); !line.empty();) {
+  for (line = without_comment(line); !line.empty();) {
     const std::string_view cell = line.substr(0, line.find_first_of(gaps));
     line.remove_prefix(std::min(cell.size() + 1, line.size()));
     if (cell.empty()) {

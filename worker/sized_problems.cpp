@@ -16,6 +16,15 @@
 namespace portune::worker {
 namespace {
 
+/// As the end of a message.
+std::string whereabouts_of(const ListedSize& size) {
+  if (size.requests.empty()) {
+    return "";
+  }
+  return fmt::format(" (at the size {}{}{})", fmt::join(size.requests, ","), size.place.empty() ? "" : ", from ", size.place);
+}
+
+/// A single child serves all sizes.
 class Describer {
  public:
   ProblemDescription describe(const ProblemBundle& bundle) {
@@ -37,24 +46,26 @@ class Describer {
 
 }  // namespace
 
-std::vector<SizedProblem> describe_at(ProblemBundle bundle, std::span<const ListedSize> sizes) {
+SizedProblems describe_at(ProblemRequest request, std::span<const ListedSize> sizes) {
   Describer describer;
   std::set<std::map<std::string, std::int64_t>> seen;
-  std::vector<SizedProblem> problems;
+  SizedProblems all;
   for (const ListedSize& size : sizes) {
-    bundle.size_requests = size.requests;
     try {
-      ProblemDescription description = describer.describe(bundle);
+      if (all.problems.empty()) {
+        request.sizes = size.requests;
+        all.bundle = gather_problem(request);
+      }
+      all.bundle.size_requests = size.requests;
+      ProblemDescription description = describer.describe(all.bundle);
       if (seen.insert(description.sizes).second) {
-        problems.push_back({size, std::move(description)});
+        all.problems.push_back({size, std::move(description)});
       }
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}{}at the size {}: {}", size.place,
-                                   size.place.empty() ? "" : ": ", fmt::join(size.requests, ","),
-                                   error.what()));
+      throw InputError(fmt::format("{}{}", error.what(), whereabouts_of(size)));
     }
   }
-  return problems;
+  return all;
 }
 
 }  // namespace portune::worker

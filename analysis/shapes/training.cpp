@@ -11,10 +11,14 @@
 namespace portune::analysis::shapes {
 namespace {
 
-constexpr NeuralSettings shape_network = {
-    .folds = 4, .hidden_units = 32, .max_steps = 60'000, .round_steps = 500, .weight_penalty = 2};
 /// In doublings of a size.
 constexpr double least_reach = 1;
+
+NeuralSettings network_for(std::size_t rows) {
+  // A round sees each row some eight times, or fewer where there are very many.
+  const std::size_t round_steps = std::clamp<std::size_t>(rows / 4, 25, 1000);
+  return {.folds = 4, .hidden_units = 32, .max_steps = 60 * round_steps, .round_steps = round_steps, .weight_penalty = 2};
+}
 
 /// Twice the usual gap between a shape and its nearest neighbour.
 double reach_of(std::span<const Shape> shapes) {
@@ -105,7 +109,7 @@ Model train(const DataSet& data, const GridFormula& grid) {
   }
   state.ranges = ranges_of(examples.rows);
   state.network =
-      NeuralEnsemble(examples.rows, examples.merits, shape_network, 0, examples.cases).state();
+      NeuralEnsemble(examples.rows, examples.merits, network_for(examples.rows.size()), 0, examples.cases).state();
   return Model(std::move(state));
 }
 

@@ -11,10 +11,7 @@
 
 namespace portune::orchestrator {
 
-struct ManySizes {
-  /// At any one of them.
-  ProblemBundle bundle;
-  std::vector<worker::SizedProblem> problems;
+struct ManySizes : worker::SizedProblems {
   /// So many of the first get a search of the whole space. Without it, those that were listed do,
   /// and a few of those that were drawn.
   std::optional<std::uint64_t> explored;

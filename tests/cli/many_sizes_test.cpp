@@ -131,7 +131,7 @@ TEST_F(ManySizes, RefusesABadSizeBeforeAnythingIsMeasured) {
   const std::string file = m_folder.write("sizes.txt", "20\n30x2\n");
   const Finished finished = m_tuning.tune({"--size", "@" + file});
   EXPECT_EQ(finished.status, 2);
-  EXPECT_THAT(finished.err, HasSubstr("sizes.txt:2: "));
+  EXPECT_THAT(finished.err, HasSubstr("sizes.txt:2"));
   EXPECT_FALSE(std::filesystem::exists(m_tuning.output()));
   EXPECT_EQ(m_tuning.tune({"--size", "20", "--draw", "5"}).status, 2);
 }

@@ -60,6 +60,7 @@ TEST(SizeList, ReadsAFileAsPeopleSaveIt) {
   EXPECT_THAT(in_file("\"y\",\"x\"\n1,2\n3,4\n"), ElementsAre("y=1,x=2", "y=3,x=4"));
   EXPECT_THAT([&] { in_file("m,n\n1,2\n3\n"); },
               ThrowsMessage<InputError>(HasSubstr("sizes.txt:3: 1 values for the 2 names")));
+  EXPECT_THAT(in_file("#N/A,4\n"), ElementsAre("#N/Ax4"));
   EXPECT_THAT([&] { in_file("# none\n"); }, ThrowsMessage<InputError>(HasSubstr("lists no size")));
 }
 
