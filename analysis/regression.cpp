@@ -135,7 +135,8 @@ class Comparer {
 
  private:
   [[nodiscard]] std::optional<Standing> find_earlier(const Standing& now) const {
-    const std::optional<ProblemId> version = counterpart(m_baseline, m_tonight.problems()[now.problem]);
+    const std::optional<ProblemId> version =
+        counterpart(m_baseline, m_tonight.problems()[now.problem]);
     if (!version) {
       return std::nullopt;
     }

@@ -45,7 +45,8 @@ std::optional<ProblemId> counterpart(const Run& run, const ProblemRecord& proble
     return current_version(run, problem.name);
   }
   for (const SessionId session : sessions_by_size(run, problem.name)) {
-    if (const ProblemId id = run.sessions()[session].problem; run.problems()[id].sizes == problem.sizes) {
+    if (const ProblemId id = run.sessions()[session].problem;
+        run.problems()[id].sizes == problem.sizes) {
       return id;
     }
   }

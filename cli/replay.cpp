@@ -6,8 +6,8 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
-#include "analysis/standings.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/standings.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/goal_arguments.hpp"
@@ -28,7 +28,7 @@ struct NamedTable {
   std::string path;
   RecordedTable table;
 
-  [[nodiscard]] const std::string& problem() const {
+  [[nodiscard]] std::string problem() const {
     return analysis::problem_label(table.run(), table.problem());
   }
   [[nodiscard]] std::string device() const {

@@ -36,6 +36,7 @@ class SizesDisplay final : public orchestrator::SizesObserver {
     m_title = title;
     m_watch.lap();
     if (is_long) {
+      show("Exploring " + title);
       m_search.emplace();
     }
   }
@@ -124,8 +125,8 @@ void ManySizesArguments::declare(Arguments& arguments) {
                    "what needs no new build (default: all that are listed, and 12 that are drawn)");
 }
 
-std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(const worker::ProblemRequest& request,
-                                                                    std::uint64_t seed) const {
+std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(
+    const worker::ProblemRequest& request, std::uint64_t seed) const {
   if (!is_size_list(request.sizes)) {
     if (m_draws || m_filter || m_explored) {
       throw InputError(

@@ -17,8 +17,8 @@ class ManySizesArguments {
 
   /// Nothing if the request is for one size. Throws InputError if it is and a flag needs many, and
   /// for any size that the problem refuses.
-  [[nodiscard]] std::optional<orchestrator::ManySizes> sizes_of(const worker::ProblemRequest& request,
-                                                                std::uint64_t seed) const;
+  [[nodiscard]] std::optional<orchestrator::ManySizes> sizes_of(
+      const worker::ProblemRequest& request, std::uint64_t seed) const;
 
  private:
   std::optional<std::uint64_t> m_draws;

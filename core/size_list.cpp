@@ -81,7 +81,8 @@ SizeEntries entries_in_argument(std::string_view argument) {
 
 /// A spreadsheet's errors begin as comments do, and their rows must not vanish.
 std::string_view without_comment(std::string_view line) {
-  constexpr std::array errors = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  constexpr std::array errors = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                 "#NUM!",   "#REF!", "#VALUE!"};
   const std::size_t mark = std::min(line.find('#'), line.size());
   const auto begins_it = [&](const char* error) { return line.substr(mark).starts_with(error); };
   return std::ranges::any_of(errors, begins_it) ? line : line.substr(0, mark);

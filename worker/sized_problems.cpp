@@ -21,7 +21,8 @@ std::string whereabouts_of(const ListedSize& size) {
   if (size.requests.empty()) {
     return "";
   }
-  return fmt::format(" (at the size {}{}{})", fmt::join(size.requests, ","), size.place.empty() ? "" : ", from ", size.place);
+  return fmt::format(" (at the size {}{}{})", fmt::join(size.requests, ","),
+                     size.place.empty() ? "" : ", from ", size.place);
 }
 
 /// A single child serves all sizes.

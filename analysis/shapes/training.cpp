@@ -17,7 +17,11 @@ constexpr double least_reach = 1;
 NeuralSettings network_for(std::size_t rows) {
   // A round sees each row some eight times, or fewer where there are very many.
   const std::size_t round_steps = std::clamp<std::size_t>(rows / 4, 25, 1000);
-  return {.folds = 4, .hidden_units = 32, .max_steps = 60 * round_steps, .round_steps = round_steps, .weight_penalty = 2};
+  return {.folds = 4,
+          .hidden_units = 32,
+          .max_steps = 60 * round_steps,
+          .round_steps = round_steps,
+          .weight_penalty = 2};
 }
 
 /// Twice the usual gap between a shape and its nearest neighbour.
@@ -108,8 +112,9 @@ Model train(const DataSet& data, const GridFormula& grid) {
                      "out, at some size");
   }
   state.ranges = ranges_of(examples.rows);
-  state.network =
-      NeuralEnsemble(examples.rows, examples.merits, network_for(examples.rows.size()), 0, examples.cases).state();
+  state.network = NeuralEnsemble(examples.rows, examples.merits, network_for(examples.rows.size()),
+                                 0, examples.cases)
+                      .state();
   return Model(std::move(state));
 }
 

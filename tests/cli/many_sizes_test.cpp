@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <thread>
 
 #include "tests/support/tuning.hpp"
 
@@ -125,6 +126,21 @@ TEST_F(ManySizes, StartsNoMoreProcessesForMoreSizes) {
   const auto for_two = processes_for("20,21");
   EXPECT_GT(for_two, 2);
   EXPECT_LE(processes_for("30,31,32,33,34,35,36,37"), for_two);
+}
+
+TEST_F(ManySizes, GoesOnAfterAKillWithoutRepeatingAResult) {
+  const Words options = {"--size", "20..90", "--draw", "12", "--explore", "2", "--budget", "4"};
+  {
+    const Process doomed(m_tuning.command(options));
+    while (doomed.err().find("Finished size 3") == std::string::npos) {
+      ASSERT_THAT(doomed.err(), Not(HasSubstr("portune: ")));
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  }
+  const Finished finished = m_tuning.tune(options);
+  ASSERT_EQ(finished.status, 0) << finished.err;
+  EXPECT_THAT(by_size("/counts/ok"), ::testing::AllOf(SizeIs(12), ::testing::Each(4)));
+  EXPECT_THAT(searched(), SizeIs(12 * 4));
 }
 
 TEST_F(ManySizes, RefusesABadSizeBeforeAnythingIsMeasured) {

@@ -17,7 +17,8 @@ namespace portune::worker {
 class Bench {
  public:
   /// It keeps `beat` told which of a request's candidates is about to run.
-  Bench(const Site& site, reply::Beat& beat, std::shared_ptr<RecentPrograms> programs);
+  Bench(const Site& site, reply::Beat& beat,
+        std::shared_ptr<RecentPrograms> programs = std::make_shared<RecentPrograms>());
 
   [[nodiscard]] std::vector<std::string> notes() const { return m_verifier.notes(); }
 

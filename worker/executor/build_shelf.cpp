@@ -13,28 +13,22 @@
 
 namespace portune::worker {
 
-BuildShelf::BuildShelf(const std::filesystem::path& scratch, const Device& device)
-    : m_folder(scratch / ("builds-" + digest(wire::encode(device.info().device_class)))),
-      m_device(device) {
-  std::filesystem::create_directories(m_folder);
-}
-
-std::string BuildShelf::label_for(std::span<const Program> programs,
-                                  std::span<const Launch> launches) const {
+std::string shelf_label(std::span<const Program> programs, std::span<const Launch> stand_ins) {
   std::string text;
   for (const Program& program : programs) {
     text += digest_of(program);
   }
-  if (m_device.info().compiles_at_launch) {
-    std::set<std::string> versions;
-    for (const Launch& launch : launches) {
-      const Launch stand_in = m_device.stand_in_for(launch);
-      versions.insert(wire::encode(Grid{stand_in.groups, stand_in.group_size}) +
-                      fmt::format("{} {}", stand_in.program, stand_in.kernel));
-    }
-    text += wire::encode(std::vector(versions.begin(), versions.end()));
+  std::set<std::string> versions;
+  for (const Launch& launch : stand_ins) {
+    versions.insert(wire::encode(Grid{launch.groups, launch.group_size}) +
+                    fmt::format("{} {}", launch.program, launch.kernel));
   }
-  return digest(text);
+  return digest(text + wire::encode(std::vector(versions.begin(), versions.end())));
+}
+
+BuildShelf::BuildShelf(const std::filesystem::path& scratch, const DeviceClass& device_class)
+    : m_folder(scratch / ("builds-" + digest(wire::encode(device_class)))) {
+  std::filesystem::create_directories(m_folder);
 }
 
 std::optional<reply::Built> BuildShelf::find(const std::string& label) const {

@@ -10,13 +10,14 @@
 
 namespace portune::worker {
 
+/// The same for two configurations, at any sizes, only if the runtime compiles the same for both.
+/// `stand_ins` are those of their launches, if it compiles at launch.
+[[nodiscard]] std::string shelf_label(std::span<const Program> programs,
+                                      std::span<const Launch> stand_ins);
+
 class BuildShelf {
  public:
-  BuildShelf(const std::filesystem::path& scratch, const Device& device);
-
-  /// The same for two configurations, at any sizes, only if the runtime compiles the same for both.
-  [[nodiscard]] std::string label_for(std::span<const Program> programs,
-                                      std::span<const Launch> launches) const;
+  BuildShelf(const std::filesystem::path& scratch, const DeviceClass& device_class);
 
   [[nodiscard]] std::optional<reply::Built> find(const std::string& label) const;
   /// A build that cannot be written, as on a full disk, is just not kept.
@@ -24,7 +25,6 @@ class BuildShelf {
 
  private:
   std::filesystem::path m_folder;
-  const Device& m_device;
 };
 
 }  // namespace portune::worker

@@ -26,6 +26,17 @@ std::map<std::string, std::string> sources_by_name(const Site& site, const Value
   return files;
 }
 
+std::string label_for(const Site& site, const Values& configuration,
+                      std::span<const Launch> launches) {
+  std::vector<Launch> stand_ins;
+  if (site.device->info().compiles_at_launch) {
+    for (const Launch& launch : launches) {
+      stand_ins.push_back(site.device->stand_in_for(launch));
+    }
+  }
+  return shelf_label(final_programs(site.workload, site.view(configuration)), stand_ins);
+}
+
 }  // namespace
 
 Reply Compiler::serve(const request::Compile& request) {
@@ -38,8 +49,7 @@ Reply Compiler::serve(const request::Compile& request) {
     }
     const std::vector<Launch> launches = preview(m_site, request.configuration);
     if (m_shelf) {
-      label = m_shelf->label_for(
-          final_programs(m_site.workload, m_site.view(request.configuration)), launches);
+      label = label_for(m_site, request.configuration, launches);
       if (std::optional<reply::Built> shelved = m_shelf->find(label)) {
         shelved->measurement.compile_ms = 0;
         return *std::move(shelved);

@@ -137,7 +137,8 @@ Reply Service::open(const request::Open& request) {
   if (compiles) {
     std::optional<BuildShelf> shelf;
     if (is_one_of_many(m_bundle) && !request.settings.keep_builds) {
-      shelf.emplace(std::filesystem::path(request.bundle_file).parent_path(), *site.device);
+      shelf.emplace(std::filesystem::path(request.bundle_file).parent_path(),
+                    request.device.device_class);
     }
     m_role.emplace<Compiler>(site, std::move(shelf));
   }
