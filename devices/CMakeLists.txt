@@ -43,6 +43,7 @@ portune_library(devices
   probe/probe.cpp
   probe/rig.cpp
   probe/trials.cpp
+  threads.cpp
   topology.cpp
 )
 target_link_libraries(portune_devices

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "devices/threads.hpp"
+
 namespace portune::worker {
 
 namespace {
@@ -94,6 +96,10 @@ std::optional<Outcome> ExecutorPost::poll(Costs& costs, std::vector<std::string>
     if (m_opening_failures.judge(*outcome)) {
       std::ranges::copy(get<reply::Done>(get<Reply>(*outcome)).notes, std::back_inserter(notes));
       require_cores(m_node.topology().cores_of(m_executor->child().pid()), m_device);
+      if (m_device.info.is_cpu() && m_device.cores != m_node.cores()) {
+        // A part of a CPU is timed as it will run in a split job.
+        devices::pin_runtime_threads(m_executor->child().pid(), m_device.cores);
+      }
     } else {
       vacate();
     }

@@ -4,7 +4,7 @@ target_include_directories(mock_icd PRIVATE
 target_link_libraries(mock_icd PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 file(GENERATE OUTPUT vendors/mock.icd CONTENT "$<TARGET_FILE:mock_icd>\n")
 
-portune_test(devices SOURCES build_log_test.cpp images_test.cpp placement_test.cpp
+portune_test(devices SOURCES build_log_test.cpp images_test.cpp placement_test.cpp threads_test.cpp
              LIBRARIES portune_devices portune_test_tuning nlohmann_json::nlohmann_json)
 add_dependencies(devices_test mock_icd)
 

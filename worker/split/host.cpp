@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "devices/threads.hpp"
 #include "worker/split/protocol.hpp"
 
 namespace portune::worker::splitting {
@@ -70,6 +71,9 @@ Host::Host(const Node& node, const Muster& muster)
                            .segment = m_board.segment(),
                            .has_own_cores = berth.has_own_cores};
     executor.ask(SplitFrame{wire::encode(Order(join))});
+    if (berth.device.is_cpu() && berth.has_own_cores) {
+      m_cores_to_pin[berth.part] = berth.cores;
+    }
     cores = devices::set_union(cores, berth.cores);
   }
   std::ignore = node.topology().bind(getpid(), cores);
@@ -93,6 +97,9 @@ std::vector<FromRank> Host::advance() {
   std::vector<FromRank> news;
   for (auto& [part, executor] : m_executors) {
     if (std::optional<Outcome> outcome = executor.poll()) {
+      if (const auto opened = m_cores_to_pin.extract(part)) {
+        devices::pin_runtime_threads(executor.pid(), opened.mapped());
+      }
       news.push_back(news_from(part, std::move(*outcome)));
       m_quiet.lap();
     }

@@ -45,6 +45,8 @@ class Host {
   Courier m_courier;
   /// By part.
   std::map<std::size_t, Child> m_executors;
+  /// Of the CPU parts whose runtimes have yet to start their threads.
+  std::map<std::size_t, devices::Cores> m_cores_to_pin;
   Urgency m_urgency = Urgency::none;
   Stopwatch m_quiet;
 };
