@@ -1,7 +1,11 @@
 portune_library(analysis
+  balance/challenger.cpp
   balance/costs.cpp
+  balance/crowding.cpp
   balance/division.cpp
+  balance/duel.cpp
   balance/estimate.cpp
+  balance/jitter.cpp
   balance/omission.cpp
   balance/pace.cpp
   balance/part.cpp

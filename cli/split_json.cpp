@@ -64,6 +64,7 @@ Json devices_json(const SplitPlan& plan, const balance::Shares& shares,
   for (std::size_t i = 0; i < shares.size(); ++i) {
     const orchestrator::SquadMember& member = plan.squad.members[i];
     const balance::PartEstimate& part = predicted.parts[i];
+    const balance::Participant& participant = plan.outlook.machine.participants[i];
     Json entry = shareless_device_json(member.device, "");
     entry.update(
         {{"share", static_cast<double>(shares[i]) / static_cast<double>(plan.best.job.extent)},
@@ -71,9 +72,10 @@ Json devices_json(const SplitPlan& plan, const balance::Shares& shares,
          {"dropped", shares[i] > 0 ? Json() : Json(reason_for_no_share(plan, i))},
          {"offset", offset},
          {"tile", member.outline.granularity},
-         {"upload", link_json(plan.outlook.machine.participants[i].costs.upload)},
-         {"download", link_json(plan.outlook.machine.participants[i].costs.download)},
-         {"crowding", plan.outlook.crowding.empty() ? Json() : Json(plan.outlook.crowding[i])},
+         {"upload", link_json(participant.costs.upload)},
+         {"download", link_json(participant.costs.download)},
+         {"sync_ms", participant.costs.sync_ms},
+         {"crowding", participant.tenancy ? Json(participant.tenancy->crowding) : Json()},
          {"configuration", configuration_json(plan.problem.parameters, member.configuration)},
          {"tuned", member.tuned.has_value()},
          {"predicted_ms", part.busy_ms()},
@@ -153,6 +155,13 @@ void print_job_json(const SplitPlan& plan, const JobOutcome& outcome) {
         {{"step", shift.step},
          {"slices", shift.after},
          {"slowest_device", plan.squad.members[shift.laggard].device.placed.slot}});
+  }
+  document["tryouts"] = Json::array();
+  for (const orchestrator::Tryout& tryout : execution.tryouts) {
+    document["tryouts"].push_back({{"step", tryout.step},
+                                   {"slices", tryout.split},
+                                   {"ratio", tryout.ratio},
+                                   {"kept", tryout.was_kept}});
   }
   const bool is_checked = verdict.fault || !verdict.against.empty();
   document["status"] = verdict.fault ? "wrong_result" : is_checked ? "ok" : "unchecked";

@@ -190,6 +190,11 @@ void print_job(const SplitPlan& plan, const JobOutcome& outcome) {
         shift.step, fmt::join(shift.before, ","), fmt::join(shift.after, ","),
         plan.squad.members[shift.laggard].device.placed.slot, shift.lag);
   }
+  for (const orchestrator::Tryout& tryout : execution.tryouts) {
+    fmt::print("Tried {} slices until step {}, and {}: a step took {:.2f} times as long\n",
+               fmt::join(tryout.split, ","), tryout.step,
+               tryout.was_kept ? "kept them" : "went back", tryout.ratio);
+  }
   print_nodes(plan, report.split);
   fmt::print("Time: predicted {}, measured {} ({:+.1f}%){}\n", in_ms(execution.predicted.time_ms),
              in_ms(report.wall.count()),

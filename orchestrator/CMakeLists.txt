@@ -31,6 +31,7 @@ portune_library(orchestrator
   split/execution.cpp
   split/network.cpp
   split/pilot.cpp
+  split/playoff.cpp
   split/proposal.cpp
   split/shape.cpp
   split/sources.cpp

@@ -91,6 +91,7 @@ balance::Machine machine_of(const Request& request,
     const auto rank = static_cast<double>(machine.participants.size());
     balance::Costs own = costs.at(device);
     own.slice_ms *= options.get(Option::slowdown, 1);
+    own.sync_ms = options.get(Option::sync_ms, 0);
     own.upload = link_of(options, Option::copy_latency_ms, Option::upload_gb_s, own.upload);
     own.download = link_of(options, Option::copy_latency_ms, Option::download_gb_s, own.download);
     machine.participants.push_back(

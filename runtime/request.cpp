@@ -49,6 +49,7 @@ constexpr std::array rank_rules{
     Rule{"tile", Option::tile, 1, largest_count, true},
     Rule{"memory_bytes", Option::memory_bytes, 0, HUGE_VAL},
     Rule{"copy_latency_ms", Option::copy_latency_ms},
+    Rule{"sync_ms", Option::sync_ms},
     Rule{"upload_gb_s", Option::upload_gb_s, least_ratio, HUGE_VAL},
     Rule{"download_gb_s", Option::download_gb_s, least_ratio, HUGE_VAL},
 };

@@ -37,6 +37,7 @@ enum class Option : std::uint8_t {
   copy_latency_ms,
   upload_gb_s,
   download_gb_s,
+  sync_ms,
 };
 
 class Options {

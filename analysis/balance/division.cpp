@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "analysis/balance/crowding.hpp"
 #include "portune/launch.hpp"
 
 namespace portune::analysis::balance {
@@ -169,10 +170,11 @@ class Divider {
 
 std::optional<Division> divide(const Job& job, const Machine& machine, const Members& members) {
   const Company company{members, count_nodes(machine, members)};
+  const Machine at_work = crowded(machine, members);
   std::vector<Part> parts;
   parts.reserve(members.size());
   for (std::size_t position = 0; position < members.size(); ++position) {
-    parts.emplace_back(job, machine, company, position);
+    parts.emplace_back(job, at_work, company, position);
   }
   const Divider divider(std::move(parts), groups_for(job.extent, job.granularity));
   if (!divider.is_possible()) {

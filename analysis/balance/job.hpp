@@ -1,8 +1,10 @@
 // A job and the devices that could share it, as plain numbers.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "analysis/balance/link.hpp"
@@ -61,6 +63,19 @@ struct Costs {
   double launch_ms = 0;
   Link upload;
   Link download;
+  /// For each exchange, to let its queue run dry and start it again, if its copies' latencies do
+  /// not hold that.
+  double sync_ms = 0;
+};
+
+/// That a participant is one of several parts of a processor. The others are its rivals.
+struct Tenancy {
+  /// The same for all of them.
+  std::size_t processor = 0;
+  double cores = 1;
+  double rival_cores = 1;
+  /// How many times as long a slice takes while all its rivals work as it does alone.
+  double crowding = 1;
 };
 
 struct Participant {
@@ -70,6 +85,8 @@ struct Participant {
   /// The slices that its work-groups span. A tile that is begun costs as much as a whole one.
   std::int64_t tile = 1;
   double memory_bytes = std::numeric_limits<double>::infinity();
+  /// With one, `costs` are those of the participant alone.
+  std::optional<Tenancy> tenancy;
 };
 
 struct Machine {

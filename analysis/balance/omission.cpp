@@ -42,7 +42,7 @@ Omission omission_of(const Job& job, const Machine& machine, const Members& memb
 }  // namespace
 
 std::string_view to_text(Omission omission) {
-  static constexpr std::array<std::string_view, 9> clauses = {
+  static constexpr std::array<std::string_view, 10> clauses = {
       "it takes part",
       "its memory cannot hold the smallest share",
       "the job has too few slices for another part",
@@ -51,7 +51,8 @@ std::string_view to_text(Omission omission) {
       "it is too slow for even the smallest share",
       "exchanging with it would cost more than it saves",
       "it would gain next to nothing",
-      "the number of nodes is fixed"};
+      "the number of nodes is fixed",
+      "short runs were faster without its node"};
   return clauses.at(static_cast<std::size_t>(omission));
 }
 

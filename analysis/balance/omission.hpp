@@ -22,6 +22,8 @@ enum class Omission : std::uint8_t {
   needless,
   /// Another number of nodes was asked for.
   node_count,
+  /// Short runs on another number of nodes were faster.
+  outrun,
 };
 
 /// As a clause: "its memory cannot hold the smallest share".

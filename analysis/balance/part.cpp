@@ -34,7 +34,7 @@ Traffic traffic_of(const Exchange& exchange, const Machine& machine, const Compa
     return self.costs.download.time_ms(bytes) + self.costs.upload.time_ms(bytes);
   };
   const Network& network = machine.network;
-  Traffic traffic;
+  Traffic traffic{.copying_ms = self.costs.sync_ms};
   double latency_ms = 0;
   const auto count = std::ssize(company.members);
   for (const std::ptrdiff_t direction : {-1, 1}) {

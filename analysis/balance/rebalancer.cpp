@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/balance/crowding.hpp"
 #include "analysis/balance/solver.hpp"
 #include "core/statistics.hpp"
 
@@ -27,8 +28,9 @@ double telling_deviations(const Members& members) {
 
 Rebalancer::Rebalancer(Job job, Machine machine, Shares shares, MoveTerms terms)
     : m_job(std::move(job)),
-      m_machine(std::move(machine)),
+      m_machine(crowded(std::move(machine), members_of(shares))),
       m_terms(terms),
+      m_margins(shares.size(), 1),
       m_wanted(members_of(shares)),
       m_reviewed(m_machine) {
   m_job.uploaded = m_job.downloaded = {};
@@ -60,7 +62,9 @@ bool Rebalancer::observe(std::span<const double> step_ms, std::int64_t steps_lef
     return false;
   }
   for (const std::size_t i : members) {
-    m_machine.participants[i].costs = m_paces[i].costs();
+    Costs& costs = m_machine.participants[i].costs = m_paces[i].costs();
+    costs.fixed_ms *= m_margins[i];
+    costs.slice_ms *= m_margins[i];
   }
   if (!std::exchange(m_is_calibrated, true)) {
     calibrate_idle(members);

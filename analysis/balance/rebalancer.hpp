@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "analysis/balance/pace.hpp"
@@ -33,6 +34,10 @@ class Rebalancer {
   /// With the costs that the timings so far suggest.
   [[nodiscard]] const Machine& machine() const { return m_machine; }
   void set_fixed_move_ms(double fixed_ms) { m_terms.fixed_ms = fixed_ms; }
+  /// Each participant's time is to count so many times.
+  void set_margins(std::vector<double> margins) { m_margins = std::move(margins); }
+  /// What it would cost to change from `shares()` to `next`.
+  [[nodiscard]] double move_ms(const Shares& next) const;
 
  private:
   /// Of the members' paces, by their shares.
@@ -48,7 +53,6 @@ class Rebalancer {
   void calibrate_idle(const Members& members);
   /// Asks the solver who should take part, if speeds have changed much since it was last asked.
   void review_members(const Members& members);
-  [[nodiscard]] double move_ms(const Shares& next) const;
   void adopt(Shares shares);
 
   /// Without its transfers, which a move does not change much, and the copying of halos.
@@ -57,6 +61,7 @@ class Rebalancer {
   Shares m_shares;
   MoveTerms m_terms;
   std::vector<Pace> m_paces;
+  std::vector<double> m_margins;
   /// The solver's last answer, and the costs that it went by.
   Members m_wanted;
   Machine m_reviewed;

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "analysis/balance/crowding.hpp"
 #include "portune/launch.hpp"
 
 namespace portune::analysis::balance {
@@ -53,11 +54,12 @@ Members all_of(std::size_t count) {
 Shortlist shortlist(const Job& job, const Machine& machine, const std::vector<Members>& nodes,
                     std::size_t count) {
   const Members everyone = all_of(machine.participants.size());
+  const Machine all_at_work = crowded(machine, everyone);
   std::vector<Part> parts;
   std::vector<double> least_ms;
   double late_ms = 0;
   for (const std::size_t device : everyone) {
-    const Part& part = parts.emplace_back(job, machine, Company{everyone, count}, device);
+    const Part& part = parts.emplace_back(job, all_at_work, Company{everyone, count}, device);
     least_ms.push_back(part.fewest_units() > part.most_units()
                            ? HUGE_VAL
                            : part.time_ms(Stage::both, part.slices_in(part.fewest_units())));

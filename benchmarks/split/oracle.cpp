@@ -87,7 +87,17 @@ double ratio_of(std::span<const double> first, std::span<const double> second) {
 }
 
 Sweep sweep_splits(const Timer& run, std::span<const Split> seeds) {
-  std::set<Split> all = around(evened_out(run, seeds.front()));
+  Split even = evened_out(run, seeds.front());
+  std::set<Split> all = around(even);
+  // A part may cost the others more than it brings.
+  while (std::ranges::count(even, 0) + 2 < std::ssize(even)) {
+    const std::int64_t extent = extent_of(even);
+    *std::ranges::min_element(
+        even, {}, [&](std::int64_t slices) { return slices > 0 ? slices : extent; }) = 0;
+    even = evened_out(
+        run, orchestrator::shares_by_weight(std::vector<double>(even.begin(), even.end()), extent));
+    all.insert(even);
+  }
   all.insert(seeds.begin(), seeds.end());
   std::vector<Split> field(all.begin(), all.end());
   // All that are left have run in the same laps, so their times compare.

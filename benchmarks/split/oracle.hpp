@@ -28,7 +28,8 @@ struct Sweep {
 };
 
 /// Evens out the parts' times from the first of the `seeds`, and surrounds that split with trades
-/// between each pair of parts. All of those and the seeds then race in heats, of which the slower
+/// between each pair of parts. It does the first again without the smallest parts. All of
+/// those and the seeds then race in heats, of which the slower
 /// part drops out each time.
 [[nodiscard]] Sweep sweep_splits(const Timer& run, std::span<const Split> seeds);
 

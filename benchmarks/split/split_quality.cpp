@@ -6,19 +6,22 @@
 //   sample=25    without that, a long job is timed on its first steps, for about so many ms
 //   laps=11      in the final race
 //   delay=200    microseconds added to each message between ranks
+//   log=RUNS.txt gets a line for each timed run: its split, its time and its parts' computing
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <map>
 
-#include "analysis/balance/part.hpp"
+#include "analysis/balance/crowding.hpp"
 #include "benchmarks/program.hpp"
 #include "benchmarks/split/oracle.hpp"
 #include "core/sizes.hpp"
 #include "core/statistics.hpp"
 #include "orchestrator/cluster/serve.hpp"
 #include "orchestrator/split/execution.hpp"
+#include "orchestrator/split/playoff.hpp"
 #include "orchestrator/split/speeds.hpp"
 #include "tests/support/delayed_transport.hpp"
 
@@ -29,11 +32,12 @@ using namespace orchestrator;
 
 struct Settings {
   bool of_nodes = false;
-  SplitOptions options{.pilot = true, .resident = true};
+  SplitOptions options{.pilot = true, .resident = true, .needs_all_devices = true};
   std::vector<std::string> problems;
   double sample_ms = 25;
   std::size_t laps = 11;
   Seconds delay{};
+  std::string log = "/dev/null";
 };
 
 Settings settings_from(std::span<const std::string> arguments) {
@@ -60,6 +64,8 @@ Settings settings_from(std::span<const std::string> arguments) {
       settings.sample_ms = std::stod(value);
     } else if (name == "laps") {
       settings.laps = std::stoul(value);
+    } else if (name == "log") {
+      settings.log = value;
     } else if (name == "delay") {
       settings.delay = Seconds(std::stod(value) / 1e6);
     } else {
@@ -79,7 +85,8 @@ class Case {
       : m_settings(settings),
         m_sources(read_sources(options, ignore_note)),
         m_plan(plan_split(options, m_sources, Purpose::running, cluster, inventories, ignore_note)),
-        m_job(m_plan.outlook.job) {
+        m_job(m_plan.outlook.job),
+        m_log(settings.log, std::ios::app) {
     const auto steps = static_cast<double>(m_job.steps);
     const double sampled = settings.sample_ms / m_plan.best.split.estimate.time_ms * steps;
     m_how = {.host_transfers = !options.resident};
@@ -140,20 +147,26 @@ class Case {
         std::ranges::min_element(times, {}, [](auto& all) { return median(all); }) - times.begin());
     std::map<std::size_t, double> by_count = {{best, 1}};
     std::map<std::string, double> ratios;
-    for (const Entrant& entrant : predicted_entrants()) {
-      const balance::Split split = propose(entrant.outlook, members()).split;
+    const auto judge = [&](const std::string& name, const balance::Split& split) {
       const std::size_t chosen = split.nodes - 1;
       if (!by_count.contains(chosen)) {
         const auto again = race(2, m_settings.laps,
                                 [&](std::size_t i) { return time_ms(i == 0 ? chosen : best); });
         by_count[chosen] = ratio_of(again[0], again[1]);
       }
-      ratios[entrant.name] = by_count[chosen];
+      ratios[name] = by_count[chosen];
       std::vector<double> expected = split.time_by_nodes_ms;
       std::ranges::transform(expected, expected.begin(), [&](double ms) { return sampled_ms(ms); });
-      fmt::print("  {:<6}chose {}, best {}: {:+.1f}%; predicted {:.2f}\n", entrant.name, chosen + 1,
+      fmt::print("  {:<15}chose {}, best {}: {:+.1f}%; predicted {:.2f}\n", name, chosen + 1,
                  best + 1, 100 * (by_count[chosen] - 1), fmt::join(expected, ", "));
+    };
+    const std::vector<Entrant> entrants = predicted_entrants();
+    for (const Entrant& entrant : entrants) {
+      judge(entrant.name, propose(entrant.outlook, members()).split);
     }
+    const Outlook& first = entrants.front().outlook;
+    judge("played off",
+          play_off(*m_plan.open, first, members(), propose(first, members()), ignore_note).split);
     fmt::print("  link {:.1f} us, {:.2f} GB/s\n", 1000 * link.latency_ms, link.bandwidth_gb_s);
     m_how.overlap = overlaps.back();
     print_parts(splits.back());
@@ -169,7 +182,18 @@ class Case {
   };
 
   [[nodiscard]] std::span<const SquadMember> members() const { return m_plan.squad.members; }
-  RunReport run(const Split& split) { return m_plan.open->run(split, m_how); }
+
+  RunReport run(const Split& split) {
+    RunReport report = m_plan.open->run(split, m_how);
+    m_log << fmt::format("{} {} {:.3f}", m_plan.problem.name, fmt::join(split, ","),
+                         report.wall.count());
+    for (const worker::PartTimes& part : report.parts) {
+      m_log << fmt::format(" {:.3f}", part.computing.count());
+    }
+    m_log << '\n';
+    return report;
+  }
+
   [[nodiscard]] double sampled_ms(double job_ms) const {
     return job_ms * static_cast<double>(m_how.steps.value_or(m_job.steps)) /
            static_cast<double>(m_job.steps);
@@ -180,39 +204,38 @@ class Case {
     return {name, split.shares, outlook, sampled_ms(split.estimate.time_ms)};
   }
 
-  [[nodiscard]] Outlook outlook_of(std::span<const std::optional<balance::Costs>> costs,
-                                   const Crowding& crowding) const {
-    Outlook outlook{m_job, m_plan.outlook.machine, crowding};
+  /// Of the pilot's findings, it has only the network.
+  [[nodiscard]] Outlook outlook_of(std::span<const std::optional<balance::Costs>> costs) const {
+    Outlook outlook{m_job, machine_of(members(), m_job)};
+    outlook.machine.network = m_plan.outlook.machine.network;
     for (std::size_t i = 0; i < costs.size(); ++i) {
       outlook.machine.participants[i].costs = costs[i].value();
     }
+    infer_crowding(outlook.machine);
     return outlook;
   }
 
   [[nodiscard]] std::vector<Entrant> predicted_entrants() const {
     std::vector<Entrant> entrants;
     if (std::ranges::all_of(members(), [](const auto& any) { return any.tuned.has_value(); })) {
-      const Run& run = m_sources.tuned->run();
-      if (std::ranges::any_of(run.splits(), [&](const SplitRecord& job) {
-            return run.problems()[job.problem].name == m_plan.problem.name;
-          })) {
-        throw InputError("the file has a split job of it, so it is not left out");
-      }
       std::vector<std::optional<balance::Costs>> tuned;
       for (const SquadMember& member : members()) {
         tuned.push_back(tuned_costs(member, *m_sources.tuned, m_plan.problem));
       }
-      const auto modelled = left_out_costs(tuned.front());
-      const Crowding crowding = recorded_crowding(members(), run);
-      entrants.push_back(entrant_of("model", outlook_of(modelled, crowding)));
-      entrants.push_back(entrant_of("tuned", outlook_of(tuned, crowding)));
-      if (!crowding.empty() && !m_settings.of_nodes) {
-        entrants.push_back(entrant_of("model alone", outlook_of(modelled, {})));
-      }
-      fmt::print("  crowding {:.2f} by the file\n", fmt::join(crowding, ", "));
+      entrants.push_back(entrant_of("model", outlook_of(left_out_costs(tuned.front()))));
+      entrants.push_back(entrant_of("tuned", outlook_of(tuned)));
     }
-    fmt::print("  crowding {:.2f} by the pilot\n", fmt::join(m_plan.outlook.crowding, ", "));
     entrants.push_back(entrant_of("pilot", m_plan.outlook));
+    for (const Entrant& entrant : entrants) {
+      fmt::print("  by the {}, launches + fixed + slices x crowding:", entrant.name);
+      for (const balance::Participant& part : entrant.outlook.machine.participants) {
+        fmt::print(" {:.2f} + {:.2f} + {:.2f} x {:.2f} (sync {:.3f});",
+                   sampled_ms(part.costs.launch_ms), sampled_ms(part.costs.fixed_ms),
+                   sampled_ms(part.costs.slice_ms * static_cast<double>(m_job.extent)),
+                   part.tenancy.value_or(balance::Tenancy()).crowding, part.costs.sync_ms);
+      }
+      fmt::print("\n");
+    }
     return entrants;
   }
 
@@ -243,6 +266,10 @@ class Case {
       fmt::print(" at {} to {};", shift.step, fmt::join(shift.after, ","));
     }
     fmt::print(" {} times\n", execution.shifts.size());
+    for (const Tryout& tryout : execution.tryouts) {
+      fmt::print("  tried {} until {}: {:.3f}\n", fmt::join(tryout.split, ","), tryout.step,
+                 tryout.ratio);
+    }
     return {"rebalanced", execution.report.split};
   }
 
@@ -288,6 +315,7 @@ class Case {
   SplitSources m_sources;
   SplitPlan m_plan;
   balance::Job m_job;
+  std::ofstream m_log;
   RunOptions m_how;
 };
 

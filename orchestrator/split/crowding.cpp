@@ -1,7 +1,6 @@
 #include "orchestrator/split/crowding.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -15,10 +14,6 @@ namespace {
 constexpr double least_telling_ms = 10;
 /// More is not the rivals' doing, but that of other programs or of a size that left the caches.
 constexpr double most_recorded_crowding = 3;
-/// A part that is slowed 1.5 times as much as a rival gets 15% fewer slices than its speed says. A
-/// small excess is as likely to be noise, and costs it none.
-constexpr double harmless_excess = 1.15;
-constexpr double margin_exponent = 0.6;
 
 /// The core counts of a host's CPU parts.
 using Carving = std::multiset<std::uint32_t>;
@@ -81,83 +76,31 @@ std::vector<double> recorded_factors(const Run& run, const DeviceClass& device_c
   return factors;
 }
 
-double slowdown_of(std::span<const SquadMember> members, const Crowding& crowding,
-                   const balance::Members& at_work, std::size_t member) {
-  double all = 0;
-  double busy = 0;
-  for (const std::size_t rival : rivals_of(members, member)) {
-    const double cores = members[rival].known_as.compute_units;
-    all += cores;
-    busy += std::ranges::binary_search(at_work, rival) ? cores : 0;
-  }
-  return busy > 0 ? 1 + (crowding[member] - 1) * busy / all : 1;
-}
-
 }  // namespace
 
-balance::Members rivals_of(std::span<const SquadMember> members, std::size_t member) {
-  const PlannedDevice& self = members[member].device;
-  balance::Members rivals;
-  for (std::size_t i = 0; i < members.size() && self.placed.info.is_cpu(); ++i) {
-    if (i != member && members[i].device.placed.info.is_cpu() &&
-        members[i].device.host == self.host) {
-      rivals.push_back(i);
+bool recall_crowding(const Run& run, std::span<const SquadMember> members,
+                     balance::Machine& machine) {
+  std::map<std::size_t, Carving> carvings;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (const std::optional<balance::Tenancy>& tenancy = machine.participants[i].tenancy) {
+      carvings[tenancy->processor].insert(members[i].known_as.compute_units);
     }
   }
-  return rivals;
-}
-
-Crowding recorded_crowding(std::span<const SquadMember> members, const Run& run) {
-  std::map<std::size_t, double> recorded;
+  std::vector<std::pair<balance::Tenancy*, double>> recorded;
   double least = 1;
   for (std::size_t i = 0; i < members.size(); ++i) {
-    Carving carving = {members[i].known_as.compute_units};
-    for (const std::size_t rival : rivals_of(members, i)) {
-      carving.insert(members[rival].known_as.compute_units);
-    }
-    if (carving.size() > 1) {
-      if (const auto factors = recorded_factors(run, members[i].known_as, carving);
-          !factors.empty()) {
-        least = std::min(least, recorded[i] = median(factors));
+    if (std::optional<balance::Tenancy>& tenancy = machine.participants[i].tenancy) {
+      const auto factors = recorded_factors(run, members[i].known_as, carvings[tenancy->processor]);
+      if (!factors.empty()) {
+        least = std::min(least, recorded.emplace_back(&*tenancy, median(factors)).second);
       }
     }
   }
   // Company makes no part faster, so what does is common to all: a warmer cache, or a quieter host.
-  Crowding crowding(recorded.empty() ? 0 : members.size(), 1);
-  for (const auto& [member, factor] : recorded) {
-    crowding[member] = std::min(factor / least, most_recorded_crowding);
+  for (const auto& [tenancy, factor] : recorded) {
+    tenancy->crowding = std::min(factor / least, most_recorded_crowding);
   }
-  return crowding;
-}
-
-std::vector<double> margins_of(std::span<const SquadMember> members, const Crowding& crowding,
-                               const balance::Members& at_work) {
-  std::vector<double> margins(members.size(), 1);
-  for (std::size_t i = 0; i < crowding.size(); ++i) {
-    const double own = slowdown_of(members, crowding, at_work, i);
-    for (const std::size_t rival : rivals_of(members, i)) {
-      if (std::ranges::binary_search(at_work, rival)) {
-        const double excess = own / slowdown_of(members, crowding, at_work, rival);
-        margins[i] = std::max(margins[i], std::pow(excess / harmless_excess, margin_exponent));
-      }
-    }
-  }
-  return margins;
-}
-
-balance::Machine crowded(balance::Machine alone, std::span<const SquadMember> members,
-                         const Crowding& crowding, const balance::Members& at_work) {
-  for (std::size_t i = 0; i < crowding.size(); ++i) {
-    alone.participants[i].costs.slice_ms *= slowdown_of(members, crowding, at_work, i);
-  }
-  return alone;
-}
-
-balance::Machine with_margins(balance::Machine machine, std::span<const double> margins) {
-  for (std::size_t i = 0; i < margins.size(); ++i) {
-    machine.participants[i].costs.slice_ms *= margins[i];
-  }
-  return machine;
+  return !recorded.empty();
 }
 
 }  // namespace portune::orchestrator

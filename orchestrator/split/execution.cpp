@@ -57,17 +57,11 @@ Execution execute(const SplitPlan& plan, const ExecutionOptions& options) {
   const worker::Outline& outline = plan.squad.members.front().outline;
   Execution execution{.first_split = split, .overlapped = plan.open->overlap_pays(split)};
   const balance::Job& plain = plan.outlook.job;
-  const balance::Machine machine = plan.outlook.machine_for(plan.squad.members, split);
+  const balance::Machine& machine = plan.outlook.machine;
   const balance::Job job = execution.overlapped ? overlapped(plain, outline) : plain;
   execution.predicted = estimate(job, machine, split);
 
-  const Crowding& crowding = plan.outlook.crowding;
-  const balance::Members at_work = balance::members_of(split);
-  // The rebalancer cannot know what a part that it called in would cost its rivals.
-  const bool keeps_parts =
-      options.keeps_parts || (!crowding.empty() && at_work.size() < split.size());
-  Steering steering(job, machine, split, margins_of(plan.squad.members, crowding, at_work),
-                    keeps_parts);
+  Steering steering(job, machine, split, options.keeps_parts);
   RunOptions how{.host_transfers = !options.resident,
                  .overlap = execution.overlapped,
                  .first_checkpoint = steering.first_checkpoint()};
@@ -77,6 +71,7 @@ Execution execute(const SplitPlan& plan, const ExecutionOptions& options) {
   execution.started = Seconds(std::chrono::system_clock::now().time_since_epoch()).count();
   execution.report = plan.open->run(split, how);
   execution.shifts = steering.shifts();
+  execution.tryouts = steering.tryouts();
   return execution;
 }
 

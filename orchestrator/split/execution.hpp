@@ -27,6 +27,7 @@ struct Execution {
   bool overlapped = false;
   RunReport report;
   std::vector<Shift> shifts;
+  std::vector<Tryout> tryouts;
   /// Seconds since 1970, UTC.
   double started = 0;
 };

@@ -188,9 +188,8 @@ void set_costs(Pilot& pilot, std::span<const SquadMember> members, const balance
                           static_cast<double>(together.steps) /
                           (costs.slice_ms * pilot.load_of(alone[model], model)));
     const double factor = 1 + (slowdown - 1) * in_kernels;
-    if (factor > 1 && !rivals_of(members, part).empty()) {
-      outlook.crowding.resize(members.size(), 1);
-      outlook.crowding[part] = factor;
+    if (auto& tenancy = outlook.machine.participants[part].tenancy; tenancy && factor > 1) {
+      tenancy->crowding = factor;
     } else {
       costs.slice_ms *= factor;
     }
@@ -198,33 +197,27 @@ void set_costs(Pilot& pilot, std::span<const SquadMember> members, const balance
 }
 
 /// An exchange costs more than its bytes on the link: queues drain, threads fall asleep, and the
-/// parts wait for whichever was unlucky in that step. All of that becomes the latency of its
-/// copies.
-void set_copy_latencies(const Pilot& pilot, std::span<const SquadMember> members,
-                        const balance::Members& group, Outlook& outlook) {
-  balance::Shares shares(members.size());
+/// parts wait for whichever was unlucky in that step.
+void set_sync_times(const Pilot& pilot, const balance::Members& group, Outlook& outlook) {
+  const auto steps = static_cast<double>(outlook.job.steps);
+  const double exchanges = steps * static_cast<double>(outlook.job.exchanges.size());
+  if (exchanges == 0 || group.size() == 1) {
+    return;
+  }
+  balance::Shares shares(outlook.machine.participants.size());
   Milliseconds common_wait = Milliseconds::max();
   for (const std::size_t part : group) {
     shares[part] = pilot.latest(part).slices;
     common_wait = std::min(common_wait, pilot.latest(part).times.waiting);
   }
-  balance::Machine machine = outlook.machine_for(members, shares);
-  const balance::Estimate without = estimate(outlook.job, machine, shares);
-  for (balance::Participant& participant : machine.participants) {
-    participant.costs.upload.latency_ms = participant.costs.download.latency_ms = 1;
-  }
-  const balance::Estimate with_one_ms = estimate(outlook.job, machine, shares);
+  const balance::Estimate expected = estimate(outlook.job, outlook.machine, shares);
   for (const std::size_t part : group) {
     const Sampling& seen = pilot.latest(part);
     const double seen_ms = (seen.times.computing + seen.times.exchanging + common_wait).count() *
-                           static_cast<double>(outlook.job.steps) / static_cast<double>(seen.steps);
-    const balance::PartEstimate& known = without.parts[part];
-    const double copies = with_one_ms.parts[part].exchange_ms - known.exchange_ms;
-    if (const double unexplained_ms = seen_ms - (known.busy_ms() - known.transfer_ms);
-        copies > 0.5 && unexplained_ms > 0) {
-      balance::Costs& costs = outlook.machine.participants[part].costs;
-      costs.upload.latency_ms = costs.download.latency_ms = unexplained_ms / copies;
-    }
+                           steps / static_cast<double>(seen.steps);
+    const balance::PartEstimate& known = expected.parts[part];
+    outlook.machine.participants[part].costs.sync_ms =
+        std::max(seen_ms - (known.busy_ms() - known.transfer_ms), 0.0) / exchanges;
   }
 }
 
@@ -245,7 +238,7 @@ void fly_pilot(SplitJob& open, std::span<const SquadMember> members, Outlook& ou
     }
     pilot.fly(group);
     set_costs(pilot, members, group, outlook);
-    set_copy_latencies(pilot, members, group, outlook);
+    set_sync_times(pilot, group, outlook);
   }
 }
 

@@ -1,12 +1,12 @@
-// The solver's answer, with the two things that it takes as given weighed too: whether halos
-// overlap, and what parts of one CPU cost each other.
+// The solver's answer, with the one thing that it takes as given weighed too: whether halos
+// overlap.
 #pragma once
 
 #include <optional>
 #include <span>
 
 #include "analysis/balance/solver.hpp"
-#include "orchestrator/split/crowding.hpp"
+#include "orchestrator/split/shape.hpp"
 
 namespace portune::orchestrator {
 
@@ -14,15 +14,7 @@ namespace portune::orchestrator {
 struct Outlook {
   /// Without overlap.
   balance::Job job;
-  /// With each member's costs while it runs alone.
   balance::Machine machine;
-  Crowding crowding;
-
-  /// As it is while those with a share are at work.
-  [[nodiscard]] balance::Machine machine_for(std::span<const SquadMember> members,
-                                             const balance::Shares& shares) const {
-    return crowded(machine, members, crowding, balance::members_of(shares));
-  }
 };
 
 struct Proposal {

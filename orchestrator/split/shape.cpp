@@ -26,6 +26,25 @@ void add_buffer(balance::Volume& volume, const Buffer& buffer, std::int64_t exte
   }
 }
 
+std::optional<balance::Tenancy> tenancy_of(const PlannedDevice& device,
+                                           std::span<const SquadMember> members) {
+  if (!device.placed.info.is_cpu()) {
+    return std::nullopt;
+  }
+  const auto cores_of = [](const PlannedDevice& part) {
+    return std::max<double>(part.placed.info.device_class.compute_units, 1);
+  };
+  balance::Tenancy tenancy{.cores = cores_of(device), .rival_cores = -cores_of(device)};
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (const PlannedDevice& other = members[i].device;
+        other.placed.info.is_cpu() && other.host == device.host) {
+      tenancy.processor = i;
+      tenancy.rival_cores += cores_of(other);
+    }
+  }
+  return tenancy.rival_cores > 0 ? std::optional(tenancy) : std::nullopt;
+}
+
 balance::Exchange exchange_after(const Phase& phase, const worker::Outline& outline) {
   balance::Exchange exchange;
   double halo_bytes = 0;
@@ -88,6 +107,7 @@ balance::Machine machine_of(std::span<const SquadMember> members, const balance:
     balance::Participant& participant = machine.participants.emplace_back();
     participant.node = member.device.rank;
     participant.tile = member.outline.granularity;
+    participant.tenancy = tenancy_of(member.device, members);
     // Through the slices, since a limit on one allocation may be the tighter.
     if (const std::int64_t most = most_share(member); most < job.extent) {
       participant.memory_bytes = most > 0 ? job.held.bytes(most) : 0;

@@ -16,7 +16,7 @@ namespace balance = analysis::balance;
 /// The same job, with halos that travel during every phase that allows it.
 [[nodiscard]] balance::Job overlapped(balance::Job job, const worker::Outline& outline);
 
-/// Their nodes, tiles and memory. The costs and the network are left to fill in.
+/// Their nodes, tiles, rivals and memory. Costs, crowding and the network are left to fill in.
 [[nodiscard]] balance::Machine machine_of(std::span<const SquadMember> members,
                                           const balance::Job& job);
 

@@ -12,8 +12,8 @@ namespace {
 
 /// Of the ends of a forecast's 80% interval.
 constexpr double widest_sure_interval = 2;
-/// A CPU's halos bypass its runtime, whose copies the probe times. This stands for waking threads.
-constexpr double cpu_copy_latency_ms = 0.01;
+/// The least that it takes to wake the threads of a CPU, and hear that they are done.
+constexpr double least_sync_ms = 0.01;
 
 /// For a CPU that has given up cores since it was timed.
 double slowdown_on_cores_left(const SquadMember& member) {
@@ -25,7 +25,9 @@ double slowdown_on_cores_left(const SquadMember& member) {
 balance::Costs as_a_part(balance::Costs costs, const SquadMember& member) {
   costs.slice_ms *= slowdown_on_cores_left(member);
   if (member.device.placed.info.is_cpu()) {
-    costs.upload.latency_ms = costs.download.latency_ms = cpu_copy_latency_ms;
+    // Its halos bypass its runtime, so it pays for one way through that, however many they are.
+    costs.sync_ms = std::max({costs.sync_ms, costs.upload.latency_ms, least_sync_ms});
+    costs.upload.latency_ms = costs.download.latency_ms = 0;
   }
   return costs;
 }
@@ -119,6 +121,7 @@ std::vector<std::optional<balance::Costs>> modelled_costs(std::span<const SquadM
       costs.launch_ms = evidence.measured_costs->launch_ms;
       costs.upload = evidence.measured_costs->upload;
       costs.download = evidence.measured_costs->download;
+      costs.sync_ms = evidence.measured_costs->sync_ms;
     }
     all[i] = as_a_part(costs, members[i]);
   }

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/balance/crowding.hpp"
 #include "orchestrator/cluster/examine_devices.hpp"
+#include "orchestrator/split/crowding.hpp"
 #include "orchestrator/split/network.hpp"
+#include "orchestrator/split/playoff.hpp"
 #include "orchestrator/split/speeds.hpp"
 #include "orchestrator/split/venue.hpp"
 
@@ -36,6 +39,10 @@ class Planning {
       require_members();
     }
     m_plan.best = propose(m_plan.outlook, members(), m_options.nodes);
+    if ((purpose == Purpose::running || m_options.pilot) && !m_options.needs_all_devices &&
+        !m_options.nodes && m_plan.open) {
+      m_plan.best = play_off(*m_plan.open, m_plan.outlook, members(), m_plan.best, m_note);
+    }
     m_plan.equal = equal_split(m_plan.outlook, members());
     m_plan.single = best_single_device(m_plan.outlook, members());
     return std::move(m_plan);
@@ -160,23 +167,18 @@ class Planning {
   }
 
   void adopt(const SomeCosts& costs) {
-    Outlook& outlook = m_plan.outlook;
-    bool any_rivals = false;
+    balance::Machine& machine = m_plan.outlook.machine;
     for (std::size_t i = 0; i < costs.size(); ++i) {
-      outlook.machine.participants[i].costs = *costs[i];
-      any_rivals = any_rivals || !rivals_of(members(), i).empty();
+      machine.participants[i].costs = *costs[i];
     }
-    if (m_sources.tuned) {
-      outlook.crowding = recorded_crowding(members(), m_sources.tuned->run());
-    }
-    if (!outlook.crowding.empty()) {
+    const bool knows_crowding =
+        infer_crowding(machine) ||
+        (m_sources.tuned && recall_crowding(m_sources.tuned->run(), members(), machine));
+    if (!knows_crowding && has_tenants(machine) && m_job.extent > 1) {
       m_note(
-          fmt::format("in earlier jobs, these devices took {:.2f} times as long together as alone",
-                      fmt::join(outlook.crowding, ", ")));
-    } else if (any_rivals && m_job.extent > 1) {
-      m_note(
-          "parts of one CPU slow each other, which their times alone do not show; --pilot measures "
-          "that");
+          "equal parts of one CPU may slow each other, which their times alone do not show; "
+          "--pilot "
+          "measures that");
     }
   }
 

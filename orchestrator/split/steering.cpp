@@ -4,8 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/balance/estimate.hpp"
-#include "orchestrator/split/crowding.hpp"
+#include "analysis/balance/challenger.hpp"
+#include "analysis/balance/crowding.hpp"
+#include "core/statistics.hpp"
+#include "portune/launch.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -13,10 +15,49 @@ namespace {
 /// A checkpoint takes some tenths of a millisecond, and shorter stretches are mostly noise.
 constexpr double least_stretch_ms = 10;
 /// The stride doubles after so many checkpoints without a move, up to a fraction of the job.
-constexpr int looks_for_each_stride = 4;
+constexpr std::size_t looks_for_each_stride = 4;
 constexpr std::int64_t fewest_looks = 100;
 /// Of a device's copy of its own buffers, until a move has been timed.
 constexpr balance::Link shifting{1, 5};
+/// So many checkpoints give the parts' times a chance to even out, and say what a step takes.
+constexpr std::size_t looks_before_tryout = 6;
+/// A tryout is held if what it hopes to gain is this many times what its first turn may cost.
+constexpr double tryout_odds = 3;
+constexpr double least_hope = 0.02;
+/// Once a step's time has changed by this factor, earlier tryouts say nothing.
+constexpr double telling_change = 1.3;
+
+using balance::Duel;
+
+balance::Rebalancer rebalancer_for(const balance::Job& job, const balance::Machine& machine,
+                                   const Split& split, bool keeps_parts) {
+  return {job,
+          machine,
+          split,
+          {shifting.time_ms(job.held.bytes(std::ranges::max(split))), keeps_parts}};
+}
+
+/// `time_of` is given each part's times. The rebalancer takes logarithms, so none at work gets 0.
+std::vector<double> per_step_ms(const Checkpoint& checkpoint, auto time_of) {
+  const auto steps = static_cast<double>(checkpoint.step - checkpoint.first_step);
+  std::vector<double> times_ms(checkpoint.split.size());
+  for (const std::size_t i : balance::members_of(checkpoint.split)) {
+    times_ms[i] = std::max(time_of(checkpoint.parts[i]).count() / steps, 1e-6);
+  }
+  return times_ms;
+}
+
+std::vector<double> busy_step_ms(const Checkpoint& checkpoint) {
+  return per_step_ms(checkpoint, [](const worker::PartTimes& times) {
+    return times.computing + times.exchanging;
+  });
+}
+
+double wall_step_ms(const Checkpoint& checkpoint) {
+  return std::ranges::max(per_step_ms(checkpoint, [](const worker::PartTimes& times) {
+    return times.computing + times.exchanging + times.waiting;
+  }));
+}
 
 std::int64_t stride_for(double step_ms) {
   return std::max<std::int64_t>(1, std::llround(least_stretch_ms / step_ms));
@@ -38,39 +79,109 @@ Shift shift_at(const Checkpoint& checkpoint, const Split& after, std::span<const
 }  // namespace
 
 Steering::Steering(const balance::Job& job, const balance::Machine& machine, const Split& split,
-                   std::vector<double> margins, bool keeps_parts)
-    : m_rebalancer(job, with_margins(machine, margins), split,
-                   {shifting.time_ms(job.held.bytes(std::ranges::max(split))), keeps_parts}),
-      m_margins(std::move(margins)),
-      m_steps(job.steps),
+                   bool keeps_parts)
+    : m_job(job),
+      m_network(machine.network),
+      m_keeps_parts(keeps_parts),
+      m_needs_tryouts(has_tenants(machine)),
+      m_rebalancer(rebalancer_for(job, machine, split, keeps_parts || m_needs_tryouts)),
+      m_jitter(split.size()),
       m_least_stride(
-          stride_for(estimate(job, machine, split).time_ms / static_cast<double>(job.steps))) {}
+          stride_for(estimate(job, machine, split).time_ms / static_cast<double>(job.steps))) {
+  m_job.uploaded = m_job.downloaded = {};
+}
 
 Course Steering::steer(const Checkpoint& checkpoint) {
-  const auto steps = static_cast<double>(checkpoint.step - checkpoint.first_step);
-  std::vector<double> step_ms;
-  std::vector<double> with_margin_ms;
-  double moving_ms = 0;
-  for (std::size_t i = 0; i < checkpoint.parts.size(); ++i) {
-    // The rebalancer takes logarithms.
-    const double least_ms = checkpoint.split[i] > 0 ? 1e-6 : 0;
-    const worker::PartTimes& times = checkpoint.parts[i];
-    step_ms.push_back(std::max((times.computing + times.exchanging).count() / steps, least_ms));
-    with_margin_ms.push_back(step_ms.back() * m_margins[i]);
-    moving_ms = std::max(moving_ms, times.moving.count());
+  if (m_has_moved) {
+    // Parts end a move at different times and with cold caches, so these steps tell nothing.
+    m_rebalancer.set_fixed_move_ms(
+        std::ranges::max(checkpoint.parts, {}, &worker::PartTimes::moving).moving.count());
+  } else if (m_challenge) {
+    referee(checkpoint, *m_challenge);
+  } else {
+    even_out(checkpoint);
   }
-  if (m_looks == 0 && !m_shifts.empty()) {
-    m_rebalancer.set_fixed_move_ms(moving_ms);
-  }
-  ++m_looks;
-  m_least_stride = stride_for(std::ranges::max(step_ms));
-  if (m_rebalancer.observe(with_margin_ms, m_steps - checkpoint.step)) {
-    m_shifts.push_back(shift_at(checkpoint, m_rebalancer.shares(), step_ms));
+  const Split& split = wanted_split();
+  m_has_moved = split != checkpoint.split;
+  if (m_has_moved || m_challenge) {
     m_looks = 0;
+    return {split, m_has_moved ? groups_for(m_least_stride, 4) : m_least_stride};
   }
-  const std::int64_t stride = m_least_stride << std::min(m_looks / looks_for_each_stride, 20);
-  return {m_rebalancer.shares(),
-          std::max(m_least_stride, std::min(stride, m_steps / fewest_looks))};
+  const std::int64_t stride = m_least_stride
+                              << std::min<std::size_t>(m_looks / looks_for_each_stride, 20);
+  return {split, std::max(m_least_stride, std::min(stride, m_job.steps / fewest_looks))};
+}
+
+void Steering::even_out(const Checkpoint& checkpoint) {
+  const std::vector<double> step_ms = busy_step_ms(checkpoint);
+  ++m_looks;
+  m_least_stride = stride_for(m_walls_ms.emplace_back(wall_step_ms(checkpoint)));
+  m_jitter.add(checkpoint.split, checkpoint.steps_ms);
+  m_rebalancer.set_margins(m_jitter.margins(checkpoint.split));
+  const std::int64_t steps_left = m_job.steps - checkpoint.step;
+  if (m_rebalancer.observe(step_ms, steps_left)) {
+    m_shifts.push_back(shift_at(checkpoint, m_rebalancer.shares(), step_ms));
+  } else if (!m_keeps_parts && m_looks > 2 && m_walls_ms.size() >= looks_before_tryout) {
+    consider_challenge(steps_left);
+  }
+}
+
+void Steering::consider_challenge(std::int64_t steps_left) {
+  const double step_ms = median(std::span(m_walls_ms).last(std::min(m_looks, looks_before_tryout)));
+  if (std::max(step_ms / m_tried_against_ms, m_tried_against_ms / step_ms) > telling_change) {
+    m_tried.clear();
+  }
+  const Split& split = m_rebalancer.shares();
+  const auto steps = static_cast<double>(m_job.steps);
+  const std::optional<balance::Division> hope =
+      next_challenger(m_job, m_rebalancer.machine(), split, m_tried,
+                      step_ms * steps * (1 - least_hope), m_needs_tryouts);
+  if (!hope) {
+    return;
+  }
+  // At worst, no part gains by another's leaving.
+  const double loss_ms =
+      estimate(m_job, m_rebalancer.machine(), hope->shares).time_ms / steps - step_ms;
+  const double risk_ms = 2 * m_rebalancer.move_ms(hope->shares) +
+                         std::max(loss_ms, 0.0) * static_cast<double>(3 * m_least_stride);
+  if ((step_ms - hope->time_ms / steps) * static_cast<double>(steps_left - 9 * m_least_stride) >
+      tryout_odds * risk_ms) {
+    balance::Machine timed = m_rebalancer.machine();
+    timed.network = m_network;
+    m_challenge = {rebalancer_for(m_job, timed, hope->shares, true)};
+    m_tried.insert({balance::members_of(split), balance::members_of(hope->shares)});
+    m_tried_against_ms = step_ms;
+  }
+}
+
+void Steering::referee(const Checkpoint& checkpoint, Challenge& challenge) {
+  if (challenge.duel.is_challengers_first_turn() && challenge.corrections_left > 0 &&
+      challenge.rival.observe(busy_step_ms(checkpoint), m_job.steps - checkpoint.step)) {
+    --challenge.corrections_left;
+    challenge.duel.forget_challenger();
+    return;
+  }
+  challenge.duel.add(wall_step_ms(checkpoint));
+  const std::optional<Duel::Side> winner = challenge.duel.winner();
+  if (!winner) {
+    return;
+  }
+  const bool is_kept = winner == Duel::Side::challenger;
+  m_tryouts.push_back({checkpoint.step, challenge.rival.shares(), challenge.duel.ratio(), is_kept});
+  if (is_kept) {
+    m_needs_tryouts = true;
+    m_rebalancer = std::move(challenge.rival);
+    m_jitter = balance::Jitter(checkpoint.split.size());
+    m_tried_against_ms *= challenge.duel.ratio();
+  }
+  m_walls_ms.clear();
+  m_challenge.reset();
+}
+
+const Split& Steering::wanted_split() const {
+  return m_challenge && m_challenge->duel.turn() == Duel::Side::challenger
+             ? m_challenge->rival.shares()
+             : m_rebalancer.shares();
 }
 
 }  // namespace portune::orchestrator

@@ -21,8 +21,8 @@ portune_test(energy
                        portune_test_tuning portune_worker)
 add_dependencies(energy_test mock_icd mock_nvml)
 
-portune_test(split_planning SOURCES crowding_test.cpp squad_test.cpp
-             LIBRARIES portune_orchestrator portune_test_tuning nlohmann_json::nlohmann_json)
+portune_test(split_planning SOURCES crowding_test.cpp playoff_test.cpp squad_test.cpp
+             LIBRARIES portune_test_split portune_test_tuning nlohmann_json::nlohmann_json)
 add_dependencies(split_planning_test ripple)
 
 portune_add_workload(mixer split_engine/mixer.cpp split_engine/mixer.cl)

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/balance/duel.hpp"
 #include "tests/analysis/balance/simulation.hpp"
 
 namespace portune::analysis::balance {
@@ -160,6 +161,28 @@ TEST(Rebalancer, CallsInAnIdleDeviceWhenTheJobIsLongerThanExpected) {
   EXPECT_TRUE(rebalancer.observe(step_ms, 8));
   EXPECT_THAT(rebalancer.shares(), ElementsAre(75, 25));
 }
+
+/// The winner, and how many timings it took. The machine is `slow` times as slow for the first
+/// three.
+std::pair<Duel::Side, int> duel_of(double challenger_ms, double slow = 1) {
+  Duel duel;
+  int timings = 0;
+  for (; !duel.winner(); ++timings) {
+    duel.add((duel.turn() == Duel::Side::holder ? 1 : challenger_ms) * (timings < 3 ? slow : 1) *
+             (1 + 0.02 * (timings % 3)));
+  }
+  return {duel.winner().value(), timings};
+}
+
+TEST(Duel, EndsTheSoonerTheClearerItIsAndLeavesATieToTheHolder) {
+  using enum Duel::Side;
+  EXPECT_EQ(duel_of(1.2), std::pair(holder, 6));
+  EXPECT_EQ(duel_of(0.8), std::pair(challenger, 9));
+  EXPECT_EQ(duel_of(0.95), std::pair(challenger, 12));
+  EXPECT_EQ(duel_of(0.995), std::pair(holder, 24));
+}
+
+TEST(Duel, IsNotDecidedByASlowSpell) { EXPECT_EQ(duel_of(1.1, 2).first, Duel::Side::holder); }
 
 }  // namespace
 }  // namespace portune::analysis::balance

@@ -96,6 +96,15 @@ TEST(SplitEstimate, FetchesAWideHaloFromSeveralNeighbours) {
   EXPECT_NEAR(estimate(job, machine, {10, 1, 19}).parts[0].exchange_ms, 2 * 0.5 + 4, 1e-9);
 }
 
+TEST(SplitEstimate, ChargesASyncOnceForEachExchangeHoweverManyNeighbours) {
+  const Machine machine = nodes_with(std::vector<Costs>(3, {.sync_ms = 2}));
+  const Job job = stencil_job(30, 1, 5);
+  for (const PartEstimate& part : estimate(job, machine, {10, 10, 10}).parts) {
+    EXPECT_NEAR(part.exchange_ms, 2 * 5, 1e-9);
+  }
+  EXPECT_EQ(estimate(job, machine, {30, 0, 0}).parts[0].exchange_ms, 0);
+}
+
 TEST(SplitEstimate, HidesTravelBehindTheInteriorOnly) {
   Job job = stencil_job(200, 1, 10);
   job.exchanges[0].overlaps = true;
