@@ -39,12 +39,15 @@ ClassResults TunedResults::on(const DeviceRecord& device) const {
     return {};
   }
   ClassResults results{.failed = ever_wrong(*device_class)};
+  bool has_misfits = false;
   for (const Version& version : m_versions) {
     for (const Row row : ranked_rows(version.id, *device_class)) {
       Values values = configuration(row);
       if (m_run.status(row) != Status::ok) {
         results.failed.insert(std::move(values));
-      } else if (!results.failed.contains(values) && m_allowed.find(values)) {
+      } else if (!m_allowed.find(values)) {
+        has_misfits = true;
+      } else if (!results.failed.contains(values)) {
         results.valid.push_back({std::move(values), row, m_run.time_ms(row) * version.work});
       }
     }
@@ -52,6 +55,12 @@ ClassResults TunedResults::on(const DeviceRecord& device) const {
       add_caveats(version, results.caveats);
       break;
     }
+  }
+  if (results.valid.empty() && has_misfits) {
+    results.caveats.push_back(fmt::format(
+        "the configurations in {} are not in this job's space, which its code, sizes or arguments "
+        "have changed; tune again",
+        m_source));
   }
   if (const DeviceClass& tuned = m_run.classes()[*device_class]; tuned != device.device_class) {
     results.caveats.push_back(

@@ -125,6 +125,14 @@ TEST_F(SquadTest, AStandInAgreesWithTheOthersAndHasNotFailed) {
   EXPECT_THAT(notes, Contains(HasSubstr("agrees with --set and the other devices for Small")));
 }
 
+TEST_F(SquadTest, SaysWhenTheResultsAreOfAnotherSpace) {
+  begin_session(100, "old");
+  add(0, 5, 1, 1.0);
+
+  EXPECT_THAT(configurations(), ElementsAre(Values{1, 1}, Values{1, 1}));
+  EXPECT_THAT(notes, Contains(HasSubstr("in run.h5 are not in this job's space")));
+}
+
 TEST_F(SquadTest, PrefersTheSameCodeAndThenTheNearestSize) {
   begin_session(50);
   add(0, 2, 1, 1.0);
