@@ -1,4 +1,5 @@
-# CXX=clang++ cmake -G Ninja -B build-fuzz -DPORTUNE_FUZZ=ON -DPORTUNE_TESTS=OFF
+# They need Clang 15 or later, for _Float16.
+# CXX=clang++-15 cmake -G Ninja -B build-fuzz -DPORTUNE_FUZZ=ON -DPORTUNE_TESTS=OFF
 # ninja -C build-fuzz expression_fuzzer
 # build-fuzz/bin/expression_fuzzer -dict=fuzz/expression.dict -max_total_time=120
 # build-fuzz/bin/stencil_fuzzer -dict=fuzz/stencil.dict -max_total_time=120 CORPUS suites/stencils
