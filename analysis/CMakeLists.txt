@@ -85,3 +85,4 @@ portune_library(analysis
 target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Boost::headers Eigen3::Eigen)
 
 add_subdirectory(report)
+add_subdirectory(lookup)

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "analysis/history.hpp"
 #include "analysis/sizes.hpp"
@@ -80,6 +81,10 @@ std::vector<Scope> select(const Run& run, const Selection& selection) {
       scopes.push_back({problem, device_class});
     }
   }
+  return narrowed(run, std::move(scopes), selection);
+}
+
+std::vector<Scope> narrowed(const Run& run, std::vector<Scope> scopes, const Selection& selection) {
   Facet::problems(run).narrow(scopes, selection.problem);
   Facet::devices(run).narrow(scopes, selection.device);
   return scopes;

@@ -26,6 +26,10 @@ struct Scope {
 /// All that the selection allows. Throws InputError, listing the choices, if a name matches none.
 [[nodiscard]] std::vector<Scope> select(const Run& run, const Selection& selection);
 
+/// Likewise among `scopes`.
+[[nodiscard]] std::vector<Scope> narrowed(const Run& run, std::vector<Scope> scopes,
+                                          const Selection& selection);
+
 /// Throws InputError, listing the choices, unless the selection leaves exactly one.
 [[nodiscard]] Scope select_one(const Run& run, const Selection& selection);
 

@@ -63,3 +63,9 @@ add_dependencies(gemm_vs_cublas gemm)
 
 add_executable(shape_pick_time shapes/pick_time.cpp)
 target_link_libraries(shape_pick_time PRIVATE portune_analysis portune_store)
+
+add_executable(lookup_fallback lookup_fallback.cpp)
+target_link_libraries(lookup_fallback PRIVATE portune_analysis portune_store)
+
+add_executable(lookup_speed lookup_speed.cpp)
+target_link_libraries(lookup_speed PRIVATE portune_store portune::runtime)

@@ -18,6 +18,7 @@ add_executable(portune
   explanation_json.cpp
   explanation_output.cpp
   export.cpp
+  export_header.cpp
   import.cpp
   json_text.cpp
   list.cpp

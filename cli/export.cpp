@@ -6,7 +6,9 @@
 #include "analysis/history.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
+#include "cli/export_header.hpp"
 #include "cli/output_file.hpp"
+#include "core/error.hpp"
 #include "store/csv.hpp"
 #include "store/t4.hpp"
 
@@ -32,33 +34,56 @@ class Export final : public Command {
  public:
   [[nodiscard]] Help help() const override {
     return {.name = "export",
-            .summary = "Write the result of each configuration as CSV or T4",
+            .summary = "Write all results as CSV or T4, or the winners as a C header",
             .example = "portune export blur.h5 --format csv -o blur.csv"};
   }
 
   void declare(Arguments& arguments) override {
     arguments.positional("DATA", m_data, data_help);
-    arguments.choice("--format", {"csv", "t4"}, m_format,
-                     "The format to write; T4 holds one problem on one device");
+    arguments.choice("--format", {"csv", "t4", "header"}, m_format,
+                     "The format to write; T4 holds one problem on one device, and a header "
+                     "looks up a configuration by device and size");
+    arguments.option("--prefix", "NAME", m_prefix,
+                     "What a header's names begin with, in place of 'portune'");
     declare_selection(arguments, m_selection);
     arguments.option("-o,--output", "FILE", m_output, "Write here instead of to standard output");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
+    if (m_format == "header") {
+      return export_header();
+    }
+    if (m_prefix) {
+      throw InputError("--prefix goes with --format header");
+    }
     const Run results = load_data(m_data).run;
-    const Document document = (m_format == "t4" ? t4_document : csv_document)(results, m_selection);
+    emit((m_format == "t4" ? t4_document : csv_document)(results, m_selection));
+    return Exit::done;
+  }
+
+ private:
+  [[nodiscard]] Exit export_header() const {
+    const std::optional<std::string> header = exported_header(m_data, m_selection, m_prefix);
+    if (!header) {
+      fmt::print(stderr, "portune: {} has no valid result, so there is no header\n", m_data);
+      return Exit::no_valid_result;
+    }
+    emit([&](const Write& write) { write(*header); });
+    return Exit::done;
+  }
+
+  void emit(const Document& document) const {
     if (!m_output) {
       document([](std::string_view piece) { fmt::print("{}", piece); });
     } else {
       write_output(*m_output, {&m_data, 1}, document);
     }
-    return Exit::done;
   }
 
- private:
   std::string m_data;
   std::string m_format = "csv";
   analysis::Selection m_selection;
+  std::optional<std::string> m_prefix;
   std::optional<std::string> m_output;
 };
 

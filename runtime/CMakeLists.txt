@@ -1,14 +1,19 @@
 # What applications link. It exports the C functions alone, and the C++ header wraps those.
 add_library(portune_runtime SHARED
   c_api.cpp
+  configuration.cpp
   device_names.cpp
   knowledge.cpp
   live_split.cpp
+  model_tuning.cpp
+  problem_choice.cpp
   request.cpp
+  tuning.cpp
 )
 add_library(portune::runtime ALIAS portune_runtime)
 target_include_directories(portune_runtime PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(portune_runtime PRIVATE portune_analysis portune_store)
 

@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "portune/runtime.h"
 #include "runtime/live_split.hpp"
+#include "runtime/tuning.hpp"
 #include "store/hdf5/error_printer.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): C's names
@@ -24,6 +25,9 @@ struct portune_job {
 };
 struct portune_split {
   portune::runtime::LiveSplit live;
+};
+struct portune_tuning {
+  std::unique_ptr<portune::runtime::Tuning> tuning;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -192,3 +196,55 @@ int portune_split_rebalance(portune_split* split, int ranks, const double* step_
 }
 
 void portune_split_free(portune_split* split) { delete split; }
+
+int portune_tuning_open(const char* path, const char* problem, portune_tuning** tuning) {
+  return create(tuning, "tuning", [&] {
+    const FileAccess access;
+    return portune::runtime::open_tuning(given(path, "path"), problem == nullptr ? "" : problem);
+  });
+}
+
+int portune_tuning_choose(const portune_tuning* tuning, const char* device, const char* backend,
+                          int compute_units, int size_count, const int64_t* sizes,
+                          const portune_configuration** configuration, portune_answer* answer) {
+  const int status = guarded([&] {
+    *given(configuration, "configuration") = nullptr;
+    const auto count = static_cast<std::size_t>(checked_count("size_count", size_count, 0));
+    portune_answer unwanted{};
+    *configuration = given(tuning, "tuning")
+                         ->tuning->choose({device, backend, compute_units},
+                                          {count > 0 ? given(sizes, "sizes") : sizes, count},
+                                          answer != nullptr ? *answer : unwanted);
+  });
+  return status == PORTUNE_OK && *configuration == nullptr
+             ? fail(PORTUNE_NO_CONFIGURATION,
+                    "every known configuration was wrong, fails on that device, or breaks a "
+                    "condition at those sizes")
+             : status;
+}
+
+void portune_tuning_free(portune_tuning* tuning) { delete tuning; }
+
+int portune_configuration_integer(const portune_configuration* configuration, const char* parameter,
+                                  int64_t* value) {
+  return guarded([&] {
+    *given(value, "value") =
+        given(configuration, "configuration")->integer(given(parameter, "parameter"));
+  });
+}
+
+int portune_configuration_real(const portune_configuration* configuration, const char* parameter,
+                               double* value) {
+  return guarded([&] {
+    *given(value, "value") =
+        given(configuration, "configuration")->real(given(parameter, "parameter"));
+  });
+}
+
+int portune_configuration_text(const portune_configuration* configuration, const char* parameter,
+                               const char** value) {
+  return guarded([&] {
+    *given(value, "value") =
+        given(configuration, "configuration")->text(given(parameter, "parameter")).c_str();
+  });
+}

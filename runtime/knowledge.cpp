@@ -12,7 +12,7 @@
 #include "analysis/standings.hpp"
 #include "core/error.hpp"
 #include "runtime/device_names.hpp"
-#include "store/data.hpp"
+#include "runtime/problem_choice.hpp"
 #include "store/model_file.hpp"
 
 namespace portune::runtime {
@@ -141,15 +141,6 @@ class Predicted final : public Knowledge {
   std::vector<DeviceProfile> m_targets;
 };
 
-/// A table that names no problem is taken to be of this one.
-Run read_results(const fs::path& path, std::string_view problem) {
-  store::FallbackNames names;
-  if (!problem.empty()) {
-    names.problem = problem;
-  }
-  return store::read_data_file(path, names).run;
-}
-
 /// Those of the problem, which are at least one.
 std::vector<Observation> observations_of(std::string_view problem, std::vector<Observation> all,
                                          const fs::path& path) {
@@ -157,20 +148,8 @@ std::vector<Observation> observations_of(std::string_view problem, std::vector<O
   for (const Observation& observation : all) {
     names.insert(observation.workload);
   }
-  if (names.empty()) {
-    throw InputError(fmt::format("{} has no valid result", path.string()));
-  }
-  if (problem.empty() && names.size() == 1) {
-    return all;
-  }
-  std::erase_if(all, [&](const Observation& other) { return other.workload != problem; });
-  if (all.empty()) {
-    throw InputError(fmt::format("{} has {}:\n  {}", path.string(),
-                                 problem.empty()
-                                     ? "several problems; name one"
-                                     : fmt::format("no valid result for '{}', only for", problem),
-                                 fmt::join(names, "\n  ")));
-  }
+  const std::string chosen = chosen_problem(names, problem, path);
+  std::erase_if(all, [&](const Observation& other) { return other.workload != chosen; });
   return all;
 }
 

@@ -15,6 +15,7 @@
 #include "core/error.hpp"
 #include "core/launch_counter_names.hpp"
 #include "core/session_terms.hpp"
+#include "core/t1/recollection.hpp"
 
 namespace portune::analysis::shapes {
 namespace {
@@ -94,6 +95,7 @@ class Gatherer {
       }
     }
     add_wrong_results(run);
+    add_compiler_options(run);
     return left_out;
   }
 
@@ -129,6 +131,13 @@ class Gatherer {
       parameter.values.clear();
     }
     m_spaces.try_emplace(wire::encode(terms.space), terms.space);
+  }
+
+  void add_compiler_options(const Run& run) {
+    const ProblemId current = current_version(run, m_data.problem.name).value();
+    if (auto file = t1::recollect(run.problems()[current], latest_session(run, current))) {
+      m_data.compiler_options = std::move(file->options);
+    }
   }
 
   void add_size(const Run& run, ProblemId problem) {

@@ -54,6 +54,8 @@ struct DataSet {
   std::vector<std::string> size_names;
   /// Its parameters have no values, and its conditions are those that depend on a size.
   SpaceDefinition space;
+  /// As t1::Recollection::options, for applications that build what is picked.
+  std::map<std::string, std::string> compiler_options;
   std::vector<Target> targets;
   std::vector<Values> configurations;
   /// For each of those: whether it was ever wrong, or some size's value lists or conditions rule

@@ -16,8 +16,9 @@ struct ModelState {
   Identity identity;
   std::vector<std::string> parameters;
   std::vector<std::string> size_names;
-  /// As DataSet::space.
+  /// These two are as in DataSet.
   SpaceDefinition space;
+  std::map<std::string, std::string> compiler_options;
   std::vector<Target> targets;
   /// One for each of those.
   std::vector<Portfolio> portfolios;

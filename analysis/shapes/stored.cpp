@@ -180,6 +180,9 @@ void walk_state(auto& tables, auto& state) {
     tables.cell({"size_names", "name"}, name);
   });
   walk_space(tables, state.space);
+  walk_map(tables, {"model", "compiler_options"}, state.compiler_options, [&](auto& text) {
+    tables.cell({"compiler_options", "text"}, text);
+  });
   tables.each({"model", "targets"}, state.targets,
               [&](auto& target) { walk_target(tables, target); });
   tables.each({"model", "portfolios"}, state.portfolios, [&](auto& portfolio) {

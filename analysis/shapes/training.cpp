@@ -93,6 +93,7 @@ Model train(const DataSet& data, const GridFormula& grid) {
                    .parameters = data.problem.parameters,
                    .size_names = data.size_names,
                    .space = data.space,
+                   .compiler_options = data.compiler_options,
                    .shapes = distinct_shapes(data.cases),
                    .features = plan_features(data, grid)};
   state.reach = reach_of(state.shapes);

@@ -11,6 +11,7 @@ target_sources(portune_core PRIVATE
   node.cpp
   output.cpp
   parameters.cpp
+  recollection.cpp
   source_text.cpp
   sources.cpp
   t1.cpp

@@ -175,6 +175,14 @@ std::string Kernel::name(const Configuration& configuration) const {
   return name;
 }
 
+std::vector<std::string> Kernel::standalone_options() const {
+  std::vector<std::string> options = m_options;
+  if (needs("kernel_tuner")) {
+    options.emplace_back("-Dkernel_tuner=1");
+  }
+  return options;
+}
+
 bool Kernel::may_mention(std::string_view word) const {
   return m_source.words.contains(word) || m_source.may_use_other_words;
 }

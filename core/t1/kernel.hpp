@@ -24,6 +24,8 @@ class Kernel {
 
   [[nodiscard]] Program program(const Configuration& configuration, const Geometry& geometry) const;
   [[nodiscard]] std::string name(const Configuration& configuration) const;
+  /// For building it outside portune: its options, and Kernel Tuner's macro if it asks for that.
+  [[nodiscard]] std::vector<std::string> standalone_options() const;
   /// False only if the compiler cannot meet the word.
   [[nodiscard]] bool may_mention(std::string_view word) const;
   /// The entries "kernel source", "kernel name" and "compiler options".

@@ -37,8 +37,28 @@ program every_call
   call check(portune_split_parts(split, 3, offsets, counts))
   print '(i0, 3(1x, i0))', moved, counts
   call portune_split_free(split)
+  call look_up()
 
 contains
+
+  subroutine look_up()
+    type(c_ptr) :: tuning, configuration
+    type(portune_answer) :: answer
+    integer(c_int64_t) :: no_sizes(0), tile
+    real(c_double) :: scale
+    character(:), allocatable :: layout
+    call get_command_argument(2, path)
+    call check(portune_tuning_open(path, "", tuning))
+    print '(i0)', portune_tuning_choose(tuning, "A100", "", 0, [1_c_int64_t], configuration, answer)
+    call check(portune_tuning_choose(tuning, "NVIDIA A100", "cuda", 108, no_sizes, configuration, &
+                                     answer))
+    call check(portune_configuration_integer(configuration, "tile", tile))
+    call check(portune_configuration_real(configuration, "scale", scale))
+    call check(portune_configuration_text(configuration, "layout", layout))
+    call portune_tuning_free(tuning)
+    print '(2l1, 1x, i0, f4.1, 3(1x, a))', answer%device_match == portune_device_similar, &
+        answer%size_match == portune_size_tuned, tile, scale, layout, answer%device, answer%options
+  end subroutine
 
   subroutine check(status)
     integer(c_int), intent(in) :: status

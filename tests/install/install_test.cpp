@@ -48,13 +48,14 @@ class Installation : public ::testing::Test {
   [[nodiscard]] fs::path program() const { return prefix() / "bin/portune"; }
 
   /// Returns the build folder.
-  [[nodiscard]] fs::path build(const fs::path& project) const {
+  [[nodiscard]] fs::path build(const fs::path& project, const Words& settings = {}) const {
     fs::path folder = m_folder / "build";
     // A library with sanitizers needs them in the program too.
-    cmake({"-S", project, "-B", folder, "-G", PORTUNE_GENERATOR,
-           std::string("-DCMAKE_CXX_COMPILER=") + PORTUNE_CXX_COMPILER,
-           std::string("-DCMAKE_EXE_LINKER_FLAGS=") + PORTUNE_CXX_FLAGS,
-           "-DCMAKE_PREFIX_PATH=" + prefix().string()});
+    cmake(Words{"-S", project, "-B", folder, "-G", PORTUNE_GENERATOR,
+                std::string("-DCMAKE_CXX_COMPILER=") + PORTUNE_CXX_COMPILER,
+                std::string("-DCMAKE_EXE_LINKER_FLAGS=") + PORTUNE_CXX_FLAGS,
+                "-DCMAKE_PREFIX_PATH=" + prefix().string()} +
+          settings);
     cmake({"--build", folder});
     return folder;
   }
@@ -96,6 +97,25 @@ TEST_F(Installation, BuildsTheMpiExampleWhichRebalancesAndGetsItsResultRight) {
                                       "the result equals that of one rank\n"));
 }
 
+TEST_F(Installation, BuildsTheLookupExamplesWhichRunWhatWasTuned) {
+  const Tuning tuning(source_path("examples/transpose/transpose.json"));
+  ASSERT_EQ(
+      tuning
+          .tune({"--size", "64", "--set", "tile=32", "--set", "group_rows=4", "--set", "staged=1"})
+          .status,
+      0);
+  const fs::path folder =
+      build(source_path("examples/lookup"), {"-DRESULTS=" + tuning.output().string()});
+  const fs::path kernel = source_path("examples/transpose/transpose.cl");
+  EXPECT_EQ(output_of({"env", "ASAN_OPTIONS=detect_leaks=0", folder / "by_header", kernel, "64"}),
+            "-Dtile=32 -Dgroup_rows=4 -Dstaged=1, tuned at n=64 on this device\n"
+            "the transpose is right\n");
+  EXPECT_EQ(output_of({"env", "ASAN_OPTIONS=detect_leaks=0", folder / "by_runtime", kernel, "100",
+                       tuning.output()}),
+            "-Dtile=32 -Dgroup_rows=4 -Dstaged=1, not tuned at this size\n"
+            "the transpose is right\n");
+}
+
 TEST_F(Installation, ServesFortran) {
   TemporaryFolder project;
   fs::copy(source_path("tests/install/every_call.f90"), project.path());
@@ -106,11 +126,13 @@ TEST_F(Installation, ServesFortran) {
       add_executable(every_call every_call.f90)
       target_compile_options(every_call PRIVATE -std=f2008 -Wall -Werror -fcheck=all)
       target_link_libraries(every_call PRIVATE portune::runtime_fortran))");
-  EXPECT_EQ(
-      output_of({build(project.path()) / "every_call", source_path("examples/heat/speeds.csv")}),
-      "2\nT\n2\n"
-      "0 800 900 800 100 0 160 its memory cannot hold the smallest share\n"
-      "1 450 450 0\n");
+  const fs::path table = project.write("A100.csv", "tile,scale,layout,time_ms\n8,1.5,rows,2\n");
+  EXPECT_EQ(output_of({build(project.path()) / "every_call",
+                       source_path("examples/heat/speeds.csv"), table}),
+            "2\nT\n2\n"
+            "0 800 900 800 100 0 160 its memory cannot hold the smallest share\n"
+            "1 450 450 0\n"
+            "2\nTT 8 1.5 rows A100 -Dtile=8 -Dscale=1.5 -Dlayout=rows\n");
 }
 
 TEST_F(Installation, BuildsTheRuntimeGuidesProgramThroughPkgConfig) {

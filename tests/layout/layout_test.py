@@ -19,7 +19,7 @@ MAY_USE = {
     "runtime": {"core", "store", "analysis"},
     "stencil": {"core"},
     "suites": set(),
-    "examples": {"MPI"},
+    "examples": {"MPI", "OpenCL"},
 }
 LAYERS = MAY_USE.keys() - {"api", "suites", "examples"}
 MAY_USE["cli"] = LAYERS

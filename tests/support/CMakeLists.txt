@@ -1,4 +1,5 @@
-add_library(portune_test_support STATIC files.cpp process.cpp sample_night.cpp sample_run.cpp)
+add_library(portune_test_support STATIC
+  files.cpp process.cpp sample_night.cpp sample_run.cpp sized_run.cpp)
 target_link_libraries(portune_test_support PUBLIC portune_core GTest::gmock GTest::gtest_main)
 target_compile_definitions(portune_test_support PRIVATE
   PORTUNE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

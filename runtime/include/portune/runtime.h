@@ -1,4 +1,5 @@
-/* Splits an application's work among its ranks. docs/runtime.md is the guide.
+/* Splits an application's work among its ranks, and looks up its kernels' configurations.
+ * docs/runtime.md and docs/lookup.md are the guides.
  *
  * Nothing here communicates or touches a device. The same calls give the same answers, so every
  * rank can make them for itself. Times are in milliseconds, and ranks and offsets count from 0.
@@ -9,6 +10,8 @@
 /* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C */
 #include <stdint.h>
 
+#include "portune/answer.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -17,6 +20,8 @@ extern "C" {
  * null, and all else is as it was. */
 enum {
   PORTUNE_OK = 0,
+  /* A look-up knows none that could run. */
+  PORTUNE_NO_CONFIGURATION = 1,
   /* An argument or a file is at fault. */
   PORTUNE_BAD_INPUT = 2,
   /* The machine or a library is. */
@@ -73,6 +78,30 @@ int portune_split_reason(const portune_split* split, int rank, const char** reas
 int portune_split_rebalance(portune_split* split, int ranks, const double* step_ms,
                             int64_t steps_left, int* moved);
 void portune_split_free(portune_split* split);
+
+/* Which configuration of one problem to run, on any device and at any sizes. Threads may share one.
+ * Its configurations, and all texts that come from either, last as long as it does. */
+typedef struct portune_tuning portune_tuning;
+typedef struct portune_configuration portune_configuration;
+
+/* `path` is tuning results, or a model of shapes. `problem` may be null or empty if the file has
+ * only one. */
+int portune_tuning_open(const char* path, const char* problem, portune_tuning** tuning);
+/* `device` is its name. `backend` is "opencl", "cuda" or null, and `compute_units` may be 0: they
+ * tell apart devices of one name. `sizes` has a value for each size of the problem, in their
+ * declared order. `answer` may be null. */
+int portune_tuning_choose(const portune_tuning* tuning, const char* device, const char* backend,
+                          int compute_units, int size_count, const int64_t* sizes,
+                          const portune_configuration** configuration, portune_answer* answer);
+void portune_tuning_free(portune_tuning* tuning);
+
+/* A parameter's value. A bool is an integer too, any number is a real, and any value is a text. */
+int portune_configuration_integer(const portune_configuration* configuration, const char* parameter,
+                                  int64_t* value);
+int portune_configuration_real(const portune_configuration* configuration, const char* parameter,
+                               double* value);
+int portune_configuration_text(const portune_configuration* configuration, const char* parameter,
+                               const char** value);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
-// portune/runtime.h for C++17, which describes each call. docs/runtime.md is the guide.
+// portune/runtime.h for C++17, which describes each call. docs/runtime.md and docs/lookup.md are
+// the guides.
 //
 // It is all inline, so an application may use another compiler and standard library than portune's.
 #pragma once
@@ -6,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -162,6 +164,68 @@ class Split {
   detail::Handle<portune_split> m_handle;
   std::vector<std::int64_t> m_offsets;
   std::vector<std::int64_t> m_counts;
+};
+
+/// A configuration, and how it was found. It keeps its Tuning's texts alive.
+class Choice {
+ public:
+  [[nodiscard]] const portune_answer& answer() const { return m_answer; }
+
+  [[nodiscard]] std::int64_t integer(const std::string& parameter) const {
+    return value(portune_configuration_integer, parameter);
+  }
+  [[nodiscard]] double real(const std::string& parameter) const {
+    return value(portune_configuration_real, parameter);
+  }
+  [[nodiscard]] std::string text(const std::string& parameter) const {
+    return value(portune_configuration_text, parameter);
+  }
+
+ private:
+  friend class Tuning;
+
+  Choice(std::shared_ptr<const portune_configuration> configuration, const portune_answer& answer)
+      : m_configuration(std::move(configuration)), m_answer(answer) {}
+
+  template <class T>
+  [[nodiscard]] T value(int (*get)(const portune_configuration*, const char*, T*),
+                        const std::string& parameter) const {
+    T result{};
+    detail::check(get(m_configuration.get(), parameter.c_str(), &result));
+    return result;
+  }
+
+  std::shared_ptr<const portune_configuration> m_configuration;
+  portune_answer m_answer;
+};
+
+/// Which configuration of one problem to run, on any device and at any sizes.
+class Tuning {
+ public:
+  /// From tuning results, or from a model of shapes.
+  explicit Tuning(const std::string& path, const std::string& problem = {})
+      : m_handle(detail::make(portune_tuning_free, portune_tuning_open, path.c_str(),
+                              problem.c_str())) {}
+
+  /// Nothing if no configuration is known that could run there.
+  [[nodiscard]] std::optional<Choice> choose(const std::string& device,
+                                             const std::vector<std::int64_t>& sizes = {},
+                                             const std::string& backend = {},
+                                             int compute_units = 0) const {
+    const portune_configuration* configuration = nullptr;
+    portune_answer answer{};
+    const int status = portune_tuning_choose(m_handle.get(), device.c_str(), backend.c_str(),
+                                             compute_units, static_cast<int>(sizes.size()),
+                                             sizes.data(), &configuration, &answer);
+    if (status == PORTUNE_NO_CONFIGURATION) {
+      return std::nullopt;
+    }
+    detail::check(status);
+    return Choice({m_handle, configuration}, answer);
+  }
+
+ private:
+  std::shared_ptr<portune_tuning> m_handle;
 };
 
 }  // namespace portune::runtime

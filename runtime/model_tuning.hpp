@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "analysis/shapes/model.hpp"
+#include "runtime/tuning.hpp"
+
+namespace portune::runtime {
+
+/// It matches devices as a table does, and leaves the sizes to the model.
+[[nodiscard]] std::unique_ptr<Tuning> tuning_by(analysis::shapes::Model model);
+
+}  // namespace portune::runtime
