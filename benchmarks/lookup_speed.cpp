@@ -11,9 +11,9 @@
 #include <cmath>
 #include <future>
 #include <numeric>
-#include <random>
 
 #include "benchmarks/program.hpp"
+#include "core/dice.hpp"
 #include "core/digest.hpp"
 #include "core/session_terms.hpp"
 #include "core/sizes.hpp"
@@ -29,19 +29,17 @@ constexpr std::array made_up_devices = {
     "AMD Instinct MI250X",   "AMD Radeon PRO W7800",  "AMD EPYC 9454", "Intel Xeon Platinum 8480C"};
 
 /// From 16 to 8,192, evenly on a logarithmic scale.
-std::int64_t random_size(std::mt19937_64& random) {
-  return std::llround(std::exp2(std::uniform_real_distribution<double>(4, 13)(random)));
-}
+std::int64_t random_size(Dice& dice) { return std::llround(std::exp2(4 + 9 * dice.unit())); }
 
 /// Larger tiles are faster, so that the best demand the most of the sizes.
-ResultRecord made_up_result(std::mt19937_64& random, const ProblemRecord& problem) {
-  ResultRecord result{.measurement = {.time_ms = std::uniform_real_distribution<>(1, 2)(random)}};
+ResultRecord made_up_result(Dice& dice, const ProblemRecord& problem) {
+  ResultRecord result{.measurement = {.time_ms = 1 + dice.unit()}};
   for (const auto& [name, size] : problem.sizes) {
-    const std::int64_t tile = std::gcd(size, std::int64_t{1} << random() % 8);
+    const std::int64_t tile = std::gcd(size, std::int64_t{1} << dice.below(8));
     result.configuration.emplace_back(tile);
     result.measurement.time_ms /= std::sqrt(static_cast<double>(tile));
   }
-  result.configuration.emplace_back(static_cast<std::int64_t>(random() % 16));
+  result.configuration.emplace_back(static_cast<std::int64_t>(dice.below(16)));
   return result;
 }
 
@@ -59,17 +57,17 @@ void write_made_up_run(const std::filesystem::path& path) {
     writer.add(
         DeviceRecord{{.model = model, .kind = DeviceKind::accelerator, .backend = "opencl"}});
   }
-  std::mt19937_64 random(1);
+  Dice dice(500);
   for (ProblemId id = 0; id < 500; ++id) {
     ProblemRecord problem{.name = "product", .parameters = names_of(terms.space.parameters)};
     for (const std::string& name : terms.size_names) {
-      problem.sizes[name] = random_size(random) / 16 * 16;
+      problem.sizes[name] = random_size(dice) / 16 * 16;
     }
     problem.identity["sizes"] = assignments_of(problem.sizes);
     writer.add(problem);
     writer.add(SessionRecord{.problem = id, .devices = devices, .files = bundle.files});
     for (std::size_t i = 0; i < 30 * devices.size(); ++i) {
-      ResultRecord result = made_up_result(random, problem);
+      ResultRecord result = made_up_result(dice, problem);
       result.session = id;
       result.device = devices[i % devices.size()];
       writer.add(result);
@@ -80,11 +78,11 @@ void write_made_up_run(const std::filesystem::path& path) {
 
 std::vector<double> call_times_us(const runtime::Tuning& tuning, const std::string& device,
                                   std::size_t size_count, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
+  Dice dice(seed);
   std::vector<double> times_us(5000);
   std::vector<std::int64_t> sizes(size_count);
   for (double& time_us : times_us) {
-    std::ranges::generate(sizes, [&] { return random_size(random); });
+    std::ranges::generate(sizes, [&] { return random_size(dice); });
     const Stopwatch watch;
     const bool is_answered = tuning.choose(device, sizes).has_value();
     time_us = watch.elapsed().count() * 1e6;
@@ -102,10 +100,10 @@ void time_lookups(const std::string& path, const std::string& known, std::size_t
              "device", "threads", "first, us", "median, us", "99%, us");
   for (const std::string& device : {known, std::string("NVIDIA GeForce RTX 5090")}) {
     for (const std::size_t threads : {1U, 4U}) {
-      std::vector<std::future<std::vector<double>>> tasks;
+      std::vector<std::future<std::vector<double>>> tasks(threads);
       for (std::size_t seed = 0; seed < threads; ++seed) {
-        tasks.push_back(std::async(std::launch::async, call_times_us, std::cref(tuning), device,
-                                   size_count, seed));
+        tasks[seed] = std::async(std::launch::async, call_times_us, std::cref(tuning), device,
+                                 size_count, seed);
       }
       std::vector<double> times_us;
       for (auto& task : tasks) {

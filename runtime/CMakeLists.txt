@@ -1,14 +1,14 @@
 # What applications link. It exports the C functions alone, and the C++ header wraps those.
 add_library(portune_runtime SHARED
   c_api.cpp
+  chooser.cpp
   configuration.cpp
   device_names.cpp
   knowledge.cpp
   live_split.cpp
-  model_tuning.cpp
+  model_chooser.cpp
   problem_choice.cpp
   request.cpp
-  tuning.cpp
 )
 add_library(portune::runtime ALIAS portune_runtime)
 target_include_directories(portune_runtime PUBLIC

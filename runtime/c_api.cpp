@@ -12,8 +12,8 @@
 
 #include "core/error.hpp"
 #include "portune/runtime.h"
+#include "runtime/chooser.hpp"
 #include "runtime/live_split.hpp"
-#include "runtime/tuning.hpp"
 #include "store/hdf5/error_printer.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): C's names
@@ -27,7 +27,7 @@ struct portune_split {
   portune::runtime::LiveSplit live;
 };
 struct portune_tuning {
-  std::unique_ptr<portune::runtime::Tuning> tuning;
+  std::unique_ptr<portune::runtime::Chooser> chooser;
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -200,7 +200,7 @@ void portune_split_free(portune_split* split) { delete split; }
 int portune_tuning_open(const char* path, const char* problem, portune_tuning** tuning) {
   return create(tuning, "tuning", [&] {
     const FileAccess access;
-    return portune::runtime::open_tuning(given(path, "path"), problem == nullptr ? "" : problem);
+    return portune::runtime::open_chooser(given(path, "path"), problem == nullptr ? "" : problem);
   });
 }
 
@@ -212,9 +212,9 @@ int portune_tuning_choose(const portune_tuning* tuning, const char* device, cons
     const auto count = static_cast<std::size_t>(checked_count("size_count", size_count, 0));
     portune_answer unwanted{};
     *configuration = given(tuning, "tuning")
-                         ->tuning->choose({device, backend, compute_units},
-                                          {count > 0 ? given(sizes, "sizes") : sizes, count},
-                                          answer != nullptr ? *answer : unwanted);
+                         ->chooser->choose({device, backend, compute_units},
+                                           {count > 0 ? given(sizes, "sizes") : sizes, count},
+                                           answer != nullptr ? *answer : unwanted);
   });
   return status == PORTUNE_OK && *configuration == nullptr
              ? fail(PORTUNE_NO_CONFIGURATION,

@@ -101,7 +101,7 @@ class ArrayWriter {
       }
       line += ' ' + item + ',';
     }
-    m_arrays += line + "};\n";
+    m_arrays += line + "\n  };\n";
   }
 
   std::string literal(std::string_view text) {
@@ -128,9 +128,9 @@ class ArrayWriter {
   }
 
   std::string element(const Values& values) {
-    std::vector<std::string> members;
+    std::vector<std::string> members(m_types.size());
     for (std::size_t i = 0; i < m_types.size(); ++i) {
-      members.push_back(member(values[i], m_types[i]));
+      members[i] = member(values[i], m_types[i]);
     }
     return members.empty() ? "{0}" : fmt::format("{{{}}}", fmt::join(members, ", "));
   }

@@ -47,13 +47,12 @@ class Tabulator {
 
   Table tabulate() && {
     std::vector<View> families;
+    families.reserve(portune_rule_family_count);
     for (int family = 0; family < portune_rule_family_count; ++family) {
       families.push_back(view_of_family(m_evidence, family));
     }
-    std::vector<DeviceClass> classes;
-    for (const TunedClass& tuned : m_evidence.classes) {
-      classes.push_back(tuned.device_class);
-    }
+    std::vector<DeviceClass> classes(m_evidence.classes.size());
+    std::ranges::transform(m_evidence.classes, classes.begin(), &TunedClass::device_class);
     for (const std::size_t position : by_preference(classes)) {
       if (const TunedClass& tuned = m_evidence.classes[position]; tuned.is_offered) {
         add_class(tuned, families[static_cast<std::size_t>(family_of(tuned.device_class))]);
@@ -90,6 +89,7 @@ class Tabulator {
 
   void add_family(const View& view) {
     std::vector<portune_rule_point> points;
+    points.reserve(view.preferences.size());
     for (const Preference& at : view.preferences) {
       points.push_back(point(at, m_shortlister.for_family(view, at)));
     }

@@ -1,12 +1,11 @@
 #include <gmock/gmock.h>
 
-#include <random>
-
 #include "analysis/history.hpp"
 #include "analysis/lookup/build_texts.hpp"
 #include "analysis/lookup/table.hpp"
 #include "analysis/lookup/translation.hpp"
 #include "analysis/standings.hpp"
+#include "core/dice.hpp"
 #include "core/expression/expression.hpp"
 #include "core/imported.hpp"
 #include "tests/support/sample_run.hpp"
@@ -323,13 +322,13 @@ TEST(Lookup, KeepsItsPromisesOnRandomRuns) {
         }
       }
     }
-    std::mt19937_64 random(seed);
+    Dice dice(seed);
     for (ClassId id = 0; id < run.classes().size(); ++id) {
       const std::set<Values> harmless = harmless_configurations(run, id);
       for (int i = 0; i < 100; ++i) {
         // An odd number of rows was never tuned.
-        const Shape sizes{static_cast<std::int64_t>(random() % 50 * 2 + 1),
-                          static_cast<std::int64_t>(random() % 1000 + 1)};
+        const Shape sizes{static_cast<std::int64_t>(dice.below(50) * 2 + 1),
+                          static_cast<std::int64_t>(dice.below(1000) + 1)};
         if (const Values chosen = choose(id, sizes); !chosen.empty()) {
           ASSERT_TRUE(harmless.contains(chosen)) << "seed " << seed;
           ASSERT_EQ(sizes[1] % std::get<std::int64_t>(chosen[0]), 0) << "seed " << seed;
@@ -354,9 +353,9 @@ class Translation : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(Translation, AgreesWithTheEvaluator) {
   const Expression condition(std::string("bool(") + GetParam() + ")", translation_scope);
-  std::mt19937_64 random(1);
+  Dice dice(1);
   const auto small = [&](std::uint64_t range) {
-    return static_cast<std::int64_t>(random() % range) - 3;
+    return static_cast<std::int64_t>(dice.below(range)) - 3;
   };
   std::set<bool> verdicts;
   for (int i = 0; i < 600; ++i) {

@@ -1,9 +1,9 @@
 #include "tests/support/sized_run.hpp"
 
 #include <algorithm>
-#include <random>
 #include <utility>
 
+#include "core/dice.hpp"
 #include "core/sizes.hpp"
 #include "core/value.hpp"
 
@@ -21,14 +21,14 @@ std::pair<std::uint32_t, bool> place_among(std::vector<T>& known, const T& item)
   return {position, is_new};
 }
 
-std::vector<std::pair<Values, Verdict>> random_results(std::mt19937_64& random, std::int64_t rows,
+std::vector<std::pair<Values, Verdict>> random_results(Dice& dice, std::int64_t rows,
                                                        std::int64_t columns) {
   std::vector<std::pair<Values, Verdict>> results;
   for (int i = 0; i < 8; ++i) {
-    const auto x = static_cast<std::int64_t>(1 + random() % 8);
-    const auto y = static_cast<std::int64_t>(1U << random() % 6);
-    const auto z = static_cast<std::int64_t>(random() % 2);
-    const std::uint64_t luck = random() % 1000;
+    const auto x = static_cast<std::int64_t>(1 + dice.below(8));
+    const auto y = std::int64_t{1} << dice.below(6);
+    const auto z = static_cast<std::int64_t>(dice.below(2));
+    const std::uint64_t luck = dice.below(1000);
     if (columns % x == 0 && y <= rows) {
       const Status failure = luck < 30 ? Status::wrong_result : Status::invalid;
       results.emplace_back(Values{x, y, z},
@@ -84,7 +84,7 @@ DeviceClass cpu_named(std::string model, std::uint32_t compute_units) {
 }
 
 SizedRun random_sized_run(std::uint64_t seed) {
-  std::mt19937_64 random(seed);
+  Dice dice(seed);
   SizedRun run(
       {{"rows", "columns"},
        {.parameters = {{"x"}, {"y"}, {"z"}}, .conditions = {"columns % x == 0 and y <= rows"}}});
@@ -92,8 +92,8 @@ SizedRun random_sized_run(std::uint64_t seed) {
                                     cpu_named("EPYC 9454", 4), cpu_named("EPYC 9454", 8)}) {
     for (const std::int64_t rows : {4, 30, 500}) {
       for (const std::int64_t columns : {7, 24, 120, 840}) {
-        if (random() % 3 != 0) {
-          run.tune(device, {rows, columns}, random_results(random, rows, columns));
+        if (dice.below(3) != 0) {
+          run.tune(device, {rows, columns}, random_results(dice, rows, columns));
         }
       }
     }

@@ -1,4 +1,4 @@
-#include "runtime/tuning.hpp"
+#include "runtime/chooser.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "analysis/lookup/table.hpp"
 #include "core/error.hpp"
-#include "runtime/model_tuning.hpp"
+#include "runtime/model_chooser.hpp"
 #include "runtime/problem_choice.hpp"
 #include "store/model_file.hpp"
 
@@ -17,9 +17,9 @@ namespace {
 
 namespace lookup = analysis::lookup;
 
-class TabledTuning final : public Tuning {
+class TableChooser final : public Chooser {
  public:
-  explicit TabledTuning(lookup::Table table) : m_table(std::move(table)), m_rule(m_table.rule()) {
+  explicit TableChooser(lookup::Table table) : m_table(std::move(table)), m_rule(m_table.rule()) {
     for (const Values& values : m_table.configurations) {
       m_configurations.emplace_back(m_table.subject.space.parameters, values);
     }
@@ -55,9 +55,9 @@ lookup::Evidence evidence_for(const std::filesystem::path& path, std::string_vie
 
 }  // namespace
 
-const portune_configuration* Tuning::choose(const DeviceQuery& device,
-                                            std::span<const std::int64_t> sizes,
-                                            portune_answer& answer) const {
+const portune_configuration* Chooser::choose(const DeviceQuery& device,
+                                             std::span<const std::int64_t> sizes,
+                                             portune_answer& answer) const {
   const std::vector<std::string>& names = subject().size_names;
   if (sizes.size() != names.size()) {
     throw InputError(fmt::format("{} takes the sizes ({}), but was given {}", subject().name,
@@ -66,13 +66,13 @@ const portune_configuration* Tuning::choose(const DeviceQuery& device,
   return find(device, sizes, answer);
 }
 
-std::unique_ptr<Tuning> open_tuning(const std::filesystem::path& path, std::string_view problem) {
+std::unique_ptr<Chooser> open_chooser(const std::filesystem::path& path, std::string_view problem) {
   if (store::is_model_file(path)) {
     analysis::shapes::Model model(store::read_models(path));
     std::ignore = chosen_problem({model.problem()}, problem, path);
-    return tuning_by(std::move(model));
+    return chooser_by(std::move(model));
   }
-  return std::make_unique<TabledTuning>(lookup::table_of(evidence_for(path, problem)));
+  return std::make_unique<TableChooser>(lookup::table_of(evidence_for(path, problem)));
 }
 
 }  // namespace portune::runtime

@@ -21,12 +21,12 @@ struct DeviceQuery {
 };
 
 /// Threads may share one. What it returns lasts as long as it does.
-class Tuning {
+class Chooser {
  public:
-  Tuning() = default;
-  Tuning(const Tuning&) = delete;
-  Tuning& operator=(const Tuning&) = delete;
-  virtual ~Tuning() = default;
+  Chooser() = default;
+  Chooser(const Chooser&) = delete;
+  Chooser& operator=(const Chooser&) = delete;
+  virtual ~Chooser() = default;
 
   [[nodiscard]] virtual const analysis::lookup::Subject& subject() const = 0;
   /// Null if none will do. Throws InputError unless `sizes` has a value for each of the subject's.
@@ -41,7 +41,7 @@ class Tuning {
 };
 
 /// An empty `problem` stands for the only one. Throws InputError, naming the file.
-[[nodiscard]] std::unique_ptr<Tuning> open_tuning(const std::filesystem::path& path,
-                                                  std::string_view problem);
+[[nodiscard]] std::unique_ptr<Chooser> open_chooser(const std::filesystem::path& path,
+                                                    std::string_view problem);
 
 }  // namespace portune::runtime

@@ -1,4 +1,4 @@
-#include "runtime/model_tuning.hpp"
+#include "runtime/model_chooser.hpp"
 
 #include <algorithm>
 #include <map>
@@ -17,9 +17,9 @@ namespace {
 namespace lookup = analysis::lookup;
 namespace shapes = analysis::shapes;
 
-class ModelTuning final : public Tuning {
+class ModelChooser final : public Chooser {
  public:
-  explicit ModelTuning(shapes::Model model)
+  explicit ModelChooser(shapes::Model model)
       : m_model(std::move(model)),
         m_subject(lookup::subject_of(m_model)),
         m_compiler_options(lookup::compiler_options_of(m_subject)),
@@ -118,8 +118,8 @@ class ModelTuning final : public Tuning {
 
 }  // namespace
 
-std::unique_ptr<Tuning> tuning_by(analysis::shapes::Model model) {
-  return std::make_unique<ModelTuning>(std::move(model));
+std::unique_ptr<Chooser> chooser_by(analysis::shapes::Model model) {
+  return std::make_unique<ModelChooser>(std::move(model));
 }
 
 }  // namespace portune::runtime
