@@ -70,9 +70,10 @@ def main() -> None:
         standing = tune(arguments, stencil, "--size", size, "--time-limit", arguments.time_limit)
         winner = standing["winner"]
         traffic = standing["throughput"]["bytes_per_s"] / 1e9
+        gain = f", {standing['gain']:.2f}x the default" if standing["gain"] else ""
         print(
             f"{name} {size}: {winner['time_ms']:.4g} ms, {traffic:.0f} GB/s, "
-            f"{traffic / bandwidth:.0%} of the bandwidth, {standing['gain']:.2f}x the default\n"
+            f"{traffic / bandwidth:.0%} of the bandwidth{gain}\n"
             f"  {winner['configuration']}",
             flush=True,
         )
