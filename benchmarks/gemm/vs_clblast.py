@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from clblast import Shape
+from clblast import Parameters, Shape
 from clblast_search import KERNELS, Search, build_side_by_side, time_apart
 
 HERE = Path(__file__).parent
@@ -52,7 +52,7 @@ def main() -> None:
     search = Search(arguments.peer_log)
     search.run_until(arguments.peer_seconds)
     print(f"CLBlast tried {len(search.results)} configurations in {search.seconds:.0f} s")
-    finalists = [{}] + [search.ranking(kernel)[0] for kernel in KERNELS]
+    finalists: list[Parameters] = [{}, *(search.ranking(kernel)[0] for kernel in KERNELS)]
     build_side_by_side(finalists, [(127, 129, 131), (1024, 1024, 1024)])
     times = [time_apart(parameters, shapes, 0.1) for parameters in finalists]
     theirs = [min(of_shape) for of_shape in zip(*times, strict=True)]
