@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "devices/backends.hpp"
+#include "portune/margins.hpp"
 #include "tests/support/tuning.hpp"
 #include "worker/executor/bench.hpp"
 
@@ -312,6 +313,18 @@ TEST(WeakChecks, TheUserHearsWhenWrongKernelsCouldPass) {
   EXPECT_THAT(notes_with(R"("Comparison": "Ignore")"), HasSubstr("no output to check"));
 }
 
+worker::Site site_for(const Workload& workload) {
+  // A runtime keeps to the first folder that it is given.
+  static const TemporaryFolder scratch;
+  devices::configure_runtimes(scratch.path());
+  const Pulse ignore = [](Activity) {};
+  return {workload,
+          workload.declare(),
+          devices::open_device(devices::list_devices().at(0), ignore),
+          {},
+          ignore};
+}
+
 /// Leaves its output unwritten in one chosen run, as a data race might.
 class Lapsing final : public Workload {
  public:
@@ -337,15 +350,8 @@ class Lapsing final : public Workload {
 };
 
 TEST(Finals, AnOutputThatIsOnlySometimesWrittenFails) {
-  const TemporaryFolder scratch;
-  devices::configure_runtimes(scratch.path());
   Lapsing workload;
-  const Pulse ignore = [](Activity) {};
-  const worker::Site site{workload,
-                          workload.declare(),
-                          devices::open_device(devices::list_devices().at(0), ignore),
-                          {},
-                          ignore};
+  const worker::Site site = site_for(workload);
   worker::reply::Beat beat;
   worker::Bench bench(site, beat);
   const worker::request::Race race{{worker::Candidate{}}};
@@ -357,6 +363,48 @@ TEST(Finals, AnOutputThatIsOnlySometimesWrittenFails) {
 
   ASSERT_TRUE(std::holds_alternative<worker::reply::Failed>(reply));
   EXPECT_THAT(std::get<worker::reply::Failed>(reply).reason, HasSubstr("never written"));
+}
+
+/// Writes a chosen value where 7 is expected, within a margin of 2.
+class Straying final : public WorkloadWithMargins {
+ public:
+  void write(float value) { m_value = value; }
+
+  [[nodiscard]] Declaration declare() const override {
+    return {.buffers = {{"out", ElementType::float32, 1, Access::write_only}}};
+  }
+  void fill(std::span<const HostBuffer> /*buffers*/) const override {}
+  [[nodiscard]] std::vector<Margins> reference_with_margins(
+      std::span<const HostBuffer> buffers) const override {
+    buffers[0].as<float>()[0] = 7;
+    return {{2}};
+  }
+  [[nodiscard]] std::vector<Program> programs(const Configuration& /*unused*/) const override {
+    return {{"__kernel void run(__global float* out, float value) { *out = value; }"}};
+  }
+  void run(const Configuration& /*unused*/, Position /*unused*/, Queue& queue) const override {
+    queue.launch({.kernel = "run", .arguments = {buffer(0), scalar(m_value)}});
+  }
+
+ private:
+  float m_value = 7;
+};
+
+TEST(Verifying, MarginsStayAroundTheReferenceWhateverHasPassed) {
+  Straying workload;
+  const worker::Site site = site_for(workload);
+  worker::reply::Beat beat;
+  worker::Bench bench(site, beat);
+  const auto passes = [&](float value) {
+    workload.write(value);
+    const worker::request::Race race{{worker::Candidate{}}};
+    return std::holds_alternative<worker::reply::Measured>(bench.serve(race));
+  };
+
+  EXPECT_TRUE(passes(9));
+  EXPECT_FALSE(passes(9.0001F));
+  EXPECT_TRUE(passes(5));
+  EXPECT_TRUE(passes(7));
 }
 
 }  // namespace
