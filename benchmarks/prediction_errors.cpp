@@ -2,17 +2,20 @@
 //
 //   prediction_errors TRAINING.h5 [OTHER.h5...]
 //
-// Only the first file trains. For each file it scores splits over the CPU classes and over all,
+// Only the first file trains, and only its synthetic kernels if it has any. For each suite in each
+// file it scores splits over the CPU classes and over all,
 // the step from each smaller size to the largest, and each class predicted from its probe alone.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <utility>
 
 #include "analysis/prediction/portability_model.hpp"
 #include "analysis/prediction/summaries.hpp"
+#include "analysis/prediction/traits.hpp"
 #include "benchmarks/program.hpp"
 #include "core/statistics.hpp"
 #include "store/data.hpp"
@@ -182,19 +185,24 @@ void score_files(const std::vector<std::string>& paths) {
     throw InputError("usage: prediction_errors TRAINING.h5 [OTHER.h5...]");
   }
   const Run run = store::read_data(paths.front());
-  const std::vector<Observation> training = analysis::observations_in(run);
+  std::vector<Observation> training = analysis::observations_in(run);
+  if (std::ranges::any_of(training, analysis::is_generated)) {
+    std::erase_if(training, std::not_fn(analysis::is_generated));
+  }
   const std::vector<DeviceProfile> devices = analysis::profiles_in(run);
   for (const std::string& path : paths) {
     std::map<std::string, std::vector<Observation>> workloads;
     for (const Observation& observation : analysis::observations_in(store::read_data(path))) {
       workloads[observation.workload].push_back(observation);
     }
-    Figures figures;
+    std::map<std::string, Figures> suites;
     for (const auto& [name, measured] : workloads) {
-      Trial(training, devices, measured, figures).run();
+      Trial(training, devices, measured, suites[name.substr(0, name.find('/'))]).run();
     }
-    fmt::print("{}\n", path);
-    figures.print();
+    for (const auto& [suite, figures] : suites) {
+      fmt::print("{} in {}\n", suite, path);
+      figures.print();
+    }
   }
 }
 

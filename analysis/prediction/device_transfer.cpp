@@ -22,6 +22,8 @@ constexpr std::size_t most_outcomes = 64;
 constexpr double range_margin = 0.1;
 /// The deviation of a log ratio of which one group is all that is known.
 constexpr double blind_deviation = 0.5;
+/// How far one group's own ratios may be from everyone else's, however steady they are.
+constexpr double group_deviation = 0.8;
 /// A time leans from its median by at most this factor, so that it still serves as a time.
 constexpr double most_lean = 5;
 /// Errors are taken to grow with the process's doubt, up to this many times.
@@ -82,6 +84,7 @@ std::optional<DeviceTransfer> DeviceTransfer::fit(const TrainingSet& training, s
     // Its workloads stand in as groups, but say little of how the next application will differ.
     for (Record& record : lessons.records) {
       record.group_count = std::min<std::size_t>(record.group_count, 2);
+      record.generated_group_count = std::min(record.generated_group_count, record.group_count);
     }
   }
   return DeviceTransfer(source, std::move(lessons), counters);
@@ -105,17 +108,23 @@ DeviceTransfer::Lessons DeviceTransfer::lessons_from(std::span<const Case* const
     std::vector<double> times_ms;
     std::vector<double> ratios;
     std::set<std::size_t> groups;
+    std::set<std::size_t> generated;
     for (std::size_t row = 0; row < cases.size(); ++row) {
       if (const double ratio = log_ratio(row, target); !std::isnan(ratio)) {
         times_ms.push_back(lessons.examples[row].time_ms);
         ratios.push_back(ratio);
         groups.insert(lessons.groups[row]);
+        if (is_generated(*cases[row]->on[source])) {
+          generated.insert(lessons.groups[row]);
+        }
       }
     }
     if (!ratios.empty()) {
       lessons.records[target] = {.curve = RatioCurve(times_ms, ratios),
                                  .range = {std::ranges::min(ratios), std::ranges::max(ratios)},
-                                 .group_count = groups.size()};
+                                 .spread = moments_of(ratios).deviation,
+                                 .group_count = groups.size(),
+                                 .generated_group_count = generated.size()};
     }
   }
   for (std::size_t row = 0; row < cases.size(); ++row) {
@@ -180,10 +189,12 @@ DeviceTransfer::Result DeviceTransfer::predict(const Observation& on_source) con
                 .oddities = m_map.excesses(traits)};
   for (std::size_t target = 0; target < predicted.size(); ++target) {
     if (predicted[target]) {
-      result.times[target] = {.time_ms = on_source.time_ms * std::exp(chosen[target]),
-                              .low_ms = on_source.time_ms * std::exp(intervals[target].low),
-                              .high_ms = on_source.time_ms * std::exp(intervals[target].high),
-                              .median_ms = on_source.time_ms * std::exp(medians[target])};
+      Forecast time{.time_ms = on_source.time_ms * std::exp(chosen[target]),
+                    .low_ms = on_source.time_ms * std::exp(intervals[target].low),
+                    .high_ms = on_source.time_ms * std::exp(intervals[target].high),
+                    .median_ms = on_source.time_ms * std::exp(medians[target])};
+      time.widen(unseen_deviation(target, on_source));
+      result.times[target] = time;
     }
   }
   if (result.oddities.empty() && is_novel(predicted)) {
@@ -241,6 +252,18 @@ Interval DeviceTransfer::interval(std::size_t target, const Prediction& predicte
     return std::hypot(seen, interval_deviations * blind_deviation / (groups * groups));
   };
   return {predicted.mean - reach(tail, -1), predicted.mean + reach(1 - tail, 1)};
+}
+
+double DeviceTransfer::unseen_deviation(std::size_t target, const Observation& query) const {
+  const Record& record = m_lessons.records[target];
+  const auto groups = static_cast<double>(record.group_count);
+  const double of_few_groups = std::hypot(record.spread, group_deviation) / groups;
+  if (record.generated_group_count == 0 || is_generated(query)) {
+    return of_few_groups;
+  }
+  // Synthetic kernels test each other too kindly. To an application they are all one group.
+  const double applications = groups - static_cast<double>(record.generated_group_count);
+  return std::hypot(of_few_groups, record.spread / (1 + applications));
 }
 
 std::vector<Outcome> DeviceTransfer::outcomes(std::span<const std::optional<Prediction>> predicted,

@@ -40,7 +40,10 @@ class DeviceTransfer {
   struct Record {
     RatioCurve curve;
     Interval range;
+    /// The deviation of its log ratios.
+    double spread = 0;
     std::size_t group_count = 0;
+    std::size_t generated_group_count = 0;
     double median_error = 0;
     double largest_deviation = 0;
   };
@@ -67,6 +70,8 @@ class DeviceTransfer {
   /// Around the predicted log ratio, from the errors on cases that were left out.
   [[nodiscard]] Interval interval(std::size_t target, const Prediction& predicted,
                                   std::span<const double> likenesses) const;
+  /// The deviation of what the errors on left-out cases cannot show.
+  [[nodiscard]] double unseen_deviation(std::size_t target, const Observation& query) const;
   /// The predicted log ratios, with the errors of each of the most alike cases.
   [[nodiscard]] std::vector<Outcome> outcomes(std::span<const std::optional<Prediction>> predicted,
                                               std::span<const double> likenesses) const;

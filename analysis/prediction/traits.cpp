@@ -44,6 +44,10 @@ double launches_of(const Observation& observation) {
              : std::max(1.0, value_of(observation.counters, counted::launches).value_or(1));
 }
 
+bool is_generated(const Observation& observation) {
+  return observation.workload.starts_with("synthetic/");
+}
+
 bool is_total(const Counter& counter) {
   return std::ranges::count(units_of_totals, counter.unit) > 0 &&
          std::ranges::count(of_one_kernel, counter.name) == 0;

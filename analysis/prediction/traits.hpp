@@ -23,4 +23,7 @@ struct Traits {
 /// Whether one of our own counters is a sum over a run, and not a property of a kernel or a rate.
 [[nodiscard]] bool is_total(const Counter& counter);
 
+/// Whether it is of a synthetic kernel. Those are more like each other than like any application.
+[[nodiscard]] bool is_generated(const Observation& observation);
+
 }  // namespace portune::analysis

@@ -52,6 +52,20 @@ TEST(Prediction, TellsMemoryBoundFromComputeBoundFromAnyDevice) {
   }
 }
 
+TEST(Prediction, IsLessSureOfAnApplicationIfItSawOnlySyntheticKernels) {
+  std::vector<Observation> generated = roofline_suite();
+  for (Observation& observation : generated) {
+    observation.workload.insert(0, "synthetic/");
+  }
+  const PortabilityModel model(generated, roofline_profiles());
+  const auto forecast_for = [&](const std::string& name) {
+    return model.predict({{wide.run({name, 3}, large)}}, model.devices()).times[1].value();
+  };
+
+  EXPECT_GT(forecast_for("mine").deviation(), 1.5 * forecast_for("synthetic/new").deviation());
+  EXPECT_DOUBLE_EQ(forecast_for("mine").time_ms, forecast_for("synthetic/new").time_ms);
+}
+
 TEST(Prediction, GivesTheSameRatiosForAnyNumberOfSteps) {
   const PortabilityModel model = roofline_model();
   const auto on_dense = [&](std::int64_t steps) {
