@@ -105,10 +105,16 @@ class Case {
   std::map<std::string, double> compare_shares() {
     m_how.overlap = m_plan.open->overlap_pays(m_plan.best.split.shares);
     std::vector<Entrant> entrants = predicted_entrants();
-    if (m_job.steps > 1) {
-      entrants.push_back(rebalanced(entrants.front()));
-    }
     const Split equal = shares_by_weight(std::vector(members().size(), 1.0), m_job.extent);
+    std::map<std::string, double> ratios;
+    if (m_job.steps > 1) {
+      const Entrant first = entrants.front();
+      const RunReport fixed = whole_job(first.outlook, first.split, false);
+      const RunReport steered = whole_job(first.outlook, first.split, true);
+      ratios["steered/fixed"] = steered.wall / fixed.wall;
+      entrants.push_back({"rebalanced", steered.split});
+      entrants.push_back({"from equal", whole_job(first.outlook, equal, true).split});
+    }
     const Split single = m_plan.single.value().shares;
     std::vector<Split> seeds = {equal, single};
     for (const Entrant& entrant : entrants) {
@@ -116,7 +122,7 @@ class Case {
     }
     const Sweep sweep = sweep_splits([&](const Split& split) { return run(split); }, seeds);
     entrants.insert(entrants.begin(), {{"oracle", sweep.best}, {"oracle again", sweep.best}});
-    std::map<std::string, double> ratios = final_race(entrants, m_settings.laps);
+    ratios.merge(final_race(entrants, m_settings.laps));
     ratios.merge(final_race({entrants.front(), {"equal", equal}, {"single", single}}, 3));
     fmt::print("  swept {} splits; overlap {}; the oracle's parts:\n", sweep.splits_tried,
                m_how.overlap ? "on" : "off");
@@ -254,23 +260,25 @@ class Case {
     return modelled_costs(members(), model, evidence, ignore_note);
   }
 
-  /// The split in which the whole job ends, having started as `start` has it.
-  Entrant rebalanced(const Entrant& start) {
-    const Outlook piloted = std::exchange(m_plan.outlook, start.outlook);
-    const Execution execution =
-        execute(m_plan, {.split = start.split, .resident = m_settings.options.resident});
+  /// As `portune run` would carry it out, had it planned with that outlook.
+  RunReport whole_job(const Outlook& outlook, const Split& first, bool rebalance) {
+    const Outlook piloted = std::exchange(m_plan.outlook, outlook);
+    const Execution execution = execute(
+        m_plan, {.split = first, .resident = m_settings.options.resident, .rebalance = rebalance});
     m_plan.outlook = piloted;
-    fmt::print("  the whole job took {:.1f} ms from the {} split; rebalanced",
-               execution.report.wall.count(), start.name);
+    const RunReport& report = execution.report;
+    fmt::print("  the whole job took {:.1f} ms from {}, and {:.1f} of them to move",
+               report.wall.count(), fmt::join(first, ","),
+               std::ranges::max(report.parts, {}, &worker::PartTimes::moving).moving.count());
     for (const Shift& shift : execution.shifts) {
-      fmt::print(" at {} to {};", shift.step, fmt::join(shift.after, ","));
+      fmt::print("; at {} to {}", shift.step, fmt::join(shift.after, ","));
     }
-    fmt::print(" {} times\n", execution.shifts.size());
     for (const Tryout& tryout : execution.tryouts) {
-      fmt::print("  tried {} until {}: {:.3f}\n", fmt::join(tryout.split, ","), tryout.step,
+      fmt::print("; tried {} until {}: {:.3f}", fmt::join(tryout.split, ","), tryout.step,
                  tryout.ratio);
     }
-    return {"rebalanced", execution.report.split};
+    fmt::print("\n");
+    return report;
   }
 
   /// The first is the oracle.
@@ -328,7 +336,7 @@ void print_summary(const std::map<std::string, std::vector<double>>& ratios) {
       logs += std::log(ratio) / static_cast<double>(all.size());
       squares += std::pow(ratio - 1, 2) / static_cast<double>(all.size());
     }
-    fmt::print("  {:<13}{:+7.1f}% {:6.1f}% {:+7.1f}%  of {}\n", name, 100 * std::expm1(logs),
+    fmt::print("  {:<14}{:+7.1f}% {:6.1f}% {:+7.1f}%  of {}\n", name, 100 * std::expm1(logs),
                100 * std::sqrt(squares), 100 * (std::ranges::max(all) - 1), all.size());
   }
 }

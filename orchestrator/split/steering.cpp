@@ -14,15 +14,20 @@ namespace {
 
 /// A checkpoint takes some tenths of a millisecond, and shorter stretches are mostly noise.
 constexpr double least_stretch_ms = 10;
-/// The stride doubles after so many checkpoints without a move, up to a fraction of the job.
+/// The stride doubles after so many checkpoints without a move, up to a fraction of the job or to
+/// the quiet stretch, whichever is longer.
 constexpr std::size_t looks_for_each_stride = 4;
 constexpr std::int64_t fewest_looks = 100;
+constexpr double quiet_stretch_ms = 80;
 /// Of a device's copy of its own buffers, until a move has been timed.
 constexpr balance::Link shifting{1, 5};
+/// A move is taken to cost so many times its copying. It also leaves caches cold, and a gain that a
+/// few checkpoints show seldom lasts for the whole job.
+constexpr double move_surcharge = 3;
 /// So many checkpoints give the parts' times a chance to even out, and say what a step takes.
 constexpr std::size_t looks_before_tryout = 6;
 /// A tryout is held if what it hopes to gain is this many times what its first turn may cost.
-constexpr double tryout_odds = 3;
+constexpr double tryout_odds = 4;
 constexpr double least_hope = 0.02;
 /// Once a step's time has changed by this factor, earlier tryouts say nothing.
 constexpr double telling_change = 1.3;
@@ -31,10 +36,11 @@ using balance::Duel;
 
 balance::Rebalancer rebalancer_for(const balance::Job& job, const balance::Machine& machine,
                                    const Split& split, bool keeps_parts) {
-  return {job,
-          machine,
-          split,
-          {shifting.time_ms(job.held.bytes(std::ranges::max(split))), keeps_parts}};
+  return {
+      job,
+      machine,
+      split,
+      {move_surcharge * shifting.time_ms(job.held.bytes(std::ranges::max(split))), keeps_parts}};
 }
 
 /// `time_of` is given each part's times. The rebalancer takes logarithms, so none at work gets 0.
@@ -59,8 +65,8 @@ double wall_step_ms(const Checkpoint& checkpoint) {
   }));
 }
 
-std::int64_t stride_for(double step_ms) {
-  return std::max<std::int64_t>(1, std::llround(least_stretch_ms / step_ms));
+std::int64_t stride_for(double step_ms, double stretch_ms = least_stretch_ms) {
+  return std::max<std::int64_t>(1, std::llround(stretch_ms / step_ms));
 }
 
 Shift shift_at(const Checkpoint& checkpoint, const Split& after, std::span<const double> step_ms) {
@@ -95,6 +101,7 @@ Course Steering::steer(const Checkpoint& checkpoint) {
   if (m_has_moved) {
     // Parts end a move at different times and with cold caches, so these steps tell nothing.
     m_rebalancer.set_fixed_move_ms(
+        move_surcharge *
         std::ranges::max(checkpoint.parts, {}, &worker::PartTimes::moving).moving.count());
   } else if (m_challenge) {
     referee(checkpoint, *m_challenge);
@@ -109,7 +116,8 @@ Course Steering::steer(const Checkpoint& checkpoint) {
   }
   const std::int64_t stride = m_least_stride
                               << std::min<std::size_t>(m_looks / looks_for_each_stride, 20);
-  return {split, std::max(m_least_stride, std::min(stride, m_job.steps / fewest_looks))};
+  const std::int64_t quiet_stride = stride_for(wall_step_ms(checkpoint), quiet_stretch_ms);
+  return {split, std::min(stride, std::max(quiet_stride, m_job.steps / fewest_looks))};
 }
 
 void Steering::even_out(const Checkpoint& checkpoint) {

@@ -36,6 +36,7 @@ balance::Machine machine_with(std::span<const SquadMember> members,
 
 std::vector<double> crowding_in(const balance::Machine& machine) {
   std::vector<double> crowding;
+  crowding.reserve(machine.participants.size());
   for (const balance::Participant& part : machine.participants) {
     crowding.push_back(part.tenancy.value().crowding);
   }
