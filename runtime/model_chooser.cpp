@@ -51,9 +51,10 @@ class ModelChooser final : public Chooser {
     const portune_rule_match match =
         portune_rule_match_device(m_devices.data(), static_cast<int>(m_devices.size()), device.name,
                                   device.backend, device.compute_units);
-    const auto position = static_cast<std::size_t>(match.device);
-    const Service& service =
-        match.device >= 0 ? m_known[position] : stranger(match, std::max(device.compute_units, 0));
+    const int compute_units = std::max(device.compute_units, 0);
+    const std::size_t position = match.device >= 0 ? static_cast<std::size_t>(match.device)
+                                                   : nearest_kin(match, compute_units);
+    const Service& service = service_with(position, compute_units);
     const std::optional<shapes::Pick> pick = service.picker.pick(sizes);
     if (!pick) {
       return nullptr;
@@ -80,26 +81,31 @@ class ModelChooser final : public Chooser {
     return service;
   }
 
-  /// For a device that the model was not trained on: its nearest kin, with its own compute units.
-  [[nodiscard]] const Service& stranger(const portune_rule_match& match, int compute_units) const {
+  /// For a device whose name is like none that the model was trained on.
+  [[nodiscard]] std::size_t nearest_kin(const portune_rule_match& match, int compute_units) const {
     const auto strangeness = [&](const portune_rule_device& known) {
       return std::tuple(known.family != match.family,
                         (known.family == portune_rule_cpu) != (match.family == portune_rule_cpu),
                         portune_rule_misfit(&known, match.backend, compute_units));
     };
-    const auto kin = static_cast<std::size_t>(std::ranges::min_element(m_devices, {}, strangeness) -
-                                              m_devices.begin());
-    if (compute_units == 0) {
-      return m_known[kin];
+    return static_cast<std::size_t>(std::ranges::min_element(m_devices, {}, strangeness) -
+                                    m_devices.begin());
+  }
+
+  /// How groups fill the compute units decides many picks, so even the same chip with fewer of
+  /// them is asked about as itself.
+  [[nodiscard]] const Service& service_with(std::size_t position, int compute_units) const {
+    if (compute_units == 0 || compute_units == m_devices[position].compute_units) {
+      return m_known[position];
     }
     const std::scoped_lock lock(m_mutex);
-    const std::pair key(kin, compute_units);
-    if (!m_strangers.contains(key)) {
-      shapes::Target target = m_known[kin].picker.likeness();
+    const std::pair key(position, compute_units);
+    if (!m_resized.contains(key)) {
+      shapes::Target target = m_known[position].picker.likeness();
       target.device_class.compute_units = static_cast<std::uint32_t>(compute_units);
-      m_strangers.emplace(key, service_for(target));
+      m_resized.emplace(key, service_for(target));
     }
-    return m_strangers.at(key);
+    return m_resized.at(key);
   }
 
   shapes::Model m_model;
@@ -112,8 +118,8 @@ class ModelChooser final : public Chooser {
   std::vector<Service> m_known;
 
   mutable std::mutex m_mutex;
-  /// By the position of the kin, and the compute units. An entry never changes.
-  mutable std::map<std::pair<std::size_t, int>, Service> m_strangers;
+  /// By the position of the known device, and the compute units. An entry never changes.
+  mutable std::map<std::pair<std::size_t, int>, Service> m_resized;
 };
 
 }  // namespace

@@ -97,6 +97,10 @@ class Lookups : public ::testing::Test {
                                   "KernelFile": "blur.cl", "CompilerOptions": ["-w"]}})";
       }
     }
+    return train_on(run);
+  }
+
+  std::string train_on(const testing::SizedRun& run) {
     const std::string model = m_folder / "model.h5";
     const testing::Finished trained =
         testing::run_portune({"train", write_run("run.h5", run), "--shapes", "-o", model});
@@ -175,6 +179,24 @@ TEST_F(Lookups, AModelServesTheLibraryAndAHeader) {
         return 0;
       })");
   EXPECT_EQ(output_of("gcc -std=c99", "main.c"), expected);
+}
+
+TEST_F(Lookups, AModelHeedsTheComputeUnitsOfAChipThatItKnows) {
+  DeviceClass large = testing::gpu_named("NVIDIA H100");
+  DeviceClass small = testing::gpu_named("NVIDIA A16");
+  large.compute_units = 132;
+  small.compute_units = 10;
+  testing::SizedRun run({{"n"}, {{{"tile"}}}});
+  for (std::int64_t n = 64; n <= 65536; n += 64 + n / 256 * 64) {
+    run.tune(large, {n}, {{{4}, 1.0}, {{64}, 4.0}}).tune(small, {n}, {{{4}, 4.0}, {{64}, 1.0}});
+  }
+  const Tuning tuning(train_on(run));
+  const auto tile = [&](const char* device, int compute_units) {
+    return tuning.choose(device, {3000}, "opencl", compute_units).value().integer("tile");
+  };
+  EXPECT_EQ(tile("NVIDIA H100", 132), 4);
+  EXPECT_EQ(tile("NVIDIA H100 MIG 1g.10gb", 0), 4);
+  EXPECT_EQ(tile("NVIDIA H100 MIG 1g.10gb", 14), 64);
 }
 
 TEST_F(Lookups, ThreadsShareATuning) {
