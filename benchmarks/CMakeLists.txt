@@ -67,5 +67,8 @@ target_link_libraries(shape_pick_time PRIVATE portune_analysis portune_store)
 add_executable(lookup_fallback lookup_fallback.cpp)
 target_link_libraries(lookup_fallback PRIVATE portune_analysis portune_store)
 
+add_executable(lookup_sizes lookup_sizes.cpp)
+target_link_libraries(lookup_sizes PRIVATE portune_analysis portune_store)
+
 add_executable(lookup_speed lookup_speed.cpp)
 target_link_libraries(lookup_speed PRIVATE portune_store portune::runtime)
