@@ -24,10 +24,6 @@ using Scale = NeuralEnsemble::Scale;
 constexpr Index batch_size = 32;
 /// Where rows have groups, a batch is made of runs of so many from one group.
 constexpr Index run_length = 8;
-/// The rate is halved whenever so many rounds bring no better score, and training ends at the last
-/// halving.
-constexpr int patience = 4;
-constexpr int max_halvings = 3;
 constexpr float first_rate = 0.02F;
 /// Rows that are predicted together: few enough for their activations to stay in the cache.
 constexpr Index block_size = 256;
@@ -163,11 +159,11 @@ class Trainee {
       m_best_error = error;
       m_best_weights = m_weights;
       m_stale_rounds = 0;
-    } else if (++m_stale_rounds == patience) {
+    } else if (++m_stale_rounds == m_settings.patience) {
       m_stale_rounds = 0;
       ++m_halvings;
     }
-    return m_steps_left > 0 && m_halvings < max_halvings;
+    return m_steps_left > 0 && m_halvings < m_settings.halvings;
   }
 
   /// The network as it was at its best score.
