@@ -18,8 +18,8 @@ struct NeuralSettings {
   std::size_t max_steps = 6000;
   /// The held-out fold is scored after each round of so many batches.
   std::size_t round_steps = 50;
-  /// The rate is halved whenever so many rounds bring no better score, and training ends at the last
-  /// of so many halvings.
+  /// The rate is halved whenever so many rounds bring no better score, and training ends at the
+  /// last of so many halvings.
   int patience = 4;
   int halvings = 3;
   /// The penalty on squared weights, against the sum of squared errors.

@@ -160,8 +160,11 @@ class Gatherer {
 
   /// Under any data, tolerance or measuring method.
   void add_wrong_results(const Run& run) {
+    // Only the code is compared between versions whose sizes differ.
+    ProblemRecord code = m_data.problem;
+    code.sizes.clear();
     for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
-      if (!is_same_code(run.problems()[problem], m_data.problem)) {
+      if (!is_same_code(run.problems()[problem], code)) {
         continue;
       }
       for (const Row row : run.results(problem).row) {

@@ -12,8 +12,8 @@
 namespace portune::analysis::shapes {
 namespace {
 
-constexpr std::size_t most_contenders = 64;
-constexpr std::size_t most_reserves = 192;
+constexpr std::size_t most_contenders = 128;
+constexpr std::size_t most_reserves = 128;
 
 /// A configuration's valid results on one target.
 struct Sightings {

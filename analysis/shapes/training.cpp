@@ -17,11 +17,15 @@ constexpr double least_reach = 1;
 NeuralSettings network_for(std::size_t rows) {
   // A round sees each row some eight times, or fewer where there are very many.
   const std::size_t round_steps = std::clamp<std::size_t>(rows / 4, 25, 1000);
+  // A handful of rows could not outweigh the full penalty, however clear they are.
+  const float penalty = std::min(static_cast<float>(rows) / 2000, 1.0F);
   return {.folds = 4,
-          .hidden_units = 32,
-          .max_steps = 60 * round_steps,
+          .hidden_units = 24,
+          .max_steps = 80 * round_steps,
           .round_steps = round_steps,
-          .weight_penalty = 2};
+          .patience = 3,
+          .halvings = 7,
+          .weight_penalty = penalty};
 }
 
 /// Twice the usual gap between a shape and its nearest neighbour.

@@ -135,6 +135,21 @@ TEST(ShapeModel, BeatsTheSimplerRulesOnShapesAndADeviceThatItNeverSaw) {
   }
 }
 
+TEST(ShapeModel, LearnsAClearRuleFromAHandfulOfResults) {
+  TiledRun tiled;
+  tiled.space = {.parameters = {{"tile_x", {1, 4, 64}}, {"tile_y", {1}}, {"vector", {1}}}};
+  tiled.tamper = [](const Shape& shape, const Values& values, Measurement& measurement) {
+    const std::map<std::int64_t, double> times = {{1, 8}, {4, 1}, {64, shape[0] < 2000 ? 4 : 0.25}};
+    measurement = {.time_ms = times.at(whole(values[0]))};
+  };
+  for (std::int64_t width = 64; width <= 65536; width *= 2) {
+    tiled.tune({width, 1}, card(16));
+  }
+  const Picker picker = train(tiled.data(), {}).picker(card(16));
+  EXPECT_EQ(whole(picked(picker, {192, 1})[0]), 4);
+  EXPECT_EQ(whole(picked(picker, {12288, 1})[0]), 64);
+}
+
 TEST(ShapeModel, IsNotJudgedByShapesThatItWasTrainedOn) {
   TiledRun tiled;
   tiled.tune_drawn(6, 1);
