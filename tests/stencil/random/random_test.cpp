@@ -1,4 +1,5 @@
-// Random stencils, against the tests' own model. PORTUNE_SEEDS=FIRST-LAST chooses other seeds.
+// Random stencils, against the tests' own model. PORTUNE_SEEDS=FIRST-LAST chooses other seeds, and
+// PORTUNE_DEVICE=N another of the devices that `portune devices` lists.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -175,6 +176,10 @@ void expect_right_run(orchestrator::SplitJob& job, const RandomStencil& random,
 
 TEST(RandomStencils, AnyConfigurationsAndSplitComputeWhatTheModelDoes) {
   SplitRig rig({.ranks = 2});
+  if (const std::optional<std::string> number = environment_variable("PORTUNE_DEVICE")) {
+    rig.device() = worker::take_inventory().devices.at(std::stoul(*number));
+    fmt::print("On {}\n", rig.device().device_class.model);
+  }
   for_each_seed(8, 2500, [&](std::uint64_t seed, const RandomStencil& random) {
     Dice dice(~seed);
     TemporaryFolder folder;
