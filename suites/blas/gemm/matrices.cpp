@@ -14,8 +14,10 @@ constexpr std::size_t row_period = 61;
 constexpr std::size_t column_period = 67;
 /// A float holds every integer up to this.
 constexpr double exact_integers = 1 << 24;
+/// Bounds the two wide terms of a sum, which leaves half of that range to all the others.
+constexpr std::uint64_t widest = 1 << 22;
 
-enum class Stream : std::uint8_t { a, b };
+enum class Operand : std::uint8_t { a, b };
 
 struct Sides {
   explicit Sides(const Shape& shape)
@@ -30,12 +32,35 @@ struct Sides {
   std::size_t first_columns = std::min(n, column_period);
 };
 
-/// From -most to most, and never zero.
-float random_integer(Stream stream, std::size_t index, std::uint64_t most) {
-  const std::uint64_t bits = random_bits(static_cast<std::uint64_t>(stream), index);
-  const auto magnitude = static_cast<float>(1 + (bits >> 1U) % most);
-  return (bits & 1U) != 0 ? magnitude : -magnitude;
-}
+/// Draws the integers of one operand. Each is multiplied by one of the other at the same k.
+class Integers {
+ public:
+  Integers(Operand operand, std::size_t depth)
+      : m_operand(operand),
+        m_depth(depth),
+        m_most(static_cast<std::uint64_t>(
+            std::sqrt((exact_integers - 2 * widest) / static_cast<double>(depth)))) {}
+
+  [[nodiscard]] float at(std::size_t line, std::size_t k) const {
+    const std::uint64_t bits =
+        random_bits(static_cast<std::uint64_t>(m_operand), line * m_depth + k);
+    const auto magnitude = static_cast<float>(magnitude_at(k, bits >> 1U));
+    return (bits & 1U) != 0 ? magnitude : -magnitude;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t magnitude_at(std::size_t k, std::uint64_t bits) const {
+    if (k > 0 && k + 1 < m_depth) {
+      return 1 + bits % m_most;
+    }
+    const Operand wide = k == 0 ? Operand::a : Operand::b;
+    return m_operand == wide ? (bits % widest) | (widest / 2) | 1U : 1;
+  }
+
+  Operand m_operand;
+  std::size_t m_depth;
+  std::uint64_t m_most;
+};
 
 /// 1, -2, 4, -8 and so on. It comes round again after a prime number of repetitions.
 float scale_of(std::size_t repetition) {
@@ -58,16 +83,18 @@ void repeat_scaled(std::span<float> all, std::size_t period) {
 
 void fill_operands(const Shape& shape, std::span<float> a, std::span<float> b) {
   const Sides sides(shape);
-  const auto most =
-      static_cast<std::uint64_t>(std::sqrt(exact_integers / static_cast<double>(shape.k)));
-  for (std::size_t i = 0; i < sides.first_rows * sides.k; ++i) {
-    a[i] = random_integer(Stream::a, i, most);
+  const Integers of_a(Operand::a, sides.k);
+  const Integers of_b(Operand::b, sides.k);
+  for (std::size_t row = 0; row < sides.first_rows; ++row) {
+    for (std::size_t k = 0; k < sides.k; ++k) {
+      a[row * sides.k + k] = of_a.at(row, k);
+    }
   }
   repeat_scaled(a, row_period * sides.k);
   for (std::size_t row = 0; row < sides.k; ++row) {
     const std::span<float> line = b.subspan(row * sides.n, sides.n);
     for (std::size_t column = 0; column < sides.first_columns; ++column) {
-      line[column] = random_integer(Stream::b, row * column_period + column, most);
+      line[column] = of_b.at(column, row);
     }
     repeat_scaled(line, column_period);
   }

@@ -4,6 +4,9 @@
 // sum is rounded. The other rows and columns repeat them, each repetition times its own power of
 // two. So the corner of C gives all of it, and yet a term that is lost, doubled or taken from
 // the wrong place changes the result.
+//
+// At the first k, A has 22 significant bits and B is 1 or -1. At the last it is the other way
+// round. So a kernel that computes in less than single precision is wrong too.
 #pragma once
 
 #include <span>

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -84,6 +85,27 @@ TEST(GemmReference, NoOrderOfSummationRoundsAtTheLongestK) {
     magnitudes += std::abs(operands.a[k] * operands.b[k]);
   }
   EXPECT_LE(magnitudes, 1 << 24);
+}
+
+TEST(GemmReference, RoundingEitherOperandToTf32ChangesEveryElement) {
+  constexpr std::size_t side = 70;
+  constexpr std::size_t depth = 1024;
+  const auto tf32 = [](float value) {
+    return std::bit_cast<float>((std::bit_cast<std::uint32_t>(value) + 0x1000U) & ~0x1FFFU);
+  };
+  const Operands operands("70x70x1024");
+  for (std::size_t element = 0; element < side * side; ++element) {
+    double with_a_rounded = 0;
+    double with_b_rounded = 0;
+    for (std::size_t k = 0; k < depth; ++k) {
+      const float a = operands.a[element / side * depth + k];
+      const float b = operands.b[k * side + element % side];
+      with_a_rounded += double{tf32(a)} * b;
+      with_b_rounded += double{a} * tf32(b);
+    }
+    ASSERT_NE(with_a_rounded, operands.c[element]);
+    ASSERT_NE(with_b_rounded, operands.c[element]);
+  }
 }
 
 TEST(GemmReference, NoTwoRowsOrColumnsOfALargeProductAreAlike) {
