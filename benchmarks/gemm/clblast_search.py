@@ -96,7 +96,8 @@ def time_apart(parameters: Parameters, shapes: list[Shape], seconds: float) -> l
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         try:
             return pool.submit(time_here, parameters, shapes, seconds).result()
-        except RuntimeError:
+        except RuntimeError as error:
+            print(f"CLBlast fails with {parameters}: {error}")
             return [math.inf] * len(shapes)
 
 

@@ -1,6 +1,7 @@
 #include "benchmarks/gemm/product.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <portune/random.hpp>
 #include <utility>
 
@@ -35,9 +36,11 @@ const std::vector<Parameter>& Product::parameters() const { return m_declaration
 
 Memory& Product::memory(const std::string& buffer) const { return *m_buffers.at(id_of(buffer)); }
 
-std::vector<float> Product::contents(const std::string& buffer) const {
-  std::vector<float> elements(m_declaration.buffers.at(id_of(buffer)).length);
-  m_device.read(memory(buffer), 0, std::as_writable_bytes(std::span(elements)));
+std::vector<float> Product::result_of(const std::function<void()>& multiply) const {
+  std::vector<float> elements(m_declaration.buffers.at(id_of("c")).length, NAN);
+  m_device.write(memory("c"), 0, std::as_bytes(std::span(elements)));
+  multiply();
+  m_device.read(memory("c"), 0, std::as_writable_bytes(std::span(elements)));
   return elements;
 }
 

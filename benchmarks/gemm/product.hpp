@@ -1,6 +1,7 @@
 // blas/gemm at one shape, with its buffers on a device, outside a tuning run.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,7 +22,8 @@ class Product final : private Queue {
   [[nodiscard]] std::int64_t size(const std::string& name) const;
   [[nodiscard]] const std::vector<Parameter>& parameters() const;
   [[nodiscard]] Memory& memory(const std::string& buffer) const;
-  [[nodiscard]] std::vector<float> contents(const std::string& buffer) const;
+  /// What `multiply` leaves in a C that was full of NaNs.
+  [[nodiscard]] std::vector<float> result_of(const std::function<void()>& multiply) const;
 
   /// Launches `configuration` of the built program, and returns the time of its kernels.
   Milliseconds multiply(Module& program, const Values& configuration);

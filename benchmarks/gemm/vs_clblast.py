@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--portune", type=Path, default=HERE / "../../build/bin/portune")
     parser.add_argument("--shapes", type=Path, default=HERE / "cpu_shapes.txt")
-    parser.add_argument("--peer-seconds", type=float, default=300, help="for tuning CLBlast")
+    parser.add_argument("--peer-seconds", type=float, default=250, help="for tuning CLBlast")
     parser.add_argument("--peer-log", type=Path, default="clblast.json", help="resumes from it")
     arguments = parser.parse_args()
 

@@ -73,16 +73,16 @@ class CublasContest {
 
     std::string log;
     const std::unique_ptr<Module> program = device.build(ours.program(winner), "", log);
-    ours.multiply(*program, winner);
-    const std::vector<float> our_result = ours.contents("c");
-    m_cublas.multiply(theirs);
-    const double difference = relative_difference(our_result, theirs.contents("c"));
+    const auto run_ours = [&] { return ours.multiply(*program, winner); };
+    const auto run_theirs = [&] { return m_cublas.multiply(theirs); };
+    const auto [our_ms, their_ms] = race({run_ours, run_theirs});
+
+    // After the race, so that a launch which spoils the next one shows.
+    const double difference =
+        relative_difference(ours.result_of(run_ours), theirs.result_of(run_theirs));
     if (std::isnan(difference) || difference > most_difference) {
       throw SystemError(fmt::format("at {}, the products differ by {:.1e}", shape, difference));
     }
-
-    const auto [our_ms, their_ms] = race({[&] { return ours.multiply(*program, winner); },
-                                          [&] { return m_cublas.multiply(theirs); }});
     const auto operations =
         static_cast<double>(2 * ours.size("m") * ours.size("n") * ours.size("k"));
     fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.1f} | {:.2f} | {:.0e} | {} |\n", backend, shape,
