@@ -46,8 +46,8 @@ std::vector<Candidate> within_limits(std::vector<Candidate> candidates, const Ta
                                      const Target& similar) {
   const bool is_same_runtime = wanted.device_class.runtime == similar.device_class.runtime;
   const auto exceeds = [&](double need, std::int64_t Target::*limit) {
-    return wanted.*limit > 0 && need > static_cast<double>(wanted.*limit) &&
-           !(is_same_runtime && wanted.*limit == similar.*limit);
+    const bool is_proven = is_same_runtime && wanted.*limit == similar.*limit;
+    return !is_proven && wanted.*limit > 0 && need > static_cast<double>(wanted.*limit);
   };
   std::erase_if(candidates, [&](const Candidate& candidate) {
     return exceeds(candidate.most_local_bytes, &Target::local_bytes) ||

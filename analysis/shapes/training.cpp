@@ -34,9 +34,9 @@ double reach_of(std::span<const Shape> shapes) {
     return least_reach;
   }
   const ShapeCloud cloud(shapes);
-  std::vector<double> gaps;
+  std::vector<double> gaps(shapes.size());
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    gaps.push_back(cloud.nearest(shapes[i], i).distance);
+    gaps[i] = cloud.nearest(shapes[i], i).distance;
   }
   return std::max(least_reach, 2 * median(gaps));
 }
