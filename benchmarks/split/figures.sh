@@ -34,7 +34,7 @@ rodinia() {
 }
 
 shares() {
-  local on_parts=(split_quality shares "parts=2,4,8" devices=cpu "tuned=$run" laps=21 sample=15)
+  local on_parts=(split_quality shares "parts=2,4,8" devices=cpu "tuned=$run" laps=25 sample=15)
   local jobs=("${kernels[@]/#/synthetic/}")
   "${on_parts[@]}" "${jobs[@]/%/@steps=1500}"
   "${on_parts[@]}" rodinia/{hotspot@2048x2048x2000,hotspot3D@512x512x8x2000,srad@1024x2048x800} \
@@ -51,7 +51,7 @@ nodes() {
 }
 
 card() {
-  local with_card=(split_quality shares parts=8 devices=opencl data=host "tuned=$run" laps=15)
+  local with_card=(split_quality shares parts=8 devices=opencl data=host "tuned=$run" laps=25)
   local jobs=("${kernels[@]:0:3}")
   "${with_card[@]}" "${jobs[@]/#/synthetic/}"
   "${with_card[@]}" rodinia/{hotspot@2048x2048x4,srad@1024x2048x4,kmeans@200000x34x5x3,nn@8000000x5}

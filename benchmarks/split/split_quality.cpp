@@ -228,8 +228,14 @@ class Case {
       for (const SquadMember& member : members()) {
         tuned.push_back(tuned_costs(member, *m_sources.tuned, m_plan.problem));
       }
-      entrants.push_back(entrant_of("model", outlook_of(left_out_costs(tuned.front()))));
-      entrants.push_back(entrant_of("tuned", outlook_of(tuned)));
+      const Outlook modelled = outlook_of(left_out_costs(tuned.front()));
+      for (auto [name, outlook] : {std::pair("model", modelled), {"tuned", outlook_of(tuned)}}) {
+        time_copies(*m_plan.open, members(), outlook);
+        entrants.push_back(entrant_of(name, outlook));
+      }
+      if (!m_settings.options.resident) {
+        entrants.push_back(entrant_of("probed copies", modelled));
+      }
     }
     entrants.push_back(entrant_of("pilot", m_plan.outlook));
     for (const Entrant& entrant : entrants) {

@@ -126,6 +126,9 @@ class Planning {
       find_network();
       if (is_complete(costs)) {
         adopt(costs);
+        if (purpose == Purpose::running) {
+          time_copies(open(), members(), m_plan.outlook);
+        }
       } else {
         fly_pilot(open(), members(), m_plan.outlook);
         m_plan.basis = "a pilot";
