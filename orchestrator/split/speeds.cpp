@@ -13,7 +13,7 @@ namespace {
 /// Of the ends of a forecast's 80% interval.
 constexpr double widest_sure_interval = 2;
 /// The least that it takes to wake the threads of a CPU, and hear that they are done.
-constexpr double least_sync_ms = 0.01;
+constexpr double least_sync_ms = 0.02;
 
 /// For a CPU that has given up cores since it was timed.
 double slowdown_on_cores_left(const SquadMember& member) {
@@ -25,8 +25,9 @@ double slowdown_on_cores_left(const SquadMember& member) {
 balance::Costs as_a_part(balance::Costs costs, const SquadMember& member) {
   costs.slice_ms *= slowdown_on_cores_left(member);
   if (member.device.placed.info.is_cpu()) {
-    // Its halos bypass its runtime, so it pays for one way through that, however many they are.
-    costs.sync_ms = std::max({costs.sync_ms, costs.upload.latency_ms, least_sync_ms});
+    // Its halos bypass its runtime, so it stops and starts that just once, however many they are.
+    costs.sync_ms = std::max(
+        {costs.sync_ms, costs.download.latency_ms + costs.upload.latency_ms, least_sync_ms});
     costs.upload.latency_ms = costs.download.latency_ms = 0;
   }
   return costs;
