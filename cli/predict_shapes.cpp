@@ -134,7 +134,10 @@ std::vector<PickLine> picks_for(const Model& model, std::span<const worker::Size
                        pick ? pickers[i].candidates()[pick->candidate] : Values(),
                        pick && pick->is_far});
       if (!pick) {
-        fmt::print(stderr, "warning: at {}, the model knows no configuration that is safe on {}\n",
+        fmt::print(stderr,
+                   "warning: at {}, the model knows no configuration that is safe on {}: each "
+                   "breaks a condition or a limit, or has not run at sizes as large and needs more "
+                   "of the device as they grow\n",
                    assignments_of(description.sizes), targets[i].label);
       } else if (pick->is_far && i == 0) {
         fmt::print(stderr,
@@ -162,7 +165,7 @@ std::string picks_csv(const Model& model, std::span<const PickLine> lines) {
       text += ',' +
               (line.configuration.empty() ? "" : store::text_cell(to_text(line.configuration[i])));
     }
-    text += line.is_far ? ",1\n" : ",0\n";
+    text += line.configuration.empty() ? ",\n" : fmt::format(",{:d}\n", line.is_far);
   }
   return text;
 }
@@ -189,6 +192,10 @@ bool has_shape_model(const ModelFile& file) { return file.has(analysis::shapes::
 
 ShapeAnswer predict_shapes(const ModelFile& file, const ShapeQuery& query, bool as_json) {
   const Model model(file);
+  if (query.problem.name.ends_with(".h5")) {
+    throw InputError(fmt::format("{} is a shape model, so give its problem, {}, and not results",
+                                 file.path, model.problem()));
+  }
   const std::vector<worker::SizedProblem> problems =
       worker::describe_at(query.problem, list_sizes(query.problem.sizes)).problems;
   require_its_problem(model, file, problems.front().description);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <map>
 #include <numeric>
 #include <string>
@@ -11,8 +12,10 @@
 
 #include "analysis/failures.hpp"
 #include "analysis/history.hpp"
+#include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 #include "core/session_terms.hpp"
+#include "core/sizes.hpp"
 #include "core/text.hpp"
 
 namespace portune::cli {
@@ -40,8 +43,13 @@ std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
   }
   const std::string failure =
       analysis::common_failure(run, standing.problem, standing.device_class);
-  return fmt::format("no valid result{}{}", failure.empty() ? "" : ": ",
-                     split(failure, '\n').front());
+  std::string text = "no valid result.";
+  for (const std::string_view line : split(failure, '\n')) {
+    if (const std::size_t start = line.find_first_not_of(' '); start != std::string_view::npos) {
+      text += fmt::format(" {}", line.substr(start));
+    }
+  }
+  return text;
 }
 
 SizeLine line_of(const Run& run, const analysis::Standing& standing,
@@ -61,6 +69,31 @@ SizeLine line_of(const Run& run, const analysis::Standing& standing,
                                (standing.confirmed ? "" : " (not confirmed)")
                          : why_no_winner(run, standing));
   return cells;
+}
+
+/// A kernel that is wrong at one size is seldom sound at another, though it passed there.
+void warn_of_doubtful_winners(const Run& run, std::span<const analysis::Standing> standings) {
+  const ProblemRecord& problem = run.problems()[standings.front().problem];
+  std::map<Values, ProblemId> wrong_at;
+  for (const SessionId session : analysis::sessions_by_size(run, problem.name)) {
+    const ProblemId size = run.sessions()[session].problem;
+    for (const Row row : run.results(size).row) {
+      if (run.status(row) == Status::wrong_result) {
+        wrong_at.emplace(run.configuration(row), size);
+      }
+    }
+  }
+  std::fflush(stdout);
+  for (const analysis::Standing& standing : standings) {
+    const auto wrong =
+        standing.winner ? wrong_at.find(run.configuration(standing.winner->row)) : wrong_at.end();
+    if (wrong != wrong_at.end()) {
+      fmt::print(stderr, "warning: the winner at {} ({}) was right there, but wrong at {}\n",
+                 assignments_of(run.problems()[standing.problem].sizes),
+                 to_text(problem.parameters, wrong->first),
+                 assignments_of(run.problems()[wrong->second].sizes));
+    }
+  }
 }
 
 void print_size_lines(std::span<const SizeLine> lines) {
@@ -107,6 +140,7 @@ void print_size_table(const Run& run, std::span<const analysis::Standing> standi
                labels[device_class], first.goal.is_plain() ? "" : ", for the " + first.goal.text());
     print_size_lines(lines);
   }
+  warn_of_doubtful_winners(run, standings);
 }
 
 }  // namespace portune::cli

@@ -74,6 +74,12 @@ std::map<std::string, std::vector<shapes::Verdict>> by_class_label(
 }
 
 void print_tallies(std::span<const shapes::Verdict> verdicts) {
+  std::vector<double> tried(verdicts.size());
+  std::ranges::transform(verdicts, tried.begin(), [](const shapes::Verdict& verdict) {
+    return static_cast<double>(verdict.tried);
+  });
+  fmt::print("  The best speed is that of the configurations tried there: {:.0f} in the median.\n",
+             median(tried));
   constexpr std::array phrases = {"the model's pick", "the nearest tuned shape's winner",
                                   "the best single configuration"};
   fmt::print("  {:<32}  {:>6}  {:>6}  {:>8}  {:>10}  {:>6}\n", "share of the best speed", "mean",
@@ -119,6 +125,7 @@ nlohmann::ordered_json held_out_json(std::span<const shapes::Verdict> verdicts,
       entry["sizes"][model.size_names()[size]] = verdict.shape[size];
     }
     entry["best_ms"] = verdict.best_ms;
+    entry["tried"] = verdict.tried;
     for (std::size_t chooser = 0; chooser < shapes::chooser_names.size(); ++chooser) {
       entry[shapes::chooser_names.at(chooser)] = verdict.choices.at(chooser).merit;
     }
@@ -171,9 +178,10 @@ void ShapeTraining::run(std::span<const std::string> paths, bool as_json,
   const shapes::Model model = naming_files(paths, [&] { return train(data, grid); });
   if (model.shapes().size() < few_shapes) {
     fmt::print(stderr,
-               "note: there is little to learn from: {} shape{}. `portune tune --size 16..4096` "
-               "draws more\n",
-               model.shapes().size(), model.shapes().size() == 1 ? "" : "s");
+               "note: there is little to learn from: {} shape{}. `portune tune` draws more from "
+               "ranges, as in --size {}=16..4096\n",
+               model.shapes().size(), model.shapes().size() == 1 ? "" : "s",
+               fmt::join(model.size_names(), "=16..4096,"));
   }
   ShapeReport report{.model = model, .is_cross_validated = !test};
   for (const shapes::ShapeCase& one : data.cases) {

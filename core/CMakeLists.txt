@@ -19,6 +19,7 @@ portune_library(core
   result_table.cpp
   run.cpp
   session_terms.cpp
+  size_file.cpp
   size_list.cpp
   size_ranges.cpp
   sizes.cpp

@@ -15,7 +15,10 @@ namespace {
 std::int64_t parse_size(std::string_view text) {
   const std::optional<std::int64_t> value = parse_number<std::int64_t>(text);
   if (!value || *value < 0) {
-    throw InputError(fmt::format("'{}' is not a whole number from 0 to 2^63", text));
+    const bool is_list = text.find_first_of(",;") != std::string_view::npos ||
+                         text.find("..") != std::string_view::npos;
+    throw InputError(fmt::format("'{}' is not a whole number from 0 to 2^63{}", text,
+                                 is_list ? "; only `tune` and shape models take many sizes" : ""));
   }
   return *value;
 }

@@ -151,8 +151,7 @@ bool CompilePool::collect_from(Compiler& compiler, Costs& costs) {
   std::optional<reply::Built> built = demise != nullptr
                                           ? verdict_on(*demise, order->attempts)
                                           : get<reply::Built>(reply_or_throw(std::move(*outcome)));
-  // One that was taken from the shelf has a time of 0 already, and has leaked nothing.
-  compiler.builds += built && built->measurement.compile_ms == 0 ? 0 : 1;
+  compiler.builds += built && built->is_from_shelf ? 0 : 1;
   if (built) {
     built->measurement.compile_ms = Milliseconds(taken).count();
     order->built = std::make_shared<reply::Built>(std::move(*built));

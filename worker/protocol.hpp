@@ -172,9 +172,12 @@ struct Built {
   std::map<std::string, std::string> kept;
   /// Whether a failure is the programs' own, and so that of every configuration which has them.
   bool programs_failed = false;
+  /// Whether it was built earlier, for another size.
+  bool is_from_shelf = false;
 
   static auto fields(auto& self) {
-    return std::tie(self.measurement, self.binaries, self.kept, self.programs_failed);
+    return std::tie(self.measurement, self.binaries, self.kept, self.programs_failed,
+                    self.is_from_shelf);
   }
 };
 

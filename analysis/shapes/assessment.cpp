@@ -119,11 +119,10 @@ std::vector<Verdict> assess(const Model& model, const DataSet& training, const D
   for (std::size_t target = 0; target < test.targets.size(); ++target) {
     const DeviceClass& device_class = test.targets[target].device_class;
     const Picker picker = model.picker(test.targets[target]);
-    const Baselines baselines(training,
-                              position_of(training.targets, picker.likeness().device_class));
+    const std::size_t likeness = position_of(training.targets, picker.likeness().device_class);
+    const Baselines baselines(training, likeness);
     for (const ShapeCase& one : test.cases) {
-      if (one.target != target ||
-          seen.contains({one.shape, position_of(training.targets, device_class)})) {
+      if (one.target != target || (picker.knows_device() && seen.contains({one.shape, likeness}))) {
         continue;
       }
       Merits merits;
@@ -134,6 +133,7 @@ std::vector<Verdict> assess(const Model& model, const DataSet& training, const D
           {one.shape,
            device_class,
            one.best_ms,
+           merits.size(),
            {choice_of(picker, one.shape, merits), baselines.nearest_shape(one.shape, merits),
             baselines.best_single(one.shape, merits)}});
     }

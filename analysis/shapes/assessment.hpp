@@ -25,6 +25,8 @@ struct Verdict {
   Shape shape;
   DeviceClass device_class;
   double best_ms = 0;
+  /// How many configurations that is the best of.
+  std::size_t tried = 0;
   std::array<Choice, chooser_names.size()> choices;
 };
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "analysis/cover.hpp"
 
@@ -53,7 +54,40 @@ bool contains_shape(std::span<const std::int64_t> outer, std::span<const std::in
   return std::ranges::equal(outer, inner, std::greater_equal());
 }
 
-std::vector<Shape> outermost(const std::vector<Shape>& shapes) {
+/// Whether a larger value of the size never went with a smaller need, nor an equal with another.
+bool explains_needs(std::size_t size, const Sightings& sightings) {
+  std::vector<std::tuple<std::int64_t, double, double>> seen;
+  seen.reserve(sightings.shapes.size());
+  for (std::size_t i = 0; i < sightings.shapes.size(); ++i) {
+    const Needs& needs = sightings.attempts[i]->needs;
+    seen.emplace_back(sightings.shapes[i][size], needs.group_items, needs.local_bytes);
+  }
+  std::ranges::sort(seen);
+  return std::ranges::adjacent_find(seen, [](const auto& one, const auto& next) {
+           return get<0>(one) == get<0>(next)
+                      ? one != next
+                      : get<1>(one) > get<1>(next) || get<2>(one) > get<2>(next);
+         }) == seen.end();
+}
+
+/// If some size alone explains all the needs: those that do not.
+std::vector<std::size_t> sizes_beside_needs(std::span<const Sightings> all, std::size_t sizes) {
+  std::vector<std::size_t> beside;
+  for (std::size_t size = 0; size < sizes; ++size) {
+    if (!std::ranges::all_of(all,
+                             [&](const Sightings& one) { return explains_needs(size, one); })) {
+      beside.push_back(size);
+    }
+  }
+  return beside.size() < sizes ? beside : std::vector<std::size_t>();
+}
+
+std::vector<Shape> outermost(std::vector<Shape> shapes, std::span<const std::size_t> free_sizes) {
+  for (Shape& shape : shapes) {
+    for (const std::size_t size : free_sizes) {
+      shape[size] = std::numeric_limits<std::int64_t>::max();
+    }
+  }
   std::vector<Shape> kept = shapes;
   std::erase_if(kept, [&](const Shape& shape) {
     return std::ranges::any_of(
@@ -92,6 +126,7 @@ bool Candidate::is_proven_at(std::span<const std::int64_t> shape) const {
 std::vector<Candidate> candidates_on(const DataSet& data, std::size_t target) {
   const std::vector<Sightings> sightings = sightings_on(data, target);
   const bool grows = std::ranges::any_of(sightings, needs_grow);
+  const std::vector<std::size_t> free_sizes = sizes_beside_needs(sightings, data.size_names.size());
   // Where a launch-time parameter adds a helper kernel, the same build without it shows the main.
   std::map<Values, const Sightings*> single_launches;
   for (std::size_t i = 0; i < sightings.size(); ++i) {
@@ -117,7 +152,7 @@ std::vector<Candidate> candidates_on(const DataSet& data, std::size_t target) {
       candidate.most_local_bytes = std::max(candidate.most_local_bytes, attempt->needs.local_bytes);
     }
     if (grows) {
-      candidate.proven = outermost(own.shapes);
+      candidate.proven = outermost(own.shapes, free_sizes);
     }
   }
   return candidates;

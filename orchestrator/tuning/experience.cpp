@@ -13,8 +13,6 @@
 namespace portune::orchestrator {
 namespace {
 
-/// Below this, a result recommends nothing.
-constexpr double least_merit = 0.6;
 /// Of the mean merit. Less is noise.
 constexpr double least_cover_gain = 0.0005;
 
@@ -63,7 +61,7 @@ std::vector<Values> Experience::favourites(const DeviceClass& device_class, cons
       continue;
     }
     for (const auto& [showing_class, configuration, merit] : lesson.showings) {
-      if (merit >= least_merit && (!has_own || showing_class == own) &&
+      if (merit > 0 && (!has_own || showing_class == own) &&
           !m_ever_wrong.contains(configuration)) {
         options[configuration].push_back({weights.size(), merit});
       }

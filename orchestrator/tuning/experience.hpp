@@ -23,7 +23,7 @@ class Experience {
   /// Takes in the results of one version, in place of any that it had for that size.
   void learn(ProblemId problem);
 
-  /// What has done well at other sizes, most promising first: each is the one that adds most to
+  /// What has run at other sizes, most promising first: each is the one that adds most to
   /// those before it, and sizes near `sizes` count for more. None was ever wrong. A class with no
   /// results of its own gets those of the others.
   [[nodiscard]] std::vector<Values> favourites(const DeviceClass& device_class, const Sizes& sizes,

@@ -155,6 +155,9 @@ TEST(ShapeModel, IsNotJudgedByShapesThatItWasTrainedOn) {
   tiled.tune_drawn(6, 1);
   const DataSet data = tiled.data();
   EXPECT_TRUE(assess(tiled.model(), data, data).empty());
+  DataSet new_driver = data;
+  new_driver.targets[0].device_class.driver = "2";
+  EXPECT_TRUE(assess(tiled.model(), data, new_driver).empty());
   EXPECT_EQ(cross_validate(data, {}).size(), 6);
 }
 
@@ -209,6 +212,7 @@ TEST(ShapeModel, StaysWithinTheShapesThatRanIfLocalMemoryGrowsWithThem) {
   EXPECT_EQ(whole(picked(picker, {500, 4000})[1]), 128);
   EXPECT_LE(whole(picked(picker, {600, 4000})[1]), 32);
   EXPECT_FALSE(picker.pick(Shape{9000, 4000}));
+  EXPECT_TRUE(picker.pick(Shape{500, 90000}));
 }
 
 TEST(ShapeModel, SaysWhenAShapeIsFarAndSurvivesAnyShape) {

@@ -143,6 +143,11 @@ TEST_F(ManySizes, GoesOnAfterAKillWithoutRepeatingAResult) {
   EXPECT_THAT(searched(), SizeIs(12 * 4));
 }
 
+TEST_F(ManySizes, WarnsOfAWinnerThatWasWrongAtAnotherSize) {
+  EXPECT_THAT(m_tuning.tune({"--size", "50,200", "--set", "p=1"}).err,
+              HasSubstr("winner at n=50 (built=0 p=1) was right there, but wrong at n=200"));
+}
+
 TEST_F(ManySizes, RefusesABadSizeBeforeAnythingIsMeasured) {
   const std::string file = m_folder.write("sizes.txt", "20\n30x2\n");
   const Finished finished = m_tuning.tune({"--size", "@" + file});

@@ -86,6 +86,7 @@ TEST(SizeList, DrawsOnlyMultiplesOfTheStepThatPassTheFilter) {
 }
 
 TEST(SizeList, RefusesWhatMakesNoSense) {
+  expect_refused({"4,,8"}, "an entry is empty");
   expect_refused({"9..3"}, "is empty");
   expect_refused({"0..3"}, "not a range");
   expect_refused({"1...3"}, "not a range");

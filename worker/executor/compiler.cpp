@@ -51,7 +51,7 @@ Reply Compiler::serve(const request::Compile& request) {
     if (m_shelf) {
       label = label_for(m_site, request.configuration, launches);
       if (std::optional<reply::Built> shelved = m_shelf->find(label)) {
-        shelved->measurement.compile_ms = 0;
+        shelved->is_from_shelf = true;
         return *std::move(shelved);
       }
     }
