@@ -56,8 +56,8 @@ class CumulativeResults {
 /// The results that count for all current problems and all classes.
 [[nodiscard]] std::vector<Row> current_rows(const Run& run);
 
-/// The latest session under each problem's name, in the order in which the names first appear.
-/// The version that it refers to is the current one.
+/// The latest session under each problem's name, or if it `has_many_sizes`, at each size. They are
+/// in the order in which the names first appear, and the versions that they refer to are current.
 [[nodiscard]] std::vector<SessionId> latest_sessions(const Run& run);
 
 /// The current version of the problem with that name.
