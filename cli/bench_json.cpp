@@ -10,8 +10,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 Json transfer_json(const ProblemRecord& problem,
                    const std::optional<analysis::Transfer>& transfer) {
   if (!transfer) {

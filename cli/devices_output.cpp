@@ -11,7 +11,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using orchestrator::PlannedDevice;
 
 std::string_view kind_of(const DeviceClass& device) {

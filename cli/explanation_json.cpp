@@ -7,7 +7,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using analysis::Explanation;
 using analysis::Subspace;
 

@@ -16,8 +16,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 struct Input {
   std::string path;
   store::DataFile file;

@@ -4,7 +4,7 @@
 
 namespace portune::cli {
 
-std::string json_text(const nlohmann::ordered_json& document, int indent) {
+std::string json_text(const Json& document, int indent) {
   return document.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/json_text.hpp"
 #include "core/space/space.hpp"
 #include "orchestrator/nightly/suite.hpp"
 #include "worker/installation.hpp"
@@ -42,7 +43,6 @@ class List final : public Command {
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    using Json = nlohmann::ordered_json;
     Json entries = Json::array();
     for (const auto& [name, suffixes] : built_in_families()) {
       const ProblemDescription problem = worker::describe_problem(worker::gather_problem(name, {}));

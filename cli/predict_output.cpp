@@ -12,8 +12,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 /// In the order of Forecast::Basis.
 constexpr std::array<std::string_view, 4> basis_names = {"measured", "scaled", "trained",
                                                          "attributes"};

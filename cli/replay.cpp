@@ -21,7 +21,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using orchestrator::RecordedTable;
 
 struct NamedTable {

@@ -11,7 +11,6 @@ namespace portune::cli {
 namespace {
 
 namespace balance = analysis::balance;
-using Json = nlohmann::ordered_json;
 using orchestrator::SplitPlan;
 
 /// Null for one that is not used, or of which nothing is known.

@@ -10,7 +10,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using analysis::Standing;
 using analysis::Timing;
 

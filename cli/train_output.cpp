@@ -11,8 +11,6 @@
 namespace portune::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 struct TrainedOn {
   std::set<std::string> workloads;
   std::set<std::string> counters;

@@ -74,7 +74,6 @@ void keep_builds(const TuneOutcome& outcome, const fs::path& output) {
 /// worked everywhere, within the limits.
 bool print_own_results(const TuneOutcome& outcome, const Values& configuration,
                        const analysis::Goal& goal, bool json) {
-  using Json = nlohmann::ordered_json;
   const Run& run = outcome.writer->run();
   const std::vector<std::string> labels = class_labels(run.classes());
   const ProblemRecord& problem = run.problems()[outcome.problem];

@@ -7,7 +7,6 @@ namespace portune::cli {
 namespace {
 
 namespace two_stage = analysis::two_stage;
-using Json = nlohmann::ordered_json;
 
 Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
