@@ -7,8 +7,9 @@
 namespace portune::analysis::shapes {
 namespace {
 
-Scope scope_with_sizes(const SpaceDefinition& space, std::span<const std::string> size_names) {
-  Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
+portune::Scope scope_with_sizes(const SpaceDefinition& space,
+                                std::span<const std::string> size_names) {
+  portune::Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
   scope.variables.insert(scope.variables.end(), size_names.begin(), size_names.end());
   return scope;
 }
@@ -23,7 +24,7 @@ bool is_truthy(const Value& value) {
 }  // namespace
 
 Conditions::Conditions(const SpaceDefinition& space, std::span<const std::string> size_names) {
-  const Scope scope = scope_with_sizes(space, size_names);
+  const portune::Scope scope = scope_with_sizes(space, size_names);
   for (const std::string& condition : space.conditions) {
     m_expressions.emplace_back(condition, scope);
   }

@@ -13,7 +13,7 @@
 namespace portune::devices {
 namespace {
 
-constexpr const char* source_name = "gpm";
+constexpr const char* gpm_name = "gpm";
 
 struct Metric {
   const char* name;
@@ -31,8 +31,8 @@ constexpr std::array<Metric, 6> metrics{{
 
 /// The driver refreshes what a sample reads every 100 ms, and is some 50 ms late with it. Two
 /// samples with no refresh between them give zeros.
-constexpr Window window{.warm_up = Milliseconds(220), .length = Milliseconds(220)};
-constexpr Regimen regimen{.loaded = window, .background = window, .idles_at_zero = true};
+constexpr Window gpm_window{.warm_up = Milliseconds(220), .length = Milliseconds(220)};
+constexpr Regimen regimen{.loaded = gpm_window, .background = gpm_window, .idles_at_zero = true};
 
 struct Sample;
 
@@ -104,7 +104,7 @@ class Gpm final : public Instrument {
     std::vector<Counter> counters;
     for (std::size_t i = 0; i < metrics.size(); ++i) {
       if (std::isfinite(means[i])) {
-        counters.push_back({metrics[i].name, "%", source_name, std::clamp(means[i], 0.0, 100.0)});
+        counters.push_back({metrics[i].name, "%", gpm_name, std::clamp(means[i], 0.0, 100.0)});
       }
     }
     return counters;
@@ -117,7 +117,7 @@ class Gpm final : public Instrument {
 }  // namespace
 
 Source gpm_source() {
-  return {.name = source_name,
+  return {.name = gpm_name,
           .counters = names_in(metrics),
           .suits =
               [](const DeviceInfo& device) {

@@ -9,7 +9,7 @@
 namespace portune::devices {
 namespace {
 
-constexpr const char* source_name = "nvml";
+constexpr const char* nvml_name = "nvml";
 
 class NvmlSensor final : public EnergySensor {
  public:
@@ -42,13 +42,13 @@ class NvmlSensor final : public EnergySensor {
 }  // namespace
 
 Source nvml_energy_source() {
-  return {.name = source_name,
+  return {.name = nvml_name,
           .kind = Source::Kind::meter,
           .counters = {energy_counter, power_counter, temperature_counter},
           .suits = [](const DeviceInfo& device) { return !device.is_cpu(); },
           .open =
               [](const DeviceInfo& device) {
-                return make_meter(source_name, std::make_unique<NvmlSensor>(device));
+                return make_meter(nvml_name, std::make_unique<NvmlSensor>(device));
               }};
 }
 

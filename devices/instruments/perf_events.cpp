@@ -21,7 +21,7 @@
 namespace portune::devices {
 namespace {
 
-constexpr const char* source_name = "perf";
+constexpr const char* perf_name = "perf";
 
 struct Event {
   const char* name;
@@ -129,7 +129,7 @@ void count_pass(std::span<const Event> pass, const Subject& subject,
   }
   for (std::size_t i = 0; i < pass.size(); ++i) {
     if (const std::optional<double> count = extrapolate(taps[i].total())) {
-      counters.push_back({pass[i].name, pass[i].unit, source_name, *count * pass[i].scale / runs});
+      counters.push_back({pass[i].name, pass[i].unit, perf_name, *count * pass[i].scale / runs});
     }
   }
 }
@@ -170,7 +170,7 @@ class PerfEvents final : public Instrument {
  private:
   void add_gap(const Event& event, const std::string& obstacle) {
     const auto known = std::ranges::find(m_gaps, obstacle, &Offer::obstacle);
-    Offer& gap = known != m_gaps.end() ? *known : m_gaps.emplace_back(Offer{source_name});
+    Offer& gap = known != m_gaps.end() ? *known : m_gaps.emplace_back(Offer{perf_name});
     gap.obstacle = obstacle;
     gap.counters.emplace_back(event.name);
   }
@@ -189,7 +189,7 @@ std::optional<double> extrapolate(const EventCount& count) {
 }
 
 Source perf_source() {
-  return {.name = source_name,
+  return {.name = perf_name,
           .counters = names_in(events),
           .suits = [](const DeviceInfo& device) { return device.is_cpu(); },
           .open = [](const DeviceInfo& /*device*/) -> std::unique_ptr<Instrument> {

@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* source_name = "powercap";
+constexpr const char* powercap_name = "powercap";
 
 std::string first_line(const fs::path& file) {
   return std::string(split(read_file(file), '\n').front());
@@ -131,7 +131,7 @@ std::unique_ptr<Instrument> open_for(const DeviceInfo& device) {
   Cores cores = Topology().cores_of(getpid());
   // A runtime with fewer threads than the process has cores leaves the rest to others.
   cores.resize(std::min<std::size_t>(cores.size(), device.device_class.compute_units));
-  return make_meter(source_name, open_powercap("/sys", cores));
+  return make_meter(powercap_name, open_powercap("/sys", cores));
 }
 
 }  // namespace
@@ -159,7 +159,7 @@ std::unique_ptr<EnergySensor> open_powercap(const fs::path& sysfs, const Cores& 
 }
 
 Source powercap_source() {
-  return {.name = source_name,
+  return {.name = powercap_name,
           .kind = Source::Kind::meter,
           .counters = {energy_counter, power_counter},
           .suits = [](const DeviceInfo& device) { return device.is_cpu(); },

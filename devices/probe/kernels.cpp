@@ -61,7 +61,7 @@ KERNEL nothing(COMMON) {
 }
 )";
 
-constexpr const char* memory = R"(
+constexpr const char* memory_kernels = R"(
 KERNEL fill(COMMON, uint count) {
   const uint share = count / GROUPS;
 #if IS_CPU
@@ -123,7 +123,7 @@ KERNEL chase_local(COMMON) {
 }
 )";
 
-constexpr const char* arithmetic = R"(
+constexpr const char* arithmetic_kernels = R"(
 // A CPU wants its values in vectors, and a GPU has none.
 #if IS_CPU
 #define LANES 16
@@ -194,7 +194,7 @@ Program kernels_for(const DeviceInfo& device) {
       device.is_cpu(), word_factor, word_addend, loads_per_item, tile_length, values_per_item,
       steps_per_round, lockstep_steps);
   const char* prelude = device.language() == Language::cuda ? cuda_prelude : opencl_prelude;
-  return {.source = constants + prelude + common + memory + arithmetic};
+  return {.source = constants + prelude + common + memory_kernels + arithmetic_kernels};
 }
 
 }  // namespace portune::devices::probe

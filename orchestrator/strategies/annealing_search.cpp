@@ -12,7 +12,7 @@ namespace portune::orchestrator {
 namespace {
 
 /// The walk starts from the best of this many random points, or of a quarter of a small budget.
-constexpr std::uint64_t opening_sample = 8;
+constexpr std::uint64_t annealing_opening = 8;
 /// A temperature is the relative loss of time that is accepted with a probability of 1/e.
 constexpr double hottest = 0.07;
 constexpr double coldest = 0.02;
@@ -26,7 +26,7 @@ class AnnealingSearch final : public Strategy {
         m_lattice(context.space),
         m_dice(context.seed),
         m_order(context.space.size(), m_dice.bits()),
-        m_opening(std::min(opening_sample, context.budget.value_or(context.space.size()) / 4)),
+        m_opening(std::min(annealing_opening, context.budget.value_or(context.space.size()) / 4)),
         m_cooling_length(std::min(neighbourhoods_per_cooling * m_lattice.neighbourhood_size(),
                                   context.budget.value_or(context.space.size()))) {}
 

@@ -19,12 +19,12 @@ using analysis::FeatureRows;
 using analysis::Regressor;
 
 /// Points are random until there are so many results.
-constexpr std::size_t opening_results = 10;
+constexpr std::size_t results_before_surrogate = 10;
 /// How many deviations of doubt count in a point's favour.
 constexpr double kappa = 1.96;
 /// How many candidates a fit scores, and around how many of the fastest results it looks for them.
-constexpr std::size_t candidates = 600;
-constexpr std::size_t starts = 3;
+constexpr std::size_t scored_per_fit = 600;
+constexpr std::size_t fastest_searched = 3;
 
 // Fewer trees than ytopt's 100, so that a fit takes milliseconds. Letting each node see only some
 // of the features keeps them varied.
@@ -62,7 +62,7 @@ class BayesianSearch final : public Strategy {
         m_random(context.space.size(), m_dice.bits()) {}
 
   std::optional<PointIndex> ask() override {
-    if (m_proposals_left == 0 && m_trials.results().size() >= opening_results &&
+    if (m_proposals_left == 0 && m_trials.results().size() >= results_before_surrogate &&
         m_trials.best() != nullptr) {
       plan();
     }
@@ -93,8 +93,8 @@ class BayesianSearch final : public Strategy {
       }
       return bounds;
     };
-    const auto fastest = std::span(known.points).first(std::min(starts, known.valid));
-    m_planned = shortlist(m_lattice, m_trials, {fastest}, lower_bounds, candidates, m_dice);
+    const auto fastest = std::span(known.points).first(std::min(fastest_searched, known.valid));
+    m_planned = shortlist(m_lattice, m_trials, {fastest}, lower_bounds, scored_per_fit, m_dice);
     std::ranges::reverse(m_planned);
     m_proposals_left = proposals_per_fit();
   }
@@ -114,7 +114,7 @@ class BayesianSearch final : public Strategy {
     constexpr std::size_t fits_per_flight = 4;
     return std::min(1 + m_trials.results().size() / m_surrogate.results_per_proposal +
                         m_trials.in_flight().size() / fits_per_flight,
-                    candidates / 4);
+                    scored_per_fit / 4);
   }
 
   const Trials& m_trials;

@@ -16,7 +16,7 @@ namespace portune::orchestrator {
 namespace {
 
 /// A swarm starts on the brightest of this many random points.
-constexpr std::uint64_t opening_sample = 10;
+constexpr std::uint64_t swarm_opening = 10;
 constexpr std::size_t swarm_size = 6;
 /// Gamma: how fast attraction fades with the square of the distance, which is 1 at most.
 constexpr double absorption = 1;
@@ -112,7 +112,7 @@ class FireflySearch final : public Strategy {
     m_flights.clear();
     m_abandoned = m_trials.in_flight();
     m_fruitless_flights = 0;
-    m_opening_end = m_trials.taken() + opening_sample;
+    m_opening_end = m_trials.taken() + swarm_opening;
   }
 
   const Trials& m_trials;
@@ -128,7 +128,7 @@ class FireflySearch final : public Strategy {
   std::set<PointIndex> m_abandoned;
   std::size_t m_fruitless_flights = 0;
   /// Points are random until this many are taken.
-  std::uint64_t m_opening_end = opening_sample;
+  std::uint64_t m_opening_end = swarm_opening;
 };
 
 }  // namespace

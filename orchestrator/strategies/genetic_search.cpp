@@ -10,7 +10,7 @@ namespace portune::orchestrator {
 namespace {
 
 /// How many random points compete for the first population.
-constexpr std::uint64_t opening_sample = 16;
+constexpr std::uint64_t population_opening = 16;
 /// Small, since a whole search is often only a hundred evaluations.
 constexpr std::size_t population_size = 8;
 constexpr int tournament_size = 3;
@@ -25,7 +25,7 @@ class GeneticSearch final : public Strategy {
         m_order(context.space.size(), m_dice.bits()) {}
 
   std::optional<PointIndex> ask() override {
-    if (!m_population.empty() && m_trials.taken() >= opening_sample) {
+    if (!m_population.empty() && m_trials.taken() >= population_opening) {
       // A child that is invalid or has lived before mutates further, so the mutation rate rises
       // by itself as the population converges.
       if (const std::optional<PointIndex> child =

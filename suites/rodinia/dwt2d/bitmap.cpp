@@ -17,9 +17,9 @@ struct Field {
 };
 
 constexpr Field first_row{10, 4};
-constexpr Field width{18, 4};
+constexpr Field pixels_across{18, 4};
 /// Negative if the rows run from the top.
-constexpr Field height{22, 4};
+constexpr Field pixels_down{22, 4};
 constexpr Field bits_per_pixel{28, 2};
 constexpr Field compression{30, 4};
 constexpr std::int64_t header_bytes = 54;
@@ -43,8 +43,8 @@ Bitmap read_bitmap(const InputFile& file) {
   require(value_of(bits_per_pixel, contents) == 8 * colours && value_of(compression, contents) == 0,
           place + "a BMP file must be uncompressed, with 24 bits a pixel");
 
-  const bool from_the_top = value_of(height, contents) < 0;
-  Bitmap bitmap{std::abs(value_of(height, contents)), value_of(width, contents)};
+  const bool from_the_top = value_of(pixels_down, contents) < 0;
+  Bitmap bitmap{std::abs(value_of(pixels_down, contents)), value_of(pixels_across, contents)};
   const std::string shape = std::to_string(bitmap.columns) + " x " + std::to_string(bitmap.rows);
   const std::int64_t start = value_of(first_row, contents);
   const std::int64_t pitch = groups_for(colours * bitmap.columns, row_alignment) * row_alignment;
