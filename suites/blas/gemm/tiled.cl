@@ -39,8 +39,10 @@ INLINE void accumulate(float sums[item_m][item_n], Window of_a, Window of_b, boo
   load_a(next_a, seat_a, 0);
   load_b(next_b, seat_b, 0);
 
+  // A share is never empty. Given a loop that might be skipped, PoCL 5 spoils one of the sums.
+  int left = of_b.rows;
 #pragma unroll 1
-  for (int left = of_b.rows; left > 0; left -= tile_k) {
+  do {
     UNROLL for (int k = 0; k < DEPTH; ++k) {
       float a[item_m];
       float b[item_n];
@@ -60,7 +62,8 @@ INLINE void accumulate(float sums[item_m][item_n], Window of_a, Window of_b, boo
         }
       }
     }
-  }
+    left -= tile_k;
+  } while (left > 0);
   stop_feed();
 }
 
