@@ -23,11 +23,6 @@ add_subdirectory(stencil)
 add_subdirectory(cli)
 add_subdirectory(suites)
 
-file(GLOB wip CONFIGURE_DEPENDS cmake/wip/*_product.cmake)
-foreach(part IN LISTS wip)
-  include(${part})
-endforeach()
-
 # These also go into the shared library of runtime/, which exports nothing of theirs.
 foreach(library IN ITEMS portune_core portune_store portune_analysis)
   set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)

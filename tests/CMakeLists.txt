@@ -18,8 +18,3 @@ add_subdirectory(resilience)
 add_subdirectory(suites)
 add_subdirectory(worker)
 add_subdirectory(analysis)
-
-file(GLOB wip CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/wip/*_tests.cmake)
-foreach(part IN LISTS wip)
-  include(${part})
-endforeach()
