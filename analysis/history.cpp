@@ -161,9 +161,14 @@ std::optional<ProblemId> current_version(const Run& run, std::string_view name) 
   return latest == run.sessions().rend() ? std::nullopt : std::optional(latest->problem);
 }
 
+SessionId latest_session_id(const Run& run, ProblemId problem) {
+  const auto latest = std::ranges::find(run.sessions().rbegin(), run.sessions().rend(), problem,
+                                        &SessionRecord::problem);
+  return static_cast<SessionId>(std::distance(latest, run.sessions().rend()) - 1);
+}
+
 const SessionRecord& latest_session(const Run& run, ProblemId problem) {
-  return *std::ranges::find(run.sessions().rbegin(), run.sessions().rend(), problem,
-                            &SessionRecord::problem);
+  return run.sessions()[latest_session_id(run, problem)];
 }
 
 Goal goal_of(const Run& run, SessionId session) {
@@ -172,8 +177,7 @@ Goal goal_of(const Run& run, SessionId session) {
 }
 
 Goal latest_goal(const Run& run, ProblemId problem) {
-  return goal_of(run,
-                 static_cast<SessionId>(&latest_session(run, problem) - run.sessions().data()));
+  return goal_of(run, latest_session_id(run, problem));
 }
 
 std::vector<bool> sessions_with(const Run& run, const Goal& goal) {

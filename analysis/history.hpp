@@ -63,7 +63,8 @@ class CumulativeResults {
 /// The current version of the problem with that name.
 [[nodiscard]] std::optional<ProblemId> current_version(const Run& run, std::string_view name);
 
-/// The problem must have had one.
+/// For both, the problem must have had one.
+[[nodiscard]] SessionId latest_session_id(const Run& run, ProblemId problem);
 [[nodiscard]] const SessionRecord& latest_session(const Run& run, ProblemId problem);
 
 [[nodiscard]] Goal goal_of(const Run& run, SessionId session);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "devices/cuda/nvrtc.hpp"
+#include "devices/rounding_margin.hpp"
 
 namespace portune::devices::cuda {
 namespace {
@@ -31,9 +32,6 @@ COMPARE(same_words, unsigned, same)
 COMPARE(close_floats, float, close)
 COMPARE(close_doubles, double, close)
 )";
-
-/// Keeps the device's rounding from accepting what the host would not.
-constexpr double rounding_margin = 1 - 1e-6;
 
 Image build(const DeviceInfo& device) {
   std::string unused_log;

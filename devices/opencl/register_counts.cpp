@@ -5,6 +5,8 @@
 
 #include "core/digest.hpp"
 #include "core/environment.hpp"
+#include "core/error.hpp"
+#include "core/file_io.hpp"
 #include "core/text.hpp"
 #include "devices/build_log.hpp"
 
@@ -26,18 +28,15 @@ RegisterCounts counts_in(std::string_view log) {
   return counts;
 }
 
-/// Where this fails, the driver's cache does too, and every build has its log.
 void keep(const RegisterCounts& counts, const fs::path& path) {
-  std::error_code ignored;
-  fs::create_directories(path.parent_path(), ignored);
-  // Another process may be reading it.
-  const fs::path draft = path.parent_path() / unique_name();
-  std::ofstream file(draft);
+  std::string lines;
   for (const auto& [kernel, registers] : counts) {
-    file << kernel << ' ' << registers << '\n';
+    lines += kernel + ' ' + std::to_string(registers) + '\n';
   }
-  if (file.flush()) {
-    fs::rename(draft, path, ignored);
+  try {
+    publish_file(path, lines);
+  } catch (const SystemError&) {
+    // The driver's cache then fails too, and every build has its log.
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "devices/opencl/opencl_memory.hpp"
+#include "devices/rounding_margin.hpp"
 
 namespace portune::devices::opencl {
 namespace {
@@ -52,9 +53,6 @@ CLOSE(close_floats, float)
 CLOSE(close_doubles, double)
 #endif
 )";
-
-/// Keeps the device's rounding from accepting what the host would not.
-constexpr double rounding_margin = 1 - 1e-6;
 
 bool has_doubles(const cl::Device& device) {
   return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;

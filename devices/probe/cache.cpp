@@ -64,15 +64,9 @@ void Cache::store(const std::vector<Counter>& attributes) const {
     throw SystemError("the result is not cached: neither XDG_CACHE_HOME nor HOME names a folder");
   }
   const std::string encoded = wire::encode(attributes);
-  const fs::path draft = m_file.parent_path() / ("draft-" + unique_name());
   try {
-    std::error_code told_by_the_write;
-    fs::create_directories(m_file.parent_path(), told_by_the_write);
-    write_file(draft, wire::encode(Entry{digest(m_key + encoded), encoded}));
-    fs::rename(draft, m_file);
-  } catch (const std::runtime_error& error) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
+    publish_file(m_file, wire::encode(Entry{digest(m_key + encoded), encoded}));
+  } catch (const SystemError& error) {
     throw SystemError(fmt::format("the result is not cached: {}", error.what()));
   }
 }

@@ -136,9 +136,7 @@ void Counting::take(worker::SimulatorPool::Finding finding) {
     m_observer.note(fmt::format("Oclgrind finds fault with {}: {}", name, simulated.complaint));
   }
   // They join the latest session, since a new one would have no devices, default or results.
-  const Run& run = m_writer.run();
-  const auto session =
-      static_cast<SessionId>(&analysis::latest_session(run, m_problem) - run.sessions().data());
+  const SessionId session = analysis::latest_session_id(m_writer.run(), m_problem);
   m_writer.add(CountRecord{session, std::move(finding.configuration), std::move(simulated.sizes),
                            std::move(simulated.counters)});
   ++m_outcome.counted;

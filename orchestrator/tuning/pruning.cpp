@@ -147,7 +147,9 @@ std::vector<std::vector<bool>> prune(const TuningPlan& plan, std::span<const Pla
   std::vector<Judge> judges = judges_for(devices, observer);
   try {
     for (const Language language : plan.briefing.languages) {
-      if (std::ranges::count(judges, language, &Judge::language) > 0) {
+      if (std::ranges::any_of(judges, [&](const Judge& judge) {
+            return judge.rule && judge.language == language;
+          })) {
         show_space(plan, language, judges, since_start);
       }
     }

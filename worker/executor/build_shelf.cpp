@@ -1,10 +1,8 @@
 #include "worker/executor/build_shelf.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <set>
-#include <system_error>
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
@@ -27,9 +25,7 @@ std::string shelf_label(std::span<const Program> programs, std::span<const Launc
 }
 
 BuildShelf::BuildShelf(const std::filesystem::path& scratch, const DeviceClass& device_class)
-    : m_folder(scratch / ("builds-" + digest(wire::encode(device_class)))) {
-  std::filesystem::create_directories(m_folder);
-}
+    : m_folder(scratch / ("builds-" + digest(wire::encode(device_class)))) {}
 
 std::optional<reply::Built> BuildShelf::find(const std::string& label) const {
   if (!std::filesystem::exists(m_folder / label)) {
@@ -39,14 +35,10 @@ std::optional<reply::Built> BuildShelf::find(const std::string& label) const {
 }
 
 void BuildShelf::keep(const std::string& label, const reply::Built& built) const {
-  // Renamed, so that no other compiler finds half of it.
-  const std::filesystem::path draft = m_folder / fmt::format("draft-{}", getpid());
-  std::error_code ignored;
   try {
-    write_file(draft, wire::encode(built));
-    std::filesystem::rename(draft, m_folder / label, ignored);
+    publish_file(m_folder / label, wire::encode(built));
   } catch (const SystemError&) {
-    std::filesystem::remove(draft, ignored);
+    // It is then built again at the next size.
   }
 }
 

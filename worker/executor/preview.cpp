@@ -3,72 +3,53 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
 #include "core/error.hpp"
+#include "worker/dry_queue.hpp"
 #include "worker/executor/resources.hpp"
-#include "worker/slices.hpp"
 
 namespace portune::worker {
 namespace {
 
-/// Unwinds the workload once nothing more can be learnt. It is no std::exception, so that the
-/// workload's own handlers let it pass.
-struct EndOfPreview {};
-
-class RecordingQueue final : public Queue {
- public:
-  RecordingQueue(const Declaration& declaration, Range part, Range stretch)
-      : m_declaration(declaration), m_part(part), m_stretch(stretch) {}
-
-  [[nodiscard]] Range part() const override { return m_stretch; }
-  [[nodiscard]] Range held(BufferId id) const override {
-    return held_slices(m_declaration.buffers.at(id), m_declaration.extent, m_part);
-  }
-
-  void launch(const Launch& launch) override {
-    constexpr std::size_t most_launches = 1000;
-    m_launches.push_back(launch);
-    if (m_launches.size() == most_launches) {
-      throw EndOfPreview();  // NOLINT(*-exception-baseclass)
+/// What `run` launches on the queue that it is given, up to its first read or a limit.
+std::vector<Launch> collect(const Declaration& declaration, Range part, Range stretch,
+                            const std::function<void(Queue&)>& run) {
+  constexpr std::size_t most_launches = 1000;
+  std::vector<Launch> launches;
+  DryQueue queue(declaration, part, stretch, [&](const Launch& launch) {
+    launches.push_back(launch);
+    if (launches.size() == most_launches) {
+      throw EndOfDryRun();  // NOLINT(*-exception-baseclass)
     }
+  });
+  try {
+    run(queue);
+  } catch (const EndOfDryRun&) {
+    return launches;
   }
-  void swap(BufferId /*first*/, BufferId /*second*/) override {}
-  void read(BufferId /*id*/, std::size_t /*offset*/, std::span<std::byte> /*to*/) override {
-    throw EndOfPreview();  // NOLINT(*-exception-baseclass)
-  }
-  void write(BufferId /*id*/, std::size_t /*offset*/,
-             std::span<const std::byte> /*from*/) override {}
-
-  [[nodiscard]] std::vector<Launch> take() { return std::move(m_launches); }
-
- private:
-  const Declaration& m_declaration;
-  Range m_part;
-  Range m_stretch;
-  std::vector<Launch> m_launches;
-};
+  return launches;
+}
 
 std::vector<Launch> record(const Workload& workload, const Declaration& declaration,
                            const Values& values) {
   const Configuration configuration(declaration.parameters, values);
   const Range whole{0, declaration.extent};
-  RecordingQueue queue(declaration, whole, whole);
   try {
-    const Plan plan = workload.plan(configuration);
-    // From the first step straight to the last, which may deal with a remainder.
-    for (std::int64_t step = 0; step < plan.steps; step = std::max(step + 1, plan.steps - 1)) {
-      for (std::size_t phase = 0; phase < plan.phases.size(); ++phase) {
-        workload.run(configuration, {step, phase}, queue);
+    return collect(declaration, whole, whole, [&](Queue& queue) {
+      const Plan plan = workload.plan(configuration);
+      // From the first step straight to the last, which may deal with a remainder.
+      for (std::int64_t step = 0; step < plan.steps; step = std::max(step + 1, plan.steps - 1)) {
+        for (std::size_t phase = 0; phase < plan.phases.size(); ++phase) {
+          workload.run(configuration, {step, phase}, queue);
+        }
       }
-    }
-  } catch (const EndOfPreview&) {
-    return queue.take();
+    });
   } catch (const InputError& error) {
     throw ConfigurationFailure(Status::invalid, error.what());
   }
-  return queue.take();
 }
 
 Geometry geometry_of(std::span<const Launch> launches) {
@@ -122,13 +103,9 @@ std::vector<Launch> preview(const Site& site, const Values& configuration) {
 std::vector<Launch> launches_in(const Workload& workload, const Declaration& declaration,
                                 const Values& configuration, Position position, Range part,
                                 Range stretch) {
-  RecordingQueue queue(declaration, part, stretch);
-  try {
+  return collect(declaration, part, stretch, [&](Queue& queue) {
     workload.run({declaration.parameters, configuration}, position, queue);
-  } catch (const EndOfPreview&) {
-    return queue.take();
-  }
-  return queue.take();
+  });
 }
 
 std::vector<Geometry> geometries_of(const Workload& workload,

@@ -9,6 +9,7 @@
 #include "core/occupancy.hpp"
 #include "core/relay_queue.hpp"
 #include "devices/backends.hpp"
+#include "worker/dry_queue.hpp"
 #include "worker/executor/host_data.hpp"
 #include "worker/executor/load_problem.hpp"
 
@@ -35,33 +36,6 @@ void run_steps(const Site& site, const Values& configuration, Queue& queue) {
     }
   }
 }
-
-/// No std::exception, so that the workload's own handlers let it pass.
-struct ReadsBack {};
-
-class CensusQueue final : public Queue {
- public:
-  CensusQueue(Range whole, Census& census) : m_whole(whole), m_census(census) {}
-
-  [[nodiscard]] Range part() const override { return m_whole; }
-  [[nodiscard]] Range held(BufferId /*id*/) const override { return m_whole; }
-  void launch(const Launch& launch) override {
-    for (const auto& [stratum, box] : strata_of(launch)) {
-      m_census.groups[stratum] += volume(box.groups);
-    }
-    ++m_census.launches;
-  }
-  void swap(BufferId /*first*/, BufferId /*second*/) override {}
-  void read(BufferId /*id*/, std::size_t /*offset*/, std::span<std::byte> /*to*/) override {
-    throw ReadsBack();  // NOLINT(*-exception-baseclass)
-  }
-  void write(BufferId /*id*/, std::size_t /*offset*/,
-             std::span<const std::byte> /*from*/) override {}
-
- private:
-  Range m_whole;
-  Census& m_census;
-};
 
 std::array<std::size_t, 3> axes_of(const Extent& extent) {
   return {static_cast<std::size_t>(extent.x), static_cast<std::size_t>(extent.y),
@@ -146,10 +120,15 @@ Interpreter::Interpreter(ProblemBundle bundle, Exchange& exchange, const Pulse& 
 std::optional<Census> Interpreter::census(const Values& configuration) const {
   m_site.pulse(Activity::running);
   Census census;
+  DryQueue queue(m_site.declaration, m_site.whole(), m_site.whole(), [&](const Launch& launch) {
+    for (const auto& [stratum, box] : strata_of(launch)) {
+      census.groups[stratum] += volume(box.groups);
+    }
+    ++census.launches;
+  });
   try {
-    CensusQueue queue(m_site.whole(), census);
     run_steps(m_site, configuration, queue);
-  } catch (const ReadsBack&) {
+  } catch (const EndOfDryRun&) {
     return std::nullopt;
   }
   return census;
