@@ -42,15 +42,34 @@ struct ProblemBundle {
   }
 };
 
+/// When a parameter has an effect. core/space/activity.hpp makes these.
+struct Activity {
+  std::string parameter;
+  /// Python text. Its result does not depend on the value of any parameter that is inactive.
+  std::string test;
+  /// What the parameter holds while the test fails.
+  Value resting;
+
+  static auto fields(auto& self) { return std::tie(self.parameter, self.test, self.resting); }
+};
+
 /// What defines a problem's configurations.
 struct SpaceDefinition {
   std::vector<Parameter> parameters;
   std::vector<std::string> conditions;
   /// Further names that conditions may use, the sizes among them. Parameters hide them.
   std::map<std::string, Value> constants;
+  /// The constants that are sizes, in their declared order.
+  std::vector<std::string> size_names;
+  /// Of the parameters that can be inactive. `conditions` already hold them at rest.
+  std::vector<Activity> activities;
+  /// The parameters that define the problem, with all their values. In `parameters` each has only
+  /// this problem's value, and it is among the constants too.
+  std::vector<Parameter> defining;
 
   static auto fields(auto& self) {
-    return std::tie(self.parameters, self.conditions, self.constants);
+    return std::tie(self.parameters, self.conditions, self.constants, self.size_names,
+                    self.activities, self.defining);
   }
 };
 

@@ -39,7 +39,8 @@ class Space {
   /// A uniform index gives a uniform configuration. The numbering is the same in every process.
   /// Throws std::out_of_range unless `index < size()`.
   [[nodiscard]] Values at(PointIndex index) const;
-  /// The inverse of `at`; nothing for a configuration that is not in the space.
+  /// The inverse of `at`; nothing for a configuration that is not in the space. The value of an
+  /// inactive parameter makes no difference.
   [[nodiscard]] std::optional<PointIndex> find(std::span<const Value> configuration) const;
 
   /// The same two mappings, for searches that step from a value to its neighbours.

@@ -15,7 +15,6 @@ namespace portune::orchestrator {
 struct TuneOptions {
   std::string problem;
   std::filesystem::path output;
-  std::vector<std::string> sizes;
   /// The `--set` arguments.
   std::vector<std::string> pins;
   std::optional<std::string> strategy;
