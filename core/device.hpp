@@ -69,6 +69,9 @@ struct Footprint {
   std::int64_t local_bytes = 0;
 };
 
+/// The back end of devices that run programs, and the source of the counters that those print.
+inline constexpr const char* program_backend = "program";
+
 struct DeviceInfo {
   DeviceClass device_class;
   /// Tells it from every other device of its runtime on the host, whichever process asks: the
@@ -86,6 +89,8 @@ struct DeviceInfo {
     return device_class.backend == "cuda" ? Language::cuda : Language::opencl;
   }
   [[nodiscard]] bool is_cpu() const { return device_class.kind == DeviceKind::cpu; }
+  /// Whether it runs users' own programs. It then takes no kernels, in any language.
+  [[nodiscard]] bool runs_programs() const { return device_class.backend == program_backend; }
 
   static auto fields(auto& self) {
     return std::tie(self.device_class, self.address, self.bus_address, self.limits,

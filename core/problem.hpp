@@ -86,6 +86,18 @@ struct SearchHints {
   }
 };
 
+/// What a program's runs are given: a host's cores, or one card of that kind.
+enum class ProgramTarget : std::uint8_t { cpu, cuda, hip };
+
+/// Of a problem that is built and run by commands of its own, and has no kernels.
+struct ProgramOutline {
+  ProgramTarget target = ProgramTarget::cpu;
+  /// The names of the numbers that are read from its output.
+  std::vector<std::string> counters;
+
+  static auto fields(auto& self) { return std::tie(self.target, self.counters); }
+};
+
 /// All that the root knows of a problem. It holds no code.
 struct ProblemDescription {
   std::string name;
@@ -100,10 +112,12 @@ struct ProblemDescription {
   /// Oddities that the user should hear of once.
   std::vector<std::string> notes;
   std::optional<Work> work;
+  std::optional<ProgramOutline> program;
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.languages, self.space, self.sizes, self.identity,
-                    self.outputs_without_reference, self.hints, self.notes, self.work);
+                    self.outputs_without_reference, self.hints, self.notes, self.work,
+                    self.program);
   }
 };
 

@@ -43,10 +43,11 @@ struct Briefing {
   MeasuringSettings settings;
   /// Those of the problem. A device of another takes no part.
   std::vector<Language> languages;
+  std::optional<ProgramOutline> program;
 
   static auto fields(auto& self) {
     return std::tie(self.job, self.bundle, self.parameters, self.bindings, self.baselines,
-                    self.settings, self.languages);
+                    self.settings, self.languages, self.program);
   }
 };
 
@@ -182,9 +183,12 @@ struct Inventory {
   std::vector<DeviceInfo> devices;
   /// Why the devices could not be listed, if so.
   std::string trouble;
+  /// What takes the place of `devices` for a problem that is a program.
+  std::vector<DeviceInfo> program_devices;
 
   static auto fields(auto& self) {
-    return std::tie(self.host, self.core_order, self.granted, self.devices, self.trouble);
+    return std::tie(self.host, self.core_order, self.granted, self.devices, self.trouble,
+                    self.program_devices);
   }
 };
 

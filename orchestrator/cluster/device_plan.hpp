@@ -23,6 +23,8 @@ struct DeviceChoice {
   std::optional<std::uint32_t> compilers;
   /// Those of the problem. Other devices are left out, with a note. Empty if any will do.
   std::vector<Language> languages;
+  /// If the problem is a program. Only the devices that run it are then known.
+  std::optional<ProgramOutline> program;
 };
 
 struct PlannedDevice {
