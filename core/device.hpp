@@ -202,6 +202,8 @@ class Device {
   virtual void enqueue(Module& module, const Launch& launch, std::span<Memory* const> buffers) = 0;
   /// Waits for the launches since the last call, and returns the sum of their times.
   virtual Milliseconds finish() = 0;
+  /// The terms of the last such sum, in the order of the launches. Empty if it cannot tell.
+  [[nodiscard]] virtual std::span<const Milliseconds> launch_times() const { return {}; }
   /// The smallest launch, less its arguments, for which the runtime compiles the same code.
   [[nodiscard]] virtual Launch stand_in_for(const Launch& launch) const = 0;
 };

@@ -53,6 +53,17 @@ struct Activity {
   static auto fields(auto& self) { return std::tie(self.parameter, self.test, self.resting); }
 };
 
+/// One launch of a pipeline, with the parameters that can change its time.
+struct PipelineStage {
+  std::string name;
+  /// Those that shape its kernel.
+  std::vector<std::string> parameters;
+  /// Those of earlier launches that only set how much work it has.
+  std::vector<std::string> inherited;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.parameters, self.inherited); }
+};
+
 /// What defines a problem's configurations.
 struct SpaceDefinition {
   std::vector<Parameter> parameters;
@@ -66,10 +77,12 @@ struct SpaceDefinition {
   /// The parameters that define the problem, with all their values. In `parameters` each has only
   /// this problem's value, and it is among the constants too.
   std::vector<Parameter> defining;
+  /// In the order of Workload::programs, one for each. Empty unless the problem is a pipeline.
+  std::vector<PipelineStage> stages;
 
   static auto fields(auto& self) {
     return std::tie(self.parameters, self.conditions, self.constants, self.size_names,
-                    self.activities, self.defining);
+                    self.activities, self.defining, self.stages);
   }
 };
 

@@ -15,6 +15,8 @@ struct Site {
   std::unique_ptr<Device> device;
   MeasuringSettings settings;
   Pulse pulse;
+  /// As SpaceDefinition::stages, where their times are wanted.
+  std::vector<PipelineStage> stages;
 
   [[nodiscard]] Configuration view(const Values& values) const {
     return {declaration.parameters, values};
