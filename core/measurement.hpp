@@ -42,6 +42,10 @@ struct Counter {
   static auto fields(auto& self) { return std::tie(self.name, self.unit, self.source, self.value); }
 };
 
+/// The clocks that time a run: the device's over its kernels, the host's over the run, and the
+/// host's over the run with its inputs' upload and its outputs' download.
+enum class Timer : std::uint8_t { kernels, wall, end_to_end };
+
 /// Nothing if none of them has that name.
 [[nodiscard]] std::optional<double> value_of(std::span<const Counter> counters,
                                              std::string_view name);

@@ -93,9 +93,14 @@ struct SearchHints {
   /// Of the valid configurations.
   std::optional<double> budget_fraction;
   std::optional<double> time_limit_s;
+  std::vector<MetricDefinition> metrics;
+  /// As for `--objective` and `--limit`.
+  std::optional<std::string> objective;
+  std::vector<std::string> limits;
 
   static auto fields(auto& self) {
-    return std::tie(self.strategy, self.budget, self.budget_fraction, self.time_limit_s);
+    return std::tie(self.strategy, self.budget, self.budget_fraction, self.time_limit_s,
+                    self.metrics, self.objective, self.limits);
   }
 };
 

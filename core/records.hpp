@@ -187,8 +187,31 @@ struct SplitRecord {
   }
 };
 
+/// A quantity that is worked out from a result. docs/metrics.md has the rules.
+struct MetricDefinition {
+  std::string name;
+  /// An empty one withdraws the metric.
+  std::string expression;
+
+  bool operator==(const MetricDefinition&) const = default;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.expression); }
+};
+
+/// Metrics for all versions and sizes of a session's problem. Each replaces any of its name.
+struct MetricsRecord {
+  SessionId session = 0;
+  /// Whether they came after the session, so that its goal did not go by them.
+  bool added_later = false;
+  std::vector<MetricDefinition> definitions;
+
+  static auto fields(auto& self) {
+    return std::tie(self.session, self.added_later, self.definitions);
+  }
+};
+
 /// The positions are stored in journals, so new kinds go last.
 using Record = std::variant<ProblemRecord, DeviceRecord, SessionRecord, ResultRecord, AttemptRecord,
-                            GoalRecord, ProbeRecord, CountRecord, SplitRecord>;
+                            GoalRecord, ProbeRecord, CountRecord, SplitRecord, MetricsRecord>;
 
 }  // namespace portune

@@ -160,6 +160,11 @@ void Run::insert(const SplitRecord& record) {
   m_splits.push_back(record);
 }
 
+void Run::insert(const MetricsRecord& record) {
+  check_known("session", record.session, m_sessions.size());
+  m_metrics.push_back(record);
+}
+
 ProblemId Run::check_trial(SessionId session, DeviceId device, std::size_t value_count) const {
   check_known("session", session, m_sessions.size());
   check_known("device", device, m_devices.size());

@@ -29,6 +29,7 @@ class Run {
   [[nodiscard]] const std::vector<ProbeRecord>& probes() const { return m_probes; }
   [[nodiscard]] const std::vector<CountRecord>& counts() const { return m_counts; }
   [[nodiscard]] const std::vector<SplitRecord>& splits() const { return m_splits; }
+  [[nodiscard]] const std::vector<MetricsRecord>& metrics() const { return m_metrics; }
 
   /// The distinct classes of the devices, in order of appearance.
   [[nodiscard]] const std::vector<DeviceClass>& classes() const { return m_classes; }
@@ -75,6 +76,7 @@ class Run {
   void insert(const ProbeRecord& record);
   void insert(const CountRecord& record);
   void insert(const SplitRecord& record);
+  void insert(const MetricsRecord& record);
 
   /// Checks what a result or an attempt refers to, and returns its problem.
   [[nodiscard]] ProblemId check_trial(SessionId session, DeviceId device,
@@ -88,6 +90,7 @@ class Run {
   std::vector<ProbeRecord> m_probes;
   std::vector<CountRecord> m_counts;
   std::vector<SplitRecord> m_splits;
+  std::vector<MetricsRecord> m_metrics;
   std::vector<DeviceClass> m_classes;
   std::vector<ClassId> m_device_classes;
   std::vector<ResultTable> m_tables;

@@ -122,10 +122,14 @@ struct Job {
 struct Lease {
   Slot slot = 0;
   std::vector<Job> jobs;
-  /// The best time on the device's class so far.
+  /// The kernel time to beat on the device's class.
   double incumbent_ms = std::numeric_limits<double>::infinity();
+  /// Likewise by MeasuringSettings::timer, if that is one of the host's.
+  double host_incumbent_ms = std::numeric_limits<double>::infinity();
 
-  static auto fields(auto& self) { return std::tie(self.slot, self.jobs, self.incumbent_ms); }
+  static auto fields(auto& self) {
+    return std::tie(self.slot, self.jobs, self.incumbent_ms, self.host_incumbent_ms);
+  }
 };
 
 /// Asks for search jobs back, and is always answered by Returned.

@@ -103,8 +103,12 @@ struct Measure {
   double incumbent_ms = 0;
   /// Whether its energy is read too.
   bool meter = false;
+  /// The time to beat by MeasuringSettings::timer, if that is one of the host's.
+  double host_incumbent_ms = 0;
 
-  static auto fields(auto& self) { return std::tie(self.candidate, self.incumbent_ms, self.meter); }
+  static auto fields(auto& self) {
+    return std::tie(self.candidate, self.incumbent_ms, self.meter, self.host_incumbent_ms);
+  }
 };
 
 /// Times finalists in turn with each other. Gets the same replies as Measure.

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "core/measurement.hpp"
 #include "core/time.hpp"
 
 namespace portune::worker {
@@ -20,10 +21,17 @@ struct MeasuringSettings {
   bool keep_builds = false;
   /// Whether instruments watch further runs of each configuration, after the timed ones.
   bool counters = false;
+  /// The time that the goal goes by. Kernels are timed as precisely whichever it is.
+  Timer timer = Timer::kernels;
+  /// Whether the least of that time is sure to win.
+  bool fastest_wins = true;
+  /// Whether further runs are timed with their copies, as Timer::end_to_end needs.
+  bool end_to_end = false;
 
   static auto fields(auto& self) {
     return std::tie(self.launch_timeout, self.compile_timeout, self.race_time, self.cold_cache,
-                    self.keep_builds, self.counters);
+                    self.keep_builds, self.counters, self.timer, self.fastest_wins,
+                    self.end_to_end);
   }
 };
 

@@ -26,6 +26,8 @@ struct TuneOptions {
   std::optional<std::string> objective;
   /// The `--limit` arguments.
   std::vector<std::string> limits;
+  /// The `--metric` arguments.
+  std::vector<std::string> metrics;
   bool meter_all = false;
   bool prune = false;
   bool limit_occupancy = false;
