@@ -60,7 +60,6 @@ std::string request_in_line(std::vector<std::string> cells, std::span<const std:
 
 std::string read_size_file(const std::string& path) {
   try {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     std::string text = read_file(path);
     if (text.find('\0') != std::string::npos) {
       throw InputError(fmt::format("--size: {} is not text in UTF-8", path));
@@ -69,7 +68,7 @@ std::string read_size_file(const std::string& path) {
     if (text.find('\n') == std::string::npos) {
       std::ranges::replace(text, '\r', '\n');
     }
-    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+    return std::string(without_byte_order_mark(text));
   } catch (const SystemError& error) {
     throw InputError(fmt::format("--size: {}", error.what()));
   }

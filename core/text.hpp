@@ -20,6 +20,12 @@ namespace portune {
   return pieces;
 }
 
+/// Some editors and spreadsheets put one before UTF-8 text.
+[[nodiscard]] inline std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.starts_with(mark) ? text.substr(mark.size()) : text;
+}
+
 /// Nothing unless all of `text` is a number that fits, whatever the locale.
 template <class Number>
 [[nodiscard]] std::optional<Number> parse_number(std::string_view text) {

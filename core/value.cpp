@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "core/overloaded.hpp"
+#include "core/text.hpp"
 
 namespace portune {
 
@@ -27,6 +30,17 @@ std::string to_text(std::span<const std::string> names, std::span<const Value> v
     text += fmt::format("{}{}={}", i == 0 ? "" : " ", names[i], to_text(values[i]));
   }
   return text;
+}
+
+bool denotes(std::string_view text, const Value& value) {
+  return std::visit(Overloaded{
+                        [&](const std::string& word) { return text == word; },
+                        [&](bool flag) {
+                          return boost::iequals(text, to_text(value)) || text == (flag ? "1" : "0");
+                        },
+                        [&](auto number) { return parse_number<decltype(number)>(text) == number; },
+                    },
+                    value);
 }
 
 std::vector<std::string> names_of(std::span<const Parameter> parameters) {

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "portune/configuration.hpp"
@@ -18,6 +19,9 @@ using Values = std::vector<Value>;
 /// `name=value` pairs, separated by spaces.
 [[nodiscard]] std::string to_text(std::span<const std::string> names,
                                   std::span<const Value> values);
+
+/// Whether `text`, as typed in a flag, stands for the value. `1` and `true` stand for True.
+[[nodiscard]] bool denotes(std::string_view text, const Value& value);
 
 [[nodiscard]] std::vector<std::string> names_of(std::span<const Parameter> parameters);
 

@@ -21,9 +21,7 @@ class PgmReader {
   explicit PgmReader(std::string_view contents) : m_contents(contents), m_rest(contents) {}
 
   Array read() {
-    if (m_rest.starts_with(byte_order_mark)) {
-      m_rest.remove_prefix(byte_order_mark.size());
-    }
+    m_rest = without_byte_order_mark(m_rest);
     const std::string_view form = word();
     if (form != "P2" && form != "P5") {
       throw InputError(form == "P3" || form == "P6" ? "is a colour picture; convert it to grey"
@@ -43,7 +41,6 @@ class PgmReader {
   }
 
  private:
-  static constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   static constexpr std::string_view blanks = " \t\r\n\v\f";
   static constexpr std::string_view word_ends = " \t\r\n\v\f#";
 

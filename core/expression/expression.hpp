@@ -26,7 +26,8 @@ class ExpressionError : public InputError {
   ExpressionError(std::string_view text, const expression::Fault& fault);
 };
 
-/// The names that an expression may use. On a clash, the earlier member wins.
+/// The names that an expression may use. On a clash, the earlier member wins, but `min` and `max`
+/// still take a constant that is also a list.
 struct Scope {
   /// Their values are given, in this order, at each evaluation.
   std::vector<std::string> variables;

@@ -77,6 +77,10 @@ struct Node {
   /// The levels and the nodes of the tree that starts here.
   std::size_t height = 1;
   std::size_t size = 1;
+  /// Its part of the text, in bytes. Known for the whole, and for the operands of `and`, `or`,
+  /// `not` and `if`.
+  std::size_t begin = 0;
+  std::size_t end = 0;
 
   [[nodiscard]] bool is(Operator wanted) const {
     return (form == Form::unary || form == Form::binary) && op == wanted;

@@ -3,28 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 
 #include "core/error.hpp"
-#include "core/overloaded.hpp"
-#include "core/text.hpp"
 #include "core/value.hpp"
 
 namespace portune::orchestrator {
 namespace {
 
 constexpr std::string_view separators = " ,";
-
-bool denotes(std::string_view text, const Value& value) {
-  return std::visit(Overloaded{
-                        [&](const std::string& word) { return text == word; },
-                        [&](bool flag) {
-                          return boost::iequals(text, to_text(value)) || text == (flag ? "1" : "0");
-                        },
-                        [&](auto number) { return parse_number<decltype(number)>(text) == number; },
-                    },
-                    value);
-}
 
 std::string list_of(const std::vector<Value>& values) {
   constexpr std::size_t most_shown = 12;

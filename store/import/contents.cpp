@@ -8,13 +8,13 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "store/files.hpp"
 
 namespace portune::store {
 namespace {
 
 constexpr std::size_t most_mebibytes = 512;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
@@ -37,9 +37,7 @@ std::string read_contents(const std::filesystem::path& path) {
   if (error != Z_OK) {
     throw InputError(fmt::format("cannot read {}", path_and_cause));
   }
-  if (text.starts_with(byte_order_mark)) {
-    text.erase(0, byte_order_mark.size());
-  }
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   return text;
 }
 
