@@ -1,7 +1,8 @@
 #include "core/value.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "core/overloaded.hpp"
@@ -30,6 +31,15 @@ std::string to_text(std::span<const std::string> names, std::span<const Value> v
     text += fmt::format("{}{}={}", i == 0 ? "" : " ", names[i], to_text(values[i]));
   }
   return text;
+}
+
+std::string listing_of(std::span<const Value> values) {
+  constexpr std::size_t most_shown = 12;
+  std::vector<std::string> texts;
+  for (const Value& value : values.first(std::min(values.size(), most_shown))) {
+    texts.push_back(to_text(value));
+  }
+  return fmt::format("{}{}", fmt::join(texts, ", "), values.size() > most_shown ? ", ..." : "");
 }
 
 bool denotes(std::string_view text, const Value& value) {

@@ -20,6 +20,9 @@ using Values = std::vector<Value>;
 [[nodiscard]] std::string to_text(std::span<const std::string> names,
                                   std::span<const Value> values);
 
+/// For a message: the first few, apart by commas.
+[[nodiscard]] std::string listing_of(std::span<const Value> values);
+
 /// Whether `text`, as typed in a flag, stands for the value. `1` and `true` stand for True.
 [[nodiscard]] bool denotes(std::string_view text, const Value& value);
 

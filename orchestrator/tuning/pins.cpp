@@ -12,15 +12,6 @@ namespace {
 
 constexpr std::string_view separators = " ,";
 
-std::string list_of(const std::vector<Value>& values) {
-  constexpr std::size_t most_shown = 12;
-  std::vector<std::string> texts;
-  for (const Value& value : std::span(values).first(std::min(values.size(), most_shown))) {
-    texts.push_back(to_text(value));
-  }
-  return fmt::format("{}{}", fmt::join(texts, ", "), values.size() > most_shown ? ", ..." : "");
-}
-
 /// Removes one of the parameter's values, and the separators after it, from the front of `text`.
 Value take_value(std::string_view& text, const Parameter& parameter) {
   // A text value may hold separators itself, so the longest that is a value wins.
@@ -35,7 +26,7 @@ Value take_value(std::string_view& text, const Parameter& parameter) {
   }
   throw InputError(fmt::format("--set: {} has no value '{}'; it has {}", parameter.name,
                                text.substr(0, text.find_first_of(separators)),
-                               list_of(parameter.values)));
+                               listing_of(parameter.values)));
 }
 
 bool begins_with_assignment(std::string_view text) {
