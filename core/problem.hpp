@@ -43,7 +43,7 @@ struct ProblemBundle {
 };
 
 /// When a parameter has an effect. core/space/activity.hpp makes these.
-struct Activity {
+struct ActivityRule {
   std::string parameter;
   /// Python text. Its result does not depend on the value of any parameter that is inactive.
   std::string test;
@@ -73,7 +73,7 @@ struct SpaceDefinition {
   /// The constants that are sizes, in their declared order.
   std::vector<std::string> size_names;
   /// Of the parameters that can be inactive. `conditions` already hold them at rest.
-  std::vector<Activity> activities;
+  std::vector<ActivityRule> activities;
   /// The parameters that define the problem, with all their values. In `parameters` each has only
   /// this problem's value, and it is among the constants too.
   std::vector<Parameter> defining;
