@@ -158,6 +158,8 @@ Space::Space(SpaceDefinition definition)
 Space::Space(std::vector<Parameter> parameters, std::span<const Values> configurations)
     : m_index(std::make_shared<const Index>(std::move(parameters), configurations)) {}
 
+const SpaceDefinition& Space::definition() const { return m_index->definition; }
+
 std::span<const Parameter> Space::parameters() const { return m_index->definition.parameters; }
 
 std::uint64_t Space::cartesian_size() const {

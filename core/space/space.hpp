@@ -29,6 +29,8 @@ class Space {
   /// values, and may repeat.
   Space(std::vector<Parameter> parameters, std::span<const Values> configurations);
 
+  /// That of listed configurations has only parameters.
+  [[nodiscard]] const SpaceDefinition& definition() const;
   [[nodiscard]] std::span<const Parameter> parameters() const;
   /// The number of configurations before the conditions apply. Throws InputError if it does not
   /// fit, which does not keep the space from being searched.

@@ -21,6 +21,8 @@ struct SearchPlan {
   Values default_configuration;
   /// Whether finalists race at the end.
   bool finals = true;
+  /// Whether a pipeline's independent groups of parameters are searched as one space all the same.
+  bool joint = false;
   /// Earlier runs, for the strategy to learn from. They settle nothing.
   std::vector<std::shared_ptr<const Trials>> priors;
 

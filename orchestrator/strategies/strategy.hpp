@@ -46,6 +46,10 @@ class Strategy {
   [[nodiscard]] virtual std::optional<std::uint64_t> horizon() const { return std::nullopt; }
   /// Why it last gave nothing, as a clause: "the last 50 results gained under 1%".
   [[nodiscard]] virtual std::string reason_to_stop() const { return {}; }
+  /// Called again and again under a time limit, with the share of the search's time that is gone.
+  virtual void keep_time(double /*share*/) {}
+  /// The point that it takes for the best, where the least cost may not show that. It races.
+  [[nodiscard]] virtual std::optional<PointIndex> favourite() const { return std::nullopt; }
 };
 
 [[nodiscard]] std::vector<std::string> strategy_names();

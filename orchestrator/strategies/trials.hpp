@@ -17,6 +17,8 @@ struct Trial {
   /// Its time in milliseconds, or under another goal, what an Appraiser makes of it. It is never
   /// negative, and a failure has none.
   std::optional<double> cost;
+  /// Where the cost is a pipeline's time, that of each of its launches. Else empty.
+  std::vector<double> stages_ms;
 };
 
 /// The points of one search that have a result or await one. It is all that a strategy knows.

@@ -29,6 +29,7 @@ struct TuneOptions {
   /// The `--metric` arguments.
   std::vector<std::string> metrics;
   bool meter_all = false;
+  bool joint = false;
   bool prune = false;
   bool limit_occupancy = false;
   worker::MeasuringSettings measuring;
