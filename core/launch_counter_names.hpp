@@ -1,6 +1,7 @@
 // The names of the counters that every valid result has. docs/counters.md describes each.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 namespace portune::counted {
@@ -26,5 +27,9 @@ inline constexpr std::string_view group_z = "launched_group_z";
 inline constexpr std::string_view batch_use = "batch_use";
 inline constexpr std::string_view resident_groups = "resident_groups";
 inline constexpr std::string_view occupancy = "computed_occupancy";
+
+/// Those that depend on what the runtime tells.
+inline constexpr std::array where_told = {registers, private_memory, batch_use, resident_groups,
+                                          occupancy};
 
 }  // namespace portune::counted

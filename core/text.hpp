@@ -1,6 +1,7 @@
 // Taking apart short texts, such as the values of flags.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <string_view>
@@ -18,6 +19,11 @@ namespace portune {
   }
   pieces.push_back(text);
   return pieces;
+}
+
+[[nodiscard]] inline std::string_view without_outer_spaces(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 /// Some editors and spreadsheets put one before UTF-8 text.

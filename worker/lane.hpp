@@ -74,6 +74,7 @@ class Lane {
   Tasks m_tasks;
   bool m_adopting = false;
   double m_incumbent_ms = std::numeric_limits<double>::infinity();
+  double m_host_incumbent_ms = std::numeric_limits<double>::infinity();
   Costs m_costs;
 };
 

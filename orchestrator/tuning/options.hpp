@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct TuneOptions {
   std::vector<std::string> limits;
   /// The `--metric` arguments.
   std::vector<std::string> metrics;
+  /// Those that the output holds already, by the problem's name.
+  std::map<std::string, std::vector<MetricDefinition>> stored_metrics;
   bool meter_all = false;
   bool joint = false;
   bool prune = false;
