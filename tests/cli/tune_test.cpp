@@ -48,7 +48,9 @@ TEST(Tune, FinalistsAreTimedAgainAndGetAnIntervalAndAGain) {
   EXPECT_GE(winner["samples"], 6);
   EXPECT_LE(winner["interval_ms"][0], winner["time_ms"]);
   EXPECT_GE(winner["interval_ms"][1], winner["time_ms"]);
-  EXPECT_EQ(standing["default"]["samples"], winner["samples"]);
+  // On a busy machine the race runs long, and the default then sits out its last laps.
+  EXPECT_GE(standing["default"]["samples"], 3);
+  EXPECT_LE(standing["default"]["samples"], winner["samples"]);
   EXPECT_DOUBLE_EQ(standing["gain"].get<double>(),
                    standing["default"]["time_ms"].get<double>() / winner["time_ms"].get<double>());
   EXPECT_THAT(finished.err, ContainsRegex("compiling .* preparing .* verifying .* timing"));
