@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -49,10 +49,12 @@ class Argument:
         return flat.reshape(self.value.shape, order=self.order)
 
 
-def read_arguments(values: Sequence[Any], declarations: Sequence[str]) -> list[Argument]:
+def read_arguments(
+    values: Sequence[Any], declarations: Sequence[str], taken: Iterable[str]
+) -> list[Argument]:
     """The declarations, where they are known, give names and tell what the kernel cannot write."""
     names = [re.split(r"\W+", declaration)[-1] for declaration in declarations]
-    if len(set(names) - {""}) != len(values) or len(names) != len(values):
+    if len(set(names) - {"", *taken}) != len(values) or len(names) != len(values):
         names = [f"argument_{position}" for position in range(len(values))]
         declarations = [""] * len(values)
     arguments = []
@@ -77,7 +79,7 @@ def unchecked(arguments: Sequence[Argument]) -> dict[str, Check]:
 
 
 def checks_for(arguments: Sequence[Argument], answer: Sequence[Any] | None) -> dict[str, Check]:
-    """One for each argument that the kernel may write, or that has an answer."""
+    """One for each argument that the kernel may write."""
     checks = unchecked(arguments)
     if answer is not None and (
         not isinstance(answer, list | tuple) or len(answer) != len(arguments)
@@ -88,12 +90,14 @@ def checks_for(arguments: Sequence[Argument], answer: Sequence[Any] | None) -> d
     if answer is None or all(entry is None for entry in answer):
         return dict.fromkeys(checks, ElementWise())
     for position, (argument, entry) in enumerate(zip(arguments, answer, strict=True)):
-        if entry is None:
+        if entry is None or (isinstance(entry, Unchecked) and not argument.is_writable):
             continue
-        if argument.memory == "Vector":
+        if argument.is_writable:
             checks[argument.name] = entry if isinstance(entry, Check) else ElementWise(entry)
-        elif not np.array_equal(entry, argument.value):
-            raise ValueError(f"answer[{position}] is for a scalar, which a kernel cannot change")
+        elif isinstance(entry, Check) or not _is_same(entry, argument.value):
+            raise ValueError(
+                f"answer[{position}] differs from {argument.name}, which the kernel cannot change"
+            )
     return checks
 
 
@@ -167,6 +171,10 @@ class ArgumentWriter:
         if not fits and not np.array_equal(expected.astype(dtype), expected):
             raise TypeError(f"{label} has values that its argument's type, {dtype}, cannot hold")
         return self._fill(stem, argument.laid_out(expected))
+
+
+def _is_same(entry: object, value: NDArray[Any]) -> bool:
+    return np.asarray(entry, value.dtype).tobytes() == value.tobytes()
 
 
 def _require_numpy(label: str, value: object) -> None:

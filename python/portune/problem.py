@@ -40,7 +40,9 @@ class Kernel:
         self.name = re.sub(r"\W+", "_", kernel_name).strip("_")
         self.language = source.language
         self.group_items = " * ".join(sizes)
-        self.arguments = read_arguments(arguments, source.declarations(kernel_name))
+        self.arguments = read_arguments(
+            arguments, source.declarations(kernel_name), cmem_args or ()
+        )
         self._parameters = parameters
         self._symbols = read_symbols(cmem_args or {})
 

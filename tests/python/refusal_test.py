@@ -46,6 +46,7 @@ class Refusals(Case):
             ({"answer": [X]}, TypeError, "each of 3 arguments"),
             ({"answer": [X.sum(), None, None]}, ValueError, r"answer\[0\] has 1 .* portune.Sum"),
             ({"arguments": integers, "answer": [X / 2, None, None]}, TypeError, "cannot hold"),
+            ({"answer": [None, 2 * X, None]}, ValueError, "x, which the kernel cannot change"),
             ({"kernel_source": "absent.cl"}, FileNotFoundError, "absent.cl"),
             ({"restrictions": "gruop > 1"}, PortuneError, "did you mean 'group'"),
             ({"metrics": {"m": "time"}, "objective": "m"}, ValueError, "higher_is_better"),

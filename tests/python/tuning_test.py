@@ -42,7 +42,7 @@ class Tuning(Case):
         self.assertEqual(statuses(results), {16: "ok", 8: "ok"})
 
     def test_atol_decides_and_nothing_valid_is_an_error(self):
-        answer = [2 * X + 0.25, None, None]
+        answer = [2 * X + 0.25, X, N]
         self.assertEqual(statuses(twice([16], answer=answer, atol=0.3)[0]), {16: "ok"})
         with self.assertRaisesRegex(PortuneError, r"(?s)no configuration is valid.*expected 0.25"):
             twice([16], answer=answer, atol=0.2)
