@@ -15,6 +15,7 @@
 #include "core/error.hpp"
 #include "store/import/vocabulary.hpp"
 #include "store/model_file.hpp"
+#include "store/dataset.hpp"
 
 namespace portune::cli {
 namespace {
@@ -172,6 +173,7 @@ class Predict final : public Command {
     }
     m_shapes.problem.name = m_data;
     m_shapes.problem.sizes = m_size_requests;
+    m_shapes.problem.read_dataset = store::read_dataset;
     m_shapes.pins = m_pins;
     m_shapes.device = m_selection.device;
     const ShapeAnswer answer = predict_shapes(file, m_shapes, m_json);

@@ -15,6 +15,7 @@
 #include "core/text.hpp"
 #include "worker/installation.hpp"
 #include "worker/survey.hpp"
+#include "store/dataset.hpp"
 
 namespace portune::cli {
 namespace {
@@ -84,7 +85,7 @@ analysis::Extent with_measured_sizes(const analysis::Observation& measured,
 WantedSize::WantedSize(Requests requests, const std::optional<std::string>& problem)
     : m_requests(std::move(requests)) {
   if (problem) {
-    m_problem = worker::gather_problem(*problem, m_requests);
+    m_problem = worker::gather_problem({.name = *problem, .sizes = m_requests, .read_dataset = store::read_dataset});
     m_problem_name = worker::describe_problem(*m_problem).name;
   }
 }

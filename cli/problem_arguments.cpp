@@ -1,10 +1,12 @@
 #include "cli/problem_arguments.hpp"
 
 #include "cli/commands.hpp"
+#include "store/dataset.hpp"
 
 namespace portune::cli {
 
 void declare_problem(Arguments& arguments, worker::ProblemRequest& request, const char* help) {
+  request.read_dataset = store::read_dataset;
   arguments.positional("PROBLEM", request.name, help);
   arguments.option("--size", "SIZE", request.sizes, size_help);
   arguments.option("--input", "NAME=PATH", request.inputs,

@@ -1,6 +1,7 @@
 portune_library(store
   csv.cpp
   data.cpp
+  dataset.cpp
   files.cpp
   hdf5/column.cpp
   hdf5/error_printer.cpp

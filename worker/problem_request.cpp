@@ -110,7 +110,7 @@ std::string read_source(const fs::path& file) {
 ProblemBundle gather_problem(const ProblemRequest& request) {
   const std::optional<Library> library = find_library(request);
   if (!library) {
-    return t1::gather(request.name, request.sizes);
+    return t1::gather(request.name, request.sizes, request.read_dataset);
   }
   ProblemBundle bundle{.format = ProblemFormat::plugin,
                        .path = request.name,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/arrays/dataset.hpp"
 #include "core/problem.hpp"
 
 namespace portune::worker {
@@ -15,6 +16,8 @@ struct ProblemRequest {
   std::vector<std::string> sizes;
   std::vector<std::string> inputs;
   std::vector<std::string> arguments;
+  /// For a T1 file's HDF5 data: `store::read_dataset`, which this folder may not link to.
+  DatasetReader read_dataset = nullptr;
 };
 
 /// Reads all the files that the request names. Runs none of their code.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -18,6 +19,8 @@ namespace {
 constexpr std::string_view npy_magic = "\x93NUMPY";
 /// NumPy's own limit.
 constexpr std::size_t most_npy_dimensions = 64;
+constexpr std::size_t most_npy_item_bytes = 65536;
+constexpr int most_npy_nesting = 32;
 
 constexpr std::array<std::pair<std::string_view, ElementType>, 12> npy_types{{
     {"i1", ElementType::int8},
@@ -34,9 +37,48 @@ constexpr std::array<std::pair<std::string_view, ElementType>, 12> npy_types{{
     {"b1", ElementType::uint8},
 }};
 
+using NpyFields = std::vector<NpyField>;
+
+std::size_t bytes_in(const NpyFields& fields) {
+  return std::transform_reduce(fields.begin(), fields.end(), std::size_t{0}, std::plus(),
+                               [](const NpyField& field) { return field.bytes; });
+}
+
+/// In floating point, since a file may claim any shape.
+long double items_in(const ArrayShape& shape) {
+  return std::accumulate(shape.begin(), shape.end(), 1.0L, std::multiplies<long double>());
+}
+
+struct NpyType {
+  std::string name;
+  NpyFields fields;
+};
+
+/// `written` is as "<f4".
+NpyType npy_type_of(std::string_view written) {
+  const std::string_view code = written.substr(written.find_first_of("<>|=") == 0 ? 1 : 0);
+  const bool is_complex = code == "c8" || code == "c16";
+  const std::string_view number = !is_complex ? code : code == "c8" ? "f4" : "f8";
+  const auto* const known =
+      std::ranges::find(npy_types, number, [](const auto& entry) { return entry.first; });
+  if (known != npy_types.end()) {
+    const NpyField field{known->second, size_of(known->second), written.starts_with('>')};
+    return is_complex ? NpyType{fmt::format("complex{}", 16 * field.bytes), {field, field}}
+                      : NpyType{code == "b1" ? "bool" : numpy_name(known->second), {field}};
+  }
+  if (code.starts_with('V') || code.starts_with('S')) {
+    const std::size_t bytes = parse_number<std::size_t>(code.substr(1)).value_or(0);
+    if (bytes > 0 && bytes <= most_npy_item_bytes) {
+      return {std::string(code), {NpyField{.bytes = bytes}}};
+    }
+  }
+  throw InputError(fmt::format(
+      "holds the type '{:.20}', which is not a boolean, an integer or a real of up to 64 bits",
+      written));
+}
+
 struct NpyHeader {
-  std::optional<ElementType> type;
-  bool is_big_endian = false;
+  std::optional<NpyType> type;
   std::optional<bool> is_fortran_order;
   std::optional<ArrayShape> shape;
 };
@@ -59,9 +101,13 @@ class NpyHeaderReader {
     throw InputError(fmt::format("its header is damaged: expected {}", expected));
   }
 
-  bool accept(std::string_view token) {
+  bool comes(std::string_view token) {
     m_rest.remove_prefix(std::min(m_rest.find_first_not_of(" \t\r\n"), m_rest.size()));
-    const bool found = m_rest.starts_with(token);
+    return m_rest.starts_with(token);
+  }
+
+  bool accept(std::string_view token) {
+    const bool found = comes(token);
     m_rest.remove_prefix(found ? token.size() : 0);
     return found;
   }
@@ -104,35 +150,57 @@ class NpyHeaderReader {
     const std::string_view key = read_string();
     expect(":");
     if (key == "descr") {
-      read_type();
+      m_header.type = read_type(0);
     } else if (key == "fortran_order") {
       m_header.is_fortran_order = accept("True");
       if (!*m_header.is_fortran_order) {
         expect("False");
       }
     } else if (key == "shape") {
-      ArrayShape& shape = m_header.shape.emplace();
-      read_items("(", ")", [&] { read_side(shape); });
+      m_header.shape = read_shape();
     } else {
       refuse("only 'descr', 'fortran_order' and 'shape'");
     }
   }
 
-  void read_type() {
-    if (accept("[")) {
-      throw InputError("holds records; save one field as a plain array");
+  NpyType read_type(int depth) {
+    if (!comes("[")) {
+      return npy_type_of(read_string());
     }
-    const std::string_view written = read_string();
-    const std::string_view code = written.substr(written.find_first_of("<>|=") == 0 ? 1 : 0);
-    const auto* const known =
-        std::ranges::find(npy_types, code, [](const auto& entry) { return entry.first; });
-    if (known == npy_types.end()) {
-      throw InputError(fmt::format(
-          "holds the type '{:.20}', which is not a boolean, an integer or a real of up to 64 bits",
-          written));
+    NpyType record{.name = "records"};
+    if (depth < most_npy_nesting) {
+      read_items("[", "]", [&] { read_member(record.fields, depth + 1); });
     }
-    m_header.type = known->second;
-    m_header.is_big_endian = written.starts_with('>');
+    if (record.fields.empty()) {
+      refuse(fmt::format("records with fields, nested at most {} deep", most_npy_nesting));
+    }
+    return record;
+  }
+
+  /// `('x', '<f4')`, or `('x', '<f4', (3,))` for an array. A pair in the name's place adds a title.
+  void read_member(NpyFields& record, int depth) {
+    expect("(");
+    if (comes("(")) {
+      read_items("(", ")", [this] { read_string(); });
+    } else {
+      read_string();
+    }
+    expect(",");
+    const NpyFields member = read_type(depth).fields;
+    const long double count = accept(",") && comes("(") ? items_in(read_shape()) : 1;
+    expect(")");
+    if (count * bytes_in(member) + bytes_in(record) > most_npy_item_bytes) {
+      throw InputError(fmt::format("its records pass the limit of {} bytes", most_npy_item_bytes));
+    }
+    for (int i = 0; i < count; ++i) {
+      record.insert(record.end(), member.begin(), member.end());
+    }
+  }
+
+  ArrayShape read_shape() {
+    ArrayShape shape;
+    read_items("(", ")", [&] { read_side(shape); });
+    return shape;
   }
 
   void read_side(ArrayShape& shape) {
@@ -169,28 +237,56 @@ std::pair<std::string_view, std::string_view> npy_sections(std::string_view cont
   return {header, contents};
 }
 
-Array in_c_order(const Array& fortran) {
-  const ArrayShape& shape = fortran.shape;
-  Array array = zeroed_array(fortran.type, shape);
-  const std::size_t size = size_of(array.type);
-  for (std::size_t from = 0; from < array.length(); ++from) {
+void copy_in_c_order(const NpyView& fortran, std::span<std::byte> target) {
+  const std::size_t size = fortran.item_bytes();
+  for (std::size_t from = 0; from < target.size() / size; ++from) {
     std::size_t rest = from;
     std::size_t to = 0;
-    for (const std::int64_t signed_side : shape) {
+    for (const std::int64_t signed_side : fortran.shape) {
       const auto side = static_cast<std::size_t>(signed_side);
       to = to * side + rest % side;
       rest /= side;
     }
-    std::memcpy(&array.bytes[to * size], &fortran.bytes[from * size], size);
+    std::memcpy(&target[to * size], &fortran.data[from * size], size);
   }
-  return array;
+}
+
+void make_little_endian(const NpyFields& fields, std::span<std::byte> items) {
+  while (!items.empty()) {
+    for (const NpyField& field : fields) {
+      if (field.is_big_endian) {
+        std::ranges::reverse(items.first(field.bytes));
+      }
+      items = items.subspan(field.bytes);
+    }
+  }
 }
 
 }  // namespace
 
 bool is_npy(std::string_view contents) { return contents.starts_with(npy_magic); }
 
-Array read_npy(std::string_view contents) {
+std::size_t NpyView::item_bytes() const { return bytes_in(fields); }
+
+std::optional<ElementType> NpyView::number_type() const {
+  const std::optional<ElementType> first = fields.front().type;
+  return std::ranges::all_of(fields, [&](const NpyField& field) { return field.type == first; })
+             ? first
+             : std::nullopt;
+}
+
+void NpyView::copy_to(std::span<std::byte> target) const {
+  if (is_fortran_order) {
+    copy_in_c_order(*this, target);
+  } else {
+    std::ranges::copy(std::as_bytes(std::span(data)), target.begin());
+  }
+  if (std::ranges::any_of(fields, &NpyField::is_big_endian)) {
+    make_little_endian(fields, target);
+  }
+}
+
+NpyView view_npy(std::string_view contents) {
   if (!is_npy(contents)) {
     throw InputError(contents.starts_with("PK")
                          ? "is an archive, as numpy.savez writes; use numpy.save"
@@ -198,19 +294,35 @@ Array read_npy(std::string_view contents) {
   }
   const auto [text, data] = npy_sections(contents);
   const NpyHeader header = NpyHeaderReader(text).read();
-  Array array = array_of(header.type.value(), header.shape.value(), data);
-  if (header.is_big_endian) {
-    reverse_byte_order(array);
+  NpyView view{header.type.value().name, header.type.value().fields, header.shape.value(),
+               header.is_fortran_order.value(), data};
+  if (const long double needed = items_in(view.shape) * view.item_bytes(); needed != data.size()) {
+    throw InputError(fmt::format("holds {} bytes of data, but {} of shape {} takes {:.0f}",
+                                 data.size(), view.type_name, shape_text(view.shape), needed));
   }
-  return header.is_fortran_order.value() ? in_c_order(array) : std::move(array);
+  return view;
+}
+
+Array read_npy(std::string_view contents) {
+  const NpyView view = view_npy(contents);
+  if (view.fields.size() > 1 || !view.number_type()) {
+    throw InputError(fmt::format("holds {}; save one part as a plain array", view.type_name));
+  }
+  Array array = zeroed_array(view.number_type().value(), view.shape);
+  view.copy_to(array.bytes);
+  return array;
 }
 
 std::string npy_header(ElementType type, const ArrayShape& shape) {
-  constexpr std::size_t alignment = 64;
   const auto* const known =
       std::ranges::find(npy_types, type, [](const auto& entry) { return entry.second; });
-  std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                                 size_of(type) == 1 ? '|' : '<', known->first, shape_text(shape));
+  return npy_header(fmt::format("'{}{}'", size_of(type) == 1 ? '|' : '<', known->first), shape);
+}
+
+std::string npy_header(std::string_view descr, const ArrayShape& shape) {
+  constexpr std::size_t alignment = 64;
+  std::string text = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", descr,
+                                 shape_text(shape));
   // The version and the length take four bytes.
   text.append(alignment - 1 - (npy_magic.size() + 4 + text.size()) % alignment, ' ') += '\n';
   return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +

@@ -1,6 +1,7 @@
 target_sources(portune_core PRIVATE
   arguments.cpp
   data_type.cpp
+  file_data.cpp
   files.cpp
   fill.cpp
   formula.cpp

@@ -17,7 +17,7 @@ enum class MemoryType : std::uint8_t { scalar, vector, local, symbol };
 
 /// `keys`, with those that arguments and references share.
 std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"Name", "FillType", "FillValue", "DataSource", "RandomSeed"});
+  keys.insert(keys.end(), {"Name", "FillType", "FillValue", "DataSource", "Dataset", "RandomSeed"});
   std::ranges::move(check_keys(), std::back_inserter(keys));
   return keys;
 }
@@ -163,13 +163,15 @@ class ArgumentReader {
   }
 
   std::size_t read_vector_size(const Entry& entry) {
-    const std::size_t element_bytes = entry.type.bytes();
-    if (!entry.node.find("Size") && read_fill_type(entry.node) == FillType::binary_raw) {
-      // The fill refuses a file that is empty or ends within an element.
-      const DataFile file = m_files.data(entry.node.at("DataSource"));
-      return std::max<std::size_t>(file.bytes.size() / element_bytes, 1);
+    if (!entry.node.find("Size")) {
+      for (const Node& filled : {entry.node, entry.reference.value_or(entry.node)}) {
+        if (const std::optional<FileData> data = read_file_data(filled, entry.type, m_files)) {
+          return data->size();
+        }
+      }
     }
-    return Formula(entry.node.at("Size"), m_value_lists).count(max_argument_bytes / element_bytes);
+    return Formula(entry.node.at("Size"), m_value_lists)
+        .count(max_argument_bytes / entry.type.bytes());
   }
 
   VectorArgument read_vector(const Entry& entry, std::size_t size, Access access) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "core/t1/formula.hpp"
@@ -41,7 +42,8 @@ std::vector<DataType> known_types(Language language) {
       DataType& vector = types.emplace_back(real);
       vector.name += std::to_string(width);
       // OpenCL pads a vector of three; CUDA does not.
-      vector.lanes = width == 3 && language == Language::opencl ? 4 : width;
+      vector.is_padded = width == 3 && language == Language::opencl;
+      vector.lanes = vector.is_padded ? 4 : width;
     }
   }
   return types;
@@ -60,9 +62,14 @@ DataType find_type(const Node& name, Language language) {
 
 }  // namespace
 
+std::string name_of(ElementType type) {
+  const std::vector<DataType> types = known_types(Language::opencl);
+  return std::ranges::find(types, type, &DataType::lane_type)->name;
+}
+
 DataType read_data_type(const Node& argument, Language language) {
   DataType type = find_type(argument.at("Type"), language);
-  if (type.name == "custom") {
+  if (type.is_custom()) {
     type.lanes = Formula(argument.at("TypeSize"), {}).count(max_custom_bytes);
   } else if (const std::optional<Node> size = argument.find("TypeSize")) {
     // KTT writes 0 for a size that it was not told.

@@ -19,9 +19,15 @@ struct DataType {
   Number lowest = 0;
   Number highest = 0;
   std::size_t lanes = 1;
+  /// Whether the last lane is padding, as in OpenCL's `float3`.
+  bool is_padded = false;
 
+  [[nodiscard]] bool is_custom() const { return name == "custom"; }
   [[nodiscard]] std::size_t bytes() const { return lanes * size_of(lane_type); }
 };
+
+/// As `Type` spells it.
+[[nodiscard]] std::string name_of(ElementType type);
 
 /// Reads an argument's `Type` and `TypeSize`.
 [[nodiscard]] DataType read_data_type(const Node& argument, Language language);

@@ -1,6 +1,6 @@
 #include "core/t1/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
@@ -72,20 +72,49 @@ std::optional<TextFile> Files::find_text(const fs::path& name, std::span<const f
 
 DataFile Files::data(const Node& name) {
   const std::string path = home() / name.text();
+  if (is_gathering() && !m_bundle->binary_files.contains(path) && is_file(path)) {
+    keep_data(path, read_bytes(path, max_data_bytes));
+  }
+  return kept_data(path, name);
+}
+
+DataFile Files::dataset(const Node& name, const DatasetChoice& choice) {
+  const std::string path = home() / name.text();
+  const std::string key = choice.path ? fmt::format("{}:{}", path, *choice.path)
+                                      : fmt::format("{}?{}", path, fmt::join(choice.names, "|"));
+  const std::string name_key = key + ".dataset";
+  if (is_gathering() && !m_bundle->binary_files.contains(key) && is_file(path)) {
+    if (m_read_dataset == nullptr) {
+      name.fail("this program was given no reader of HDF5");
+    }
+    try {
+      Dataset found = m_read_dataset(path, choice, max_data_bytes);
+      m_growing->files[name_key] = std::move(found.path);
+      keep_data(key, std::move(found.npy));
+    } catch (const InputError& error) {
+      name.fail(fmt::format("'{}' {}", name.text(), error.what()));
+    }
+  }
+  DataFile file = kept_data(key, name);
+  file.dataset = m_bundle->files.at(name_key);
+  return file;
+}
+
+void Files::keep_data(const std::string& key, std::string bytes) {
   // Bulk data is digested once, while gathering, rather than by every process that loads it.
-  const std::string digest_path = path + ".digest";
-  if (m_growing != nullptr && !m_bundle->binary_files.contains(path) && is_file(path)) {
-    const std::string& bytes = m_growing->binary_files[path] = read_bytes(path, max_data_bytes);
-    m_growing->files[digest_path] = digest(bytes);
+  m_growing->files[key + ".digest"] = digest(bytes);
+  m_growing->binary_files[key] = std::move(bytes);
+}
+
+DataFile Files::kept_data(const std::string& key, const Node& name) const {
+  if (!m_bundle->binary_files.contains(key)) {
+    name.fail(fmt::format("there is no file '{}'", (home() / name.text()).string()));
   }
-  if (!m_bundle->binary_files.contains(path)) {
-    name.fail(fmt::format("there is no file '{}'", path));
-  }
-  return {m_bundle->binary_files.at(path), m_bundle->files.at(digest_path)};
+  return {.bytes = m_bundle->binary_files.at(key), .digest = m_bundle->files.at(key + ".digest")};
 }
 
 const std::string* Files::text_at(const std::string& path) {
-  if (m_growing != nullptr && !m_bundle->files.contains(path) && is_file(path)) {
+  if (is_gathering() && !m_bundle->files.contains(path) && is_file(path)) {
     m_growing->files.emplace(path, read_text(path));
   }
   const auto found = m_bundle->files.find(path);

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/arrays/dataset.hpp"
 #include "core/problem.hpp"
 #include "core/t1/node.hpp"
 
@@ -27,6 +28,8 @@ struct TextFile {
 struct DataFile {
   std::string_view bytes;
   std::string_view digest;
+  /// The dataset that `bytes` were made from, if the file is in HDF5.
+  std::string_view dataset;
 };
 
 /// Gathering and loading run the same code over this class, so a search for a file ends at the
@@ -34,10 +37,12 @@ struct DataFile {
 class Files {
  public:
   /// Knows only what `bundle` holds.
-  [[nodiscard]] static Files within(const ProblemBundle& bundle) { return {bundle, nullptr}; }
+  [[nodiscard]] static Files within(const ProblemBundle& bundle) { return {bundle, nullptr, nullptr}; }
   /// Reads from disk whatever is asked for, and adds it to `bundle`.
-  [[nodiscard]] static Files gathering(ProblemBundle& bundle) { return {bundle, &bundle}; }
+  [[nodiscard]] static Files gathering(ProblemBundle& bundle, DatasetReader read_dataset = nullptr) { return {bundle, &bundle, read_dataset}; }
 
+  /// True only on the root, and there once.
+  [[nodiscard]] bool is_gathering() const { return m_growing != nullptr; }
   /// The folder of the T1 file.
   [[nodiscard]] std::filesystem::path home() const;
   /// The T1 file itself.
@@ -47,16 +52,21 @@ class Files {
                                                   std::span<const std::filesystem::path> folders);
   /// The data file that `name` names, relative to `home`.
   [[nodiscard]] DataFile data(const Node& name);
+  /// Likewise for one dataset of an HDF5 file, as the bytes of a .npy file.
+  [[nodiscard]] DataFile dataset(const Node& name, const DatasetChoice& choice);
 
  private:
-  Files(const ProblemBundle& bundle, ProblemBundle* growing)
-      : m_bundle(&bundle), m_growing(growing) {}
+  Files(const ProblemBundle& bundle, ProblemBundle* growing, DatasetReader read_dataset)
+      : m_bundle(&bundle), m_growing(growing), m_read_dataset(read_dataset) {}
 
   [[nodiscard]] const std::string* text_at(const std::string& path);
+  void keep_data(const std::string& key, std::string bytes);
+  [[nodiscard]] DataFile kept_data(const std::string& key, const Node& name) const;
 
   const ProblemBundle* m_bundle;
   /// The same bundle while it is being gathered, else null.
   ProblemBundle* m_growing;
+  DatasetReader m_read_dataset;
 };
 
 }  // namespace portune::t1

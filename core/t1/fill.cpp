@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "core/overloaded.hpp"
 #include "core/random_fill.hpp"
@@ -103,35 +102,33 @@ Formula read_generator(const Node& source, const FillTarget& target, Scope scope
   return value;
 }
 
-DataFile read_raw(const Node& source, const FillTarget& target, Files& files) {
-  const DataFile file = files.data(source);
-  if (const std::size_t needed = target.size * target.type.bytes(); file.bytes.size() != needed) {
-    source.fail(fmt::format("'{}' holds {} bytes, but {} elements of {} take {}", source.text(),
-                            file.bytes.size(), target.size, target.type.name, needed));
-  }
-  return file;
-}
-
 }  // namespace
 
 FillType read_fill_type(const Node& node) {
   const std::optional<Node> type = node.find("FillType");
   if (!type) {
     if (node.find("DataSource")) {
-      node.fail("DataSource needs a FillType of Generator or BinaryRaw");
+      node.fail("DataSource needs a FillType of Generator, BinaryRaw or BinaryHDF");
     }
     return FillType::constant;
   }
   if (type->text() == "Script") {
     type->fail("Script is not supported, as portune runs no Python; use Generator or BinaryRaw");
   }
-  if (type->text() == "BinaryHDF") {
-    type->fail("BinaryHDF is not supported; save the data as raw bytes and use BinaryRaw");
-  }
   return type->choice<FillType>({{"Constant", FillType::constant},
                                  {"Random", FillType::random},
                                  {"Generator", FillType::generator},
-                                 {"BinaryRaw", FillType::binary_raw}});
+                                 {"BinaryRaw", FillType::binary_raw},
+{"BinaryHDF", FillType::binary_hdf}});
+}
+
+std::optional<FileData> read_file_data(const Node& node, const DataType& type, Files& files) {
+  const FillType fill = read_fill_type(node);
+  if (fill == FillType::binary_hdf) {
+    return FileData::from_hdf5(node, type, files);
+  }
+  return fill == FillType::binary_raw ? std::optional(FileData::from_file(node, type, files))
+                                      : std::nullopt;
 }
 
 Fill::Fill(const Node& node, const FillTarget& target, const Scope& scope, Files& files)
@@ -156,7 +153,11 @@ Fill::Recipe Fill::read_recipe(const Node& node, const FillTarget& target, const
     case FillType::generator:
       return Generator{read_generator(node.at("DataSource"), target, scope)};
     case FillType::binary_raw:
-      return read_raw(node.at("DataSource"), target, files);
+    case FillType::binary_hdf: {
+      FileData data = read_file_data(node, target.type, files).value();
+      data.require_size(target.size);
+      return data;
+    }
     case FillType::constant:
       break;
   }
@@ -196,9 +197,7 @@ void Fill::write_lanes(std::span<T> lanes, std::span<const Value> variables) con
                      lanes[i] = generated_lane<T>(generator.value, m_type, i);
                    }
                  },
-                 [&](const DataFile& file) {
-                   std::memcpy(lanes.data(), file.bytes.data(), lanes.size_bytes());
-                 },
+                 [&](const FileData& data) { data.write(std::as_writable_bytes(lanes)); },
                  [&](const Total& total) { write_total(lanes, total.sum, m_type); },
              },
              m_recipe);
@@ -216,10 +215,15 @@ std::string Fill::meaning() const {
             return fmt::format("random {} {}", number_text(random.limit), random.seed);
           },
           [](const Generator& generator) { return "generator " + generator.value.meaning(); },
-          [](const DataFile& file) { return fmt::format("raw {}", file.digest); },
+          [](const FileData& data) { return data.meaning(); },
           [](const Total& total) { return "total " + number_text(total.sum); },
       },
       m_recipe);
+}
+
+bool Fill::is_zero() const {
+  const auto* constant = std::get_if<Constant>(&m_recipe);
+  return constant != nullptr && constant->value.is(0);
 }
 
 }  // namespace portune::t1

@@ -3,20 +3,25 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
 
 #include "core/t1/data_type.hpp"
-#include "core/t1/files.hpp"
+#include "core/t1/file_data.hpp"
 #include "core/t1/formula.hpp"
 
 namespace portune::t1 {
 
-enum class FillType : std::uint8_t { constant, random, generator, binary_raw };
+enum class FillType : std::uint8_t { constant, random, generator, binary_raw, binary_hdf };
 
 /// The `FillType` of an argument or a reference.
 [[nodiscard]] FillType read_fill_type(const Node& node);
+
+/// What an argument or a reference loads from a file, if it does.
+[[nodiscard]] std::optional<FileData> read_file_data(const Node& node, const DataType& type,
+                                                     Files& files);
 
 /// What a fill needs to know of the memory that it is for.
 struct FillTarget {
@@ -39,6 +44,7 @@ class Fill {
   void write(const HostBuffer& buffer, std::span<const Value> variables = {}) const;
   /// Equal texts mean equal contents for one target.
   [[nodiscard]] std::string meaning() const;
+  [[nodiscard]] bool is_zero() const;
 
  private:
   struct Constant {
@@ -54,7 +60,7 @@ class Fill {
   struct Total {
     Number sum = 0;
   };
-  using Recipe = std::variant<Constant, Random, Generator, DataFile, Total>;
+  using Recipe = std::variant<Constant, Random, Generator, FileData, Total>;
 
   static Recipe read_recipe(const Node& node, const FillTarget& target, const Scope& scope,
                             Files& files);

@@ -206,10 +206,10 @@ SpaceDefinition read_space(const std::filesystem::path& path,
 }
 
 ProblemBundle gather(const std::filesystem::path& path,
-                     const std::vector<std::string>& size_requests) {
+                     const std::vector<std::string>& size_requests, DatasetReader read_dataset) {
   ProblemBundle bundle{.format = ProblemFormat::t1, .path = path, .size_requests = size_requests};
   // Reading the problem is what discovers the files that it needs.
-  read_problem(Files::gathering(bundle), size_requests, std::nullopt);
+  read_problem(Files::gathering(bundle, read_dataset), size_requests, std::nullopt);
   return bundle;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/arrays/dataset.hpp"
 #include "core/problem.hpp"
 
 namespace portune::t1 {
@@ -16,7 +17,7 @@ namespace portune::t1 {
 
 /// Reads the file and every file that it needs from disk.
 [[nodiscard]] ProblemBundle gather(const std::filesystem::path& path,
-                                   const std::vector<std::string>& size_requests);
+                                   const std::vector<std::string>& size_requests, DatasetReader read_dataset = nullptr);
 
 /// In the order in which the file declares them.
 [[nodiscard]] std::vector<std::string> size_names(const ProblemBundle& bundle);

@@ -9,6 +9,7 @@
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/priors.hpp"
 #include "worker/survey.hpp"
+#include "store/dataset.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -33,7 +34,7 @@ TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                       const std::string& job) {
   const SuiteSettings& settings = entry.settings;
   ProblemBundle bundle =
-      worker::gather_problem({entry.problem, settings.sizes, entry.inputs, entry.arguments});
+      worker::gather_problem({entry.problem, settings.sizes, entry.inputs, entry.arguments, store::read_dataset});
   ProblemDescription description = worker::describe_problem(bundle);
   description.name = entry.name.value_or(description.name);
   // A session stores the bundle's text files, so the verdicts follow from the run alone.

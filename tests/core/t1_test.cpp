@@ -356,11 +356,8 @@ TEST_F(T1, RawDataTravelsInTheBundleUnchanged) {
 }
 
 TEST_F(T1, RefusesUnsupportedFillsByName) {
-  for (const std::string fill : {"Script", "BinaryHDF"}) {
-    EXPECT_THAT(
-        error_of({.arguments = vector_of("float", R"("Size": 1, "FillType": ")" + fill + '"')}),
-        HasSubstr(fill + " is not supported"));
-  }
+  EXPECT_THAT(error_of({.arguments = vector_of("float", R"("Size": 1, "FillType": "Script")")}),
+              HasSubstr("Script is not supported"));
 }
 
 TEST_F(T1, PrefersProblemSizeAndRoundsUp) {
