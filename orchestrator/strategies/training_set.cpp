@@ -43,7 +43,7 @@ TrainingSet training_set(std::span<const Trial> results, std::size_t limit, Dice
   std::ranges::sort(chosen, {}, order_of);
   TrainingSet set;
   double slowest = 0;
-  for (const auto& [point, cost] : chosen) {
+  for (const auto& [point, cost, stages_ms] : chosen) {
     if (cost) {
       // A coarse clock can report no time at all.
       constexpr double least_cost = 1e-9;
