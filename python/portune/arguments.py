@@ -174,7 +174,7 @@ class ArgumentWriter:
 
 
 def _is_same(entry: object, value: NDArray[Any]) -> bool:
-    return np.asarray(entry, value.dtype).tobytes() == value.tobytes()
+    return bool(np.asarray(entry, value.dtype).tobytes() == value.tobytes())
 
 
 def _require_numpy(label: str, value: object) -> None:

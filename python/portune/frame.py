@@ -35,10 +35,8 @@ def load_run(
     except ImportError as error:
         raise ImportError("load_run needs pandas: pip install pandas") from error
 
-    selection = [
-        f"--{k}={v}" for k, v in (("problem", problem), ("device", device)) if v is not None
-    ]
-    data = (Path(path).absolute(), *selection)
+    selection = {"--problem": problem, "--device": device}
+    data = [Path(path).absolute(), *(f"{flag}={name}" for flag, name in selection.items() if name)]
     columns = [f"--metric={name}={expression}" for name, expression in (metrics or {}).items()]
     table = program.run("export", *data, "--format=csv", *columns).output
     cells = pd.read_csv(io.StringIO(table, newline=""), dtype=object, keep_default_na=False)
@@ -68,9 +66,8 @@ def _typed(cells: list[str], kind: type | None) -> tuple[list[Any], str]:
     present = set(cells) - {""}
     has_gaps = "" in cells
     if kind is not str and present and present <= {"True", "False"}:
-        return [
-            cell == "True" if cell else None for cell in cells
-        ], "boolean" if has_gaps else "bool"
+        flags = [cell == "True" if cell else None for cell in cells]
+        return flags, "boolean" if has_gaps else "bool"
     if kind not in (str, float) and all(map(_INTEGER.fullmatch, present)):
         return [int(cell) if cell else None for cell in cells], "Int64" if has_gaps else "int64"
     if kind is not str:
