@@ -16,7 +16,7 @@ Metrics = Mapping[str, str | Callable[[Any], Any]]
 _MEASURED = {"time": "time_ms", "compile_time": "compile_ms", "benchmark_time": "benchmark_ms"} | {
     name: name for name in ("wall_ms", "transfer_ms", "energy_j", "power_w")
 }
-_COUNTERS = {"energy": "energy_j", "power": "power_w"}
+_COUNTERS = {"energy": "energy_j", "power": "power_w", "end_to_end": "end_to_end_ms"}
 # The objectives whose direction Kernel Tuner knows.
 _MINIMISED = {"time", "energy", "cost", "loss"}
 _MAXIMISED = {
@@ -66,6 +66,8 @@ def read_goal(
     if name in metrics:
         formula = _formula_for(name, metrics, parameters)
         stored = name.translate(str.maketrans("=<>`", "____"))
+        if name in _MEASURED or name in _COUNTERS:
+            stored = f"script_{name}"
         return Goal(name, maximise, [f"--metric={stored}={formula}", flag + stored])
     name = _COUNTERS.get(name, name)
     is_default = name == "time" and not maximise

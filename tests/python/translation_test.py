@@ -146,6 +146,10 @@ class Formulas(unittest.TestCase):
         formula = metric.removeprefix("--metric=GFLOP/s=")
         self.assertEqual(evaluate(formula, {"x": 1, "time_ms": 3.0}), 666.67)
 
+    def test_a_metric_may_have_a_name_that_portune_reserves(self):
+        goal = read_goal("energy", None, None, {"energy": "3 * time"}, SMALL)
+        self.assertEqual((goal.name, goal.flags[1]), ("energy", "--objective=script_energy"))
+
     def test_an_objective_that_portune_cannot_evaluate_is_refused(self):
         for metric in (lambda p: math.log(p["time"]), lambda p: min(p["times"])):
             with self.assertRaisesRegex(UnsupportedError, "objective='cost'"):
