@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <string_view>
 #include <utility>
@@ -11,33 +10,13 @@
 #include "analysis/history.hpp"
 #include "analysis/learners/regression_tree.hpp"
 #include "core/error.hpp"
+#include "core/metrics/stored_metrics.hpp"
 #include "core/statistics.hpp"
 
 namespace portune::analysis {
 namespace {
 
 using NodeId = RegressionTree::NodeId;
-
-struct TimeColumn {
-  std::string_view name;
-  std::vector<double> ResultTable::*values;
-};
-
-constexpr std::array time_columns = {TimeColumn{"time_ms", &ResultTable::time_ms},
-                                     TimeColumn{"wall_ms", &ResultTable::wall_ms},
-                                     TimeColumn{"transfer_ms", &ResultTable::transfer_ms},
-                                     TimeColumn{"compile_ms", &ResultTable::compile_ms},
-                                     TimeColumn{"benchmark_ms", &ResultTable::benchmark_ms}};
-
-/// Empty if the table has no such column.
-std::span<const double> column_of(const ResultTable& table, std::string_view name) {
-  if (const auto* const time = std::ranges::find(time_columns, name, &TimeColumn::name);
-      time != time_columns.end()) {
-    return table.*time->values;
-  }
-  const auto counter = std::ranges::find(table.counters, name, &CounterColumn::name);
-  return counter != table.counters.end() ? counter->values : std::span<const double>();
-}
 
 void check_column(const Run& run, const std::string& name) {
   const std::vector<std::string> known = measured_columns(run);
@@ -168,8 +147,9 @@ class Explainer {
     }
     std::ranges::stable_sort(m_explanation.splits, std::greater(),
                              [&](std::size_t split) { return subspaces[split].share; });
-    m_explanation.best =
-        std::ranges::min(leaves, {}, [&](std::size_t leaf) { return subspaces[leaf].typical; });
+    m_explanation.best = std::ranges::min(leaves, {}, [&](std::size_t leaf) {
+      return m_explanation.is_maximised ? -subspaces[leaf].typical : subspaces[leaf].typical;
+    });
   }
 
   void rank_parameters() {
@@ -211,10 +191,10 @@ std::vector<std::string> measured_columns(const Run& run) {
   };
   for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
     const ResultTable& table = run.results(problem);
-    for (const TimeColumn& column : time_columns) {
-      add(column.name, table.*column.values);
+    for (const char* name : metric::member_times) {
+      add(name, column_named(name, table, {}));
     }
-    for (const CounterColumn& counter : table.counters) {
+    for (const CounterColumn& counter : counters_and_metrics(run, problem)) {
       add(counter.name, counter.values);
     }
   }
@@ -225,15 +205,19 @@ Explanation explain(const Run& run, ProblemId problem, ClassId device_class,
                     const ExplanationSettings& settings) {
   check_column(run, settings.column);
   const ResultTable& table = run.results(problem);
-  const std::span<const double> column = column_of(table, settings.column);
+  const std::vector<double> column =
+      column_named(settings.column, table, counters_and_metrics(run, problem));
+  const Goal goal = latest_goal(run, problem);
 
-  Explanation explanation{
-      .problem = problem, .device_class = device_class, .column = settings.column};
+  Explanation explanation{.problem = problem,
+                          .device_class = device_class,
+                          .column = settings.column,
+                          .is_maximised = goal.maximises() && goal.objective() == settings.column};
   std::vector<std::size_t> entries;
   std::vector<double> values;
   for (const Row row : current_rows(run, problem, device_class)) {
     const std::size_t entry = run.index_in_table(row);
-    if (column.empty() || !std::isfinite(column[entry])) {
+    if (!std::isfinite(column[entry])) {
       ++explanation.left_out;
       continue;
     }

@@ -51,6 +51,8 @@ struct Explanation {
   ProblemId problem = 0;
   ClassId device_class = 0;
   std::string column;
+  /// Whether the latest session sought the most of it.
+  bool is_maximised = false;
   /// Configurations that are left out for want of a value in the column, such as failures.
   std::size_t left_out = 0;
   /// Whether it works on logarithms, so that only ratios count. It does if all values are positive.
@@ -60,7 +62,7 @@ struct Explanation {
   std::vector<Subspace> subspaces;
   /// The subspaces that are divided, the most telling first.
   std::vector<std::size_t> splits;
-  /// The leaf with the lowest typical value.
+  /// The leaf with the lowest typical value, or the highest if the column is maximised.
   std::size_t best = 0;
   /// Each parameter that varies, the most telling first.
   std::vector<Influence> influences;
@@ -69,7 +71,7 @@ struct Explanation {
   std::optional<HeldOutError> full_depth_error;
 };
 
-/// The times that any result has, and the counters. `time_ms` is always among them.
+/// The times that any result has, the counters and the metrics. `time_ms` is always there.
 [[nodiscard]] std::vector<std::string> measured_columns(const Run& run);
 
 /// Explains the results that count. Throws InputError if the run has no such column.

@@ -17,11 +17,6 @@ namespace {
 /// By Limit::Relation. A sign comes before any that it begins with.
 constexpr std::array<std::string_view, 4> signs = {"<=", ">=", "<", ">"};
 
-constexpr std::array times = {
-    std::pair{metric::time, &Measurement::time_ms},
-    std::pair{"wall_ms", &Measurement::wall_ms},
-};
-
 struct Quantity {
   std::string_view word;
   std::string_view metric;
@@ -36,18 +31,18 @@ constexpr std::array quantities = {
 
 std::string_view metric_called(std::string_view word) {
   const auto* const found = std::ranges::find(quantities, word, &Quantity::word);
-  return found != quantities.end() ? found->metric : word;
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
+  if (found != quantities.end()) {
+    return found->metric;
+  }
+  return word == "end_to_end" ? metric::end_to_end : word;
 }
 
 std::optional<double> value_in(const Measurement& measurement, std::string_view name) {
-  for (const auto& [time_name, member] : times) {
-    if (name == time_name) {
-      return measurement.*member;
+  const std::array times = {measurement.time_ms, measurement.wall_ms, measurement.transfer_ms,
+                            measurement.compile_ms, measurement.benchmark_ms};
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (name == metric::member_times.at(i)) {
+      return times.at(i);
     }
   }
   return value_of(measurement.counters, name);
@@ -66,15 +61,13 @@ std::string suggest_metric(const std::string& name, std::span<const std::string>
 
 }  // namespace
 
-std::vector<std::string> time_metrics() {
-  std::vector<std::string> names(times.size());
-  std::ranges::transform(times, names.begin(), [](const auto& time) { return time.first; });
-  return names;
-}
+std::vector<std::string> time_metrics() { return {metric::time, metric::wall}; }
 
 bool is_metered(std::string_view metric) {
   return metric == metric::energy || metric == metric::power;
 }
+
+bool is_timed(std::string_view metric) { return metric.ends_with("_ms"); }
 
 std::string quantity_text(std::string_view metric, double value) {
   const auto* const quantity = std::ranges::find(quantities, metric, &Quantity::metric);
@@ -100,13 +93,13 @@ Limit Limit::parse(std::string_view text) {
   const std::size_t place = std::min(text.find_first_of("<>="), text.size());
   const auto* const sign = std::ranges::find_if(
       signs, [&](std::string_view any) { return text.substr(place).starts_with(any); });
-  const std::string_view name = trimmed(text.substr(0, place));
+  const std::string_view name = without_outer_spaces(text.substr(0, place));
   if (sign == signs.end() || name.empty()) {
     throw refusal(
         "write a metric, one of <=, <, >= and >, and a number, in quotes for the shell, as in "
         "'energy_j<=0.5'");
   }
-  const std::string_view rest = trimmed(text.substr(place + sign->size()));
+  const std::string_view rest = without_outer_spaces(text.substr(place + sign->size()));
   if (rest.find_first_of("<>") != std::string_view::npos) {
     throw refusal("give each bound a --limit of its own");
   }
@@ -133,16 +126,66 @@ double Limit::excess(double value) const {
   return std::max(beyond / (bound == 0 ? 1 : std::abs(bound)), std::numeric_limits<double>::min());
 }
 
-Goal::Goal(const std::optional<std::string>& objective, std::span<const std::string> limits)
-    : m_objective(metric_called(trimmed(objective.value_or(metric::time)))) {
+Goal::Goal(const std::optional<std::string>& objective, std::span<const std::string> limits) {
+  std::string_view name = objective ? without_outer_spaces(*objective) : metric::time;
+  m_maximises = name.starts_with(metric::maximise);
+  if (m_maximises || name.starts_with(metric::minimise)) {
+    name = without_outer_spaces(name.substr(name.find(':') + 1));
+  }
+  m_objective = metric_called(name);
   if (m_objective.empty() || m_objective.find_first_of("<>=") != std::string::npos) {
     throw InputError(fmt::format(
-        "--objective '{}': name what to minimise, such as time or energy; a bound goes in --limit",
-        m_objective));
+        "--objective '{}': name a metric, as in energy or max:GFLOP/s; a bound goes in --limit",
+        *objective));
   }
   std::ranges::transform(limits, std::back_inserter(m_limits), Limit::parse);
   std::ranges::sort(m_limits, {}, &Limit::text);
   m_limits.erase(std::unique(m_limits.begin(), m_limits.end()), m_limits.end());
+  analyse();
+}
+
+Goal Goal::with(DerivedMetrics derived) const {
+  Goal goal = *this;
+  goal.m_derived = std::move(derived);
+  goal.analyse();
+  return goal;
+}
+
+void Goal::analyse() {
+  m_sources = {};
+  for (const std::string& name : metrics()) {
+    m_sources.add(m_derived.sources_of(name));
+  }
+  const DerivedMetrics::Sources own = m_derived.sources_of(m_objective);
+  m_follows_timer = !own.has_parameter &&
+                    own.measured == std::set<std::string>{metric::of(timer()).median} &&
+                    (own.metrics.empty() ? !m_maximises : worsens_steadily());
+}
+
+std::optional<double> Goal::score_at(double level, std::span<const Value> configuration) const {
+  Figures figures;
+  for (const std::string& name : m_derived.sources_of(m_objective).measured) {
+    figures[name] = level;
+  }
+  m_derived.evaluate(configuration, figures);
+  return figures.contains(m_objective) ? std::optional(score_of(figures)) : std::nullopt;
+}
+
+// An expression can be anything, so it is tried on times from 100 ns to three hours.
+bool Goal::worsens_steadily() const {
+  constexpr double shortest_ms = 1e-4;
+  constexpr double longest_ms = 1e7;
+  constexpr double step = 1.2;
+  std::optional<double> before = score_at(shortest_ms, {});
+  for (double time_ms = shortest_ms * step; before && time_ms < longest_ms; time_ms *= step) {
+    const std::optional<double> score = score_at(time_ms, {});
+    before = score > before ? score : std::nullopt;
+  }
+  return before.has_value();
+}
+
+std::string Goal::objective_text() const {
+  return fmt::format("{}{}", m_maximises ? metric::maximise : "", m_objective);
 }
 
 std::vector<std::string> Goal::limit_texts() const {
@@ -162,11 +205,52 @@ std::vector<std::string> Goal::metrics() const {
 }
 
 std::string Goal::text() const {
-  return fmt::format("least {}{}{}", m_objective, m_limits.empty() ? "" : " with ",
-                     fmt::join(limit_texts(), " and "));
+  return fmt::format("{} {}{}{}", m_maximises ? "most" : "least", m_objective,
+                     m_limits.empty() ? "" : " with ", fmt::join(limit_texts(), " and "));
 }
 
-bool Goal::needs_meter() const { return std::ranges::any_of(metrics(), is_metered); }
+bool Goal::needs_meter() const { return std::ranges::any_of(inputs(), is_metered); }
+
+bool Goal::has_metered_objective() const {
+  return std::ranges::any_of(m_derived.sources_of(m_objective).measured, is_metered);
+}
+
+Timer Goal::timer() const {
+  if (inputs().contains(metric::end_to_end)) {
+    return Timer::end_to_end;
+  }
+  return inputs().contains(metric::wall) ? Timer::wall : Timer::kernels;
+}
+
+bool Goal::ranks_like(const Goal& other) const {
+  if (m_follows_timer && other.m_follows_timer) {
+    return timer() == other.timer();
+  }
+  return m_objective == other.m_objective && m_maximises == other.m_maximises &&
+         m_derived.sources_of(m_objective) == other.m_derived.sources_of(m_objective);
+}
+
+bool Goal::operator==(const Goal& other) const {
+  return ranks_like(other) && m_limits == other.m_limits &&
+         std::ranges::all_of(m_limits, [&](const Limit& limit) {
+           return m_derived.sources_of(limit.metric) == other.m_derived.sources_of(limit.metric);
+         });
+}
+
+std::optional<std::string> Goal::caution(std::span<const Value> configuration) const {
+  const std::optional<double> quick = score_at(1, configuration);
+  const std::optional<double> slow = score_at(2, configuration);
+  const bool is_rate = std::ranges::all_of(
+      m_derived.sources_of(m_objective).measured,
+      [](const std::string& name) { return is_timed(name) || is_metered(name); });
+  if (m_maximises || !is_rate || !quick || !slow || *slow >= *quick) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "the least {0} is sought, which favours what is slow or wasteful; for the most, give "
+      "--objective 'max:{0}'",
+      m_objective);
+}
 
 void Goal::require_metrics(std::span<const std::string> known, std::string_view holder) const {
   constexpr std::size_t most_listed = 24;
@@ -186,17 +270,35 @@ void Goal::require_metrics(std::span<const std::string> known, std::string_view 
   }
 }
 
-Figures Goal::figures_in(const Measurement& measurement) const {
-  std::vector<std::string> names = metrics();
-  names.insert(names.end(), {metric::time, metric::energy, metric::power});
+Figures Goal::figures_in(std::span<const Value> configuration,
+                         const Measurement& measurement) const {
   Figures figures;
-  for (std::string& name : names) {
+  const auto take = [&](const std::string& name) {
     if (const std::optional<double> value = value_in(measurement, name);
         value && std::isfinite(*value)) {
-      figures.emplace(std::move(name), *value);
+      figures.emplace(name, *value);
+    }
+  };
+  std::ranges::for_each(std::array{metric::time, metric::energy, metric::power}, take);
+  std::ranges::for_each(inputs(), take);
+  std::ranges::for_each(m_derived.inputs(), take);
+  m_derived.evaluate(configuration, figures);
+  for (const std::string& name : m_derived.inputs()) {
+    if (name != metric::time && !is_metered(name) && !inputs().contains(name)) {
+      figures.erase(name);
     }
   }
   return figures;
+}
+
+// Half of x + sqrt(x^2 + d^2) is x for a positive x, and d^2 / 4|x| for a negative one. So ratios
+// survive on either side of 0, and order does across it.
+double Goal::cost_of(double score) const {
+  constexpr double near_zero = 2e-9;
+  const double value = oriented(score);
+  const double magnitude = (std::abs(value) + std::hypot(value, near_zero)) / 2;
+  const double positive = value >= 0 ? magnitude : near_zero * near_zero / 4 / magnitude;
+  return m_maximises ? 1 / positive : positive;
 }
 
 std::optional<Merit> Goal::merit_of(const Figures& figures) const {
@@ -204,7 +306,7 @@ std::optional<Merit> Goal::merit_of(const Figures& figures) const {
   if (objective == figures.end()) {
     return std::nullopt;
   }
-  Merit merit{.objective = objective->second};
+  Merit merit{.objective = oriented(objective->second)};
   for (const Limit& limit : m_limits) {
     const auto figure = figures.find(limit.metric);
     if (figure == figures.end()) {

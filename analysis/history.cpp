@@ -10,6 +10,7 @@
 
 #include "analysis/sizes.hpp"
 #include "core/counter_columns.hpp"
+#include "core/metrics/stored_metrics.hpp"
 #include "portune/random.hpp"
 
 namespace portune::analysis {
@@ -67,14 +68,21 @@ std::vector<History> histories(const Run& run, ProblemId problem, ClassId device
   return found;
 }
 
-/// For each session, whether its goal is a wanted one.
-std::vector<bool> sessions_where(const Run& run,
+/// For each session, whether it was the problem's and its goal is a wanted one.
+std::vector<bool> sessions_where(const Run& run, ProblemId problem,
                                  const std::function<bool(const Goal&)>& is_wanted) {
-  std::vector<bool> wanted(run.sessions().size(), is_wanted(Goal()));
-  for (const GoalRecord& record : run.goals()) {
-    wanted[record.session] = is_wanted(Goal(record.objective, record.limits));
+  std::vector<bool> wanted(run.sessions().size());
+  for (SessionId session = 0; session < wanted.size(); ++session) {
+    wanted[session] =
+        run.sessions()[session].problem == problem && is_wanted(goal_of(run, session));
   }
   return wanted;
+}
+
+/// Without derived metrics.
+Goal recorded_goal(const Run& run, SessionId session) {
+  const auto record = std::ranges::find(run.goals(), session, &GoalRecord::session);
+  return record != run.goals().end() ? Goal(record->objective, record->limits) : Goal();
 }
 
 std::vector<History> allowed(std::vector<History> all, const Run& run, ProblemId problem) {
@@ -101,7 +109,7 @@ std::vector<History> allowed_histories(const Run& run, ProblemId problem, ClassI
 std::vector<History> allowed_histories(const Run& run, ProblemId problem, ClassId device_class,
                                        const Goal& goal) {
   const std::vector<bool> has_finals =
-      sessions_where(run, [&](const Goal& held) { return held.objective() == goal.objective(); });
+      sessions_where(run, problem, [&](const Goal& held) { return held.ranks_like(goal); });
   return allowed(histories(run, problem, device_class, has_finals), run, problem);
 }
 
@@ -171,17 +179,29 @@ const SessionRecord& latest_session(const Run& run, ProblemId problem) {
   return run.sessions()[latest_session_id(run, problem)];
 }
 
+Goal goal_for(const Run& run, ProblemId problem, const Goal& goal) {
+  const std::span<const MetricDefinition> own = goal.derived().definitions();
+  return goal.with(own.empty() ? metrics_for(run, problem)
+                               : metrics_for(run, problem, {own.begin(), own.end()}));
+}
+
 Goal goal_of(const Run& run, SessionId session) {
-  const auto record = std::ranges::find(run.goals(), session, &GoalRecord::session);
-  return record != run.goals().end() ? Goal(record->objective, record->limits) : Goal();
+  const Goal goal = recorded_goal(run, session);
+  const auto own = std::ranges::find_if(run.metrics(), [&](const MetricsRecord& record) {
+    return record.session == session && !record.added_later;
+  });
+  return goal.is_plain() || own == run.metrics().end()
+             ? goal
+             : goal.with(metrics_for(run, run.sessions()[session].problem, own->definitions));
 }
 
 Goal latest_goal(const Run& run, ProblemId problem) {
-  return goal_of(run, latest_session_id(run, problem));
+  const auto latest = static_cast<SessionId>(&latest_session(run, problem) - run.sessions().data());
+  return goal_for(run, problem, recorded_goal(run, latest));
 }
 
-std::vector<bool> sessions_with(const Run& run, const Goal& goal) {
-  return sessions_where(run, [&](const Goal& held) { return held == goal; });
+std::vector<bool> sessions_with(const Run& run, ProblemId problem, const Goal& goal) {
+  return sessions_where(run, problem, [&](const Goal& held) { return held == goal; });
 }
 
 std::vector<std::string> metrics_of(const Run& run) {
@@ -189,6 +209,9 @@ std::vector<std::string> metrics_of(const Run& run) {
   for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
     for (const CounterColumn& column : all_counters(run, problem)) {
       counters.insert(column.name);
+    }
+    for (const std::string& name : metrics_for(run, problem).names()) {
+      counters.insert(name);
     }
   }
   std::vector<std::string> names = time_metrics();

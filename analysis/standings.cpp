@@ -6,6 +6,7 @@
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 #include "analysis/judge.hpp"
+#include "analysis/score.hpp"
 #include "core/padding.hpp"
 
 namespace portune::analysis {
@@ -49,7 +50,7 @@ std::vector<Timing> ranked_finalists(const Judge& judge, std::span<const History
     }
   }
   std::ranges::stable_sort(finalists, {}, [&](const Timing& finalist) {
-    return finalist.figures.at(judge.goal().objective());
+    return judge.goal().score_of(finalist.figures);
   });
   return finalists;
 }
@@ -144,19 +145,28 @@ std::optional<Gain> gain_of(const Judge& judge, const Timing& winner, const Timi
   if (winner.row == baseline.row) {
     return Gain{};
   }
-  const std::string& objective = judge.goal().objective();
-  if (winner.figures.at(objective) <= 0 || !baseline.figures.contains(objective)) {
+  const Goal& goal = judge.goal();
+  const std::optional<double> factor =
+      baseline.figures.contains(goal.objective())
+          ? advantage(goal.score_of(winner.figures), goal.score_of(baseline.figures))
+          : std::nullopt;
+  if (!factor) {
     return std::nullopt;
   }
-  Gain gain{.factor = baseline.figures.at(objective) / winner.figures.at(objective)};
+  Gain gain{.factor = *factor};
   const Run& run = judge.run();
   const std::uint32_t round = run.final_round(winner.row);
   const bool raced = (round > 0 && round == run.final_round(baseline.row)) ||
                      (is_heat(run, winner.row) && is_heat(run, baseline.row));
-  if (raced && objective == metric::time && baseline.interval_ms && winner.interval_ms &&
-      winner.interval_ms->low > 0) {
-    gain.interval = Interval{baseline.interval_ms->low / winner.interval_ms->high,
-                             baseline.interval_ms->high / winner.interval_ms->low};
+  if (raced && baseline.objective_interval && winner.objective_interval) {
+    const auto [low, high] = *winner.objective_interval;
+    const auto one =
+        advantage(goal.oriented(low), goal.oriented(baseline.objective_interval->high));
+    const auto other =
+        advantage(goal.oriented(high), goal.oriented(baseline.objective_interval->low));
+    if (one && other) {
+      gain.interval = Interval{std::min(*one, *other), std::max(*one, *other)};
+    }
   }
   return gain;
 }
@@ -178,11 +188,12 @@ void compare_with_default(Standing& standing, const Judge& judge, const History&
 Standing standing_of(const Run& run, const SessionRecord& latest, ClassId device_class,
                      const Goal& goal) {
   const Judge judge(run, latest.problem, goal);
-  const std::vector<History> all = allowed_histories(run, latest.problem, device_class, goal);
+  const std::vector<History> all =
+      allowed_histories(run, latest.problem, device_class, judge.goal());
   const Round round = latest_round(run, all);
   Standing standing{.problem = latest.problem,
                     .device_class = device_class,
-                    .goal = goal,
+                    .goal = judge.goal(),
                     .finalists = ranked_finalists(judge, all, round)};
   for (const History& history : all) {
     ++standing.counts.at(static_cast<std::size_t>(run.status(history.current)));

@@ -21,12 +21,14 @@ struct Timing {
   std::optional<Interval> interval_ms;
   /// As Goal::figures_in. All are measured, though some may come from an earlier result.
   Figures figures;
+  /// The objective at the ends of a time's interval, if it depends on no other measurement.
+  std::optional<Interval> objective_interval;
 };
 
-/// The default configuration's value of the objective over the winner's.
+/// How many times better the winner is than the default configuration, by the objective.
 struct Gain {
   double factor = 1;
-  /// From the ends of the two intervals. Only times from the same final round give one.
+  /// From the ends of the two intervals. Only results of the same final round give one.
   std::optional<Interval> interval;
 };
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/history.hpp"
@@ -5,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/goal_arguments.hpp"
+#include "cli/metric_arguments.hpp"
 #include "cli/standings_output.hpp"
 
 namespace portune::cli {
@@ -21,13 +24,14 @@ class Best final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("DATA", m_data, data_help);
     declare_selection(arguments, m_selection);
+    m_metrics.declare(arguments);
     m_goal.declare(arguments, "that of the latest `tune`");
     arguments.flag("--json", m_json, "Print the result as JSON");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     const std::optional<analysis::Goal> goal = m_goal.goal();
-    const Run results = load_data(m_data).run;
+    const Run results = m_metrics.added_to(load_data(m_data).run);
     if (goal) {
       goal->require_metrics(analysis::metrics_of(results), m_data);
     }
@@ -37,6 +41,12 @@ class Best final : public Command {
       const analysis::Scope scope{standing.problem, standing.device_class};
       return std::ranges::find(scopes, scope) == scopes.end();
     });
+    if (goal && !standings.empty() && standings.front().winner) {
+      const Values winner = results.configuration(standings.front().winner->row);
+      if (const std::optional<std::string> caution = standings.front().goal.caution(winner)) {
+        fmt::print(stderr, "note: {}\n", *caution);
+      }
+    }
     print_standings(results, standings, m_json);
     return has_winner(standings) ? Exit::done : Exit::no_valid_result;
   }
@@ -44,6 +54,7 @@ class Best final : public Command {
  private:
   std::string m_data;
   analysis::Selection m_selection;
+  MetricArguments m_metrics;
   GoalArguments m_goal;
   bool m_json = false;
 };

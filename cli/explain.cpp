@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/explanation_output.hpp"
+#include "cli/metric_arguments.hpp"
 
 namespace portune::cli {
 namespace {
@@ -18,8 +19,9 @@ class Explain final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("DATA", m_data, data_help);
     arguments.option("--column", "NAME", m_column,
-                     "A measured column or counter to explain (default time_ms)");
+                     "A measured column, counter or metric to explain (default time_ms)");
     arguments.option("--depth", "N", m_depth, "How many levels of the tree to show (default 3)");
+    m_metrics.declare(arguments);
     declare_selection(arguments, m_selection);
     arguments.flag("--json", m_json, "Print the result as JSON");
   }
@@ -29,7 +31,7 @@ class Explain final : public Command {
     settings.column = m_column.value_or(settings.column);
     settings.depth = m_depth.value_or(settings.depth);
 
-    const Run results = load_data(m_data).run;
+    const Run results = m_metrics.added_to(load_data(m_data).run);
     std::vector<analysis::Explanation> explanations;
     bool any_value = false;
     for (const auto& [problem, device_class] : analysis::select(results, m_selection)) {
@@ -49,6 +51,7 @@ class Explain final : public Command {
   std::optional<std::string> m_column;
   std::optional<std::uint64_t> m_depth;
   analysis::Selection m_selection;
+  MetricArguments m_metrics;
   bool m_json = false;
 };
 

@@ -36,7 +36,8 @@ void print_tree(const Explanation& explanation) {
   constexpr const char* line = "  {:{}} {:>8} {:>10} {:>10} {:>10}{}\n";
   fmt::print(line, "subspace", width, "count", "typical", "least", "greatest", "");
   // Of other columns it is not known whether less is better.
-  const char* const mark = explanation.column.ends_with("_ms") ? "  <- best" : "  <- lowest";
+  const char* const mark =
+      explanation.is_maximised || explanation.column.ends_with("_ms") ? "  <- best" : "  <- lowest";
   for (const Subspace& subspace : explanation.subspaces) {
     const bool marked =
         !subspace.path.empty() && &subspace == &explanation.subspaces[explanation.best];

@@ -4,9 +4,12 @@
 #include <iterator>
 
 #include "analysis/history.hpp"
+#include "analysis/sizes.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/export_header.hpp"
+#include "cli/goal_arguments.hpp"
+#include "cli/metric_arguments.hpp"
 #include "cli/output_file.hpp"
 #include "core/error.hpp"
 #include "store/csv.hpp"
@@ -17,10 +20,19 @@ namespace {
 
 Document csv_document(const Run& run, const analysis::Selection& selection) {
   std::vector<Row> rows;
+  std::vector<std::string> sizes;
   for (const auto& [problem, device_class] : analysis::select(run, selection)) {
     std::ranges::copy(analysis::current_rows(run, problem, device_class), std::back_inserter(rows));
+    const ProblemRecord& record = run.problems()[problem];
+    for (const auto& [name, value] : record.sizes) {
+      if (std::ranges::count(sizes, name) == 0 && analysis::has_many_sizes(run, record.name)) {
+        sizes.push_back(name);
+      }
+    }
   }
-  return [&run, rows = std::move(rows)](const Write& write) { store::write_csv(run, rows, write); };
+  return [&run, rows = std::move(rows), sizes](const Write& write) {
+    store::write_csv(run, rows, write, sizes);
+  };
 }
 
 Document t4_document(const Run& run, const analysis::Selection& selection) {
@@ -46,6 +58,8 @@ class Export final : public Command {
     arguments.option("--prefix", "NAME", m_prefix,
                      "What a header's names begin with, in place of 'portune'");
     declare_selection(arguments, m_selection);
+    m_metrics.declare(arguments);
+    m_goal.declare(arguments, "that of the latest `tune`; only a header goes by it");
     arguments.option("-o,--output", "FILE", m_output, "Write here instead of to standard output");
   }
 
@@ -56,14 +70,18 @@ class Export final : public Command {
     if (m_prefix) {
       throw InputError("--prefix goes with --format header");
     }
-    const Run results = load_data(m_data).run;
+    if (m_goal.goal()) {
+      throw InputError("--objective and --limit go with --format header");
+    }
+    const Run results = m_metrics.added_to(load_data(m_data).run);
     emit((m_format == "t4" ? t4_document : csv_document)(results, m_selection));
     return Exit::done;
   }
 
  private:
   [[nodiscard]] Exit export_header() const {
-    const std::optional<std::string> header = exported_header(m_data, m_selection, m_prefix);
+    const std::optional<std::string> header =
+        exported_header(m_data, {m_selection, m_metrics, m_goal.goal()}, m_prefix);
     if (!header) {
       fmt::print(stderr, "portune: {} has no valid result, so there is no header\n", m_data);
       return Exit::no_valid_result;
@@ -83,6 +101,8 @@ class Export final : public Command {
   std::string m_data;
   std::string m_format = "csv";
   analysis::Selection m_selection;
+  MetricArguments m_metrics;
+  GoalArguments m_goal;
   std::optional<std::string> m_prefix;
   std::optional<std::string> m_output;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/history.hpp"
 #include "analysis/lookup/header.hpp"
 #include "analysis/lookup/model_evidence.hpp"
 #include "cli/data_arguments.hpp"
@@ -12,9 +13,17 @@ namespace portune::cli {
 namespace {
 
 std::vector<analysis::lookup::Evidence> evidence_at(const std::string& path,
-                                                    const analysis::Selection& selection) {
+                                                    const HeaderCriteria& criteria) {
+  const auto& [selection, metrics, goal] = criteria;
   if (!store::is_model_file(path)) {
-    return analysis::lookup::evidence_in(load_data(path).run, selection);
+    const Run run = metrics.added_to(load_data(path).run);
+    if (goal) {
+      goal->require_metrics(analysis::metrics_of(run), path);
+    }
+    return analysis::lookup::evidence_in(run, selection, goal);
+  }
+  if (goal || metrics.any()) {
+    throw InputError(path + " is a model, which has no results to judge by a goal or a metric");
   }
   if (selection.problem || selection.device) {
     throw InputError(path + " is a model, which --problem and --device cannot narrow");
@@ -24,12 +33,11 @@ std::vector<analysis::lookup::Evidence> evidence_at(const std::string& path,
 
 }  // namespace
 
-std::optional<std::string> exported_header(const std::string& data,
-                                           const analysis::Selection& selection,
+std::optional<std::string> exported_header(const std::string& data, const HeaderCriteria& criteria,
                                            const std::optional<std::string>& prefix) {
   namespace lookup = analysis::lookup;
   std::vector<lookup::Table> tables;
-  for (const lookup::Evidence& evidence : evidence_at(data, selection)) {
+  for (const lookup::Evidence& evidence : evidence_at(data, criteria)) {
     if (!evidence.has_winner()) {
       fmt::print(stderr, "note: {}: it has no valid result, and is left out\n",
                  evidence.subject.name);

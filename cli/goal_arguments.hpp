@@ -12,10 +12,12 @@ namespace portune::cli {
 /// `--objective` and `--limit`, for the commands that judge recorded results.
 class GoalArguments {
  public:
-  /// `usual` says what is minimised without either flag.
+  /// `usual` says what is sought without either flag.
   void declare(Arguments& arguments, const std::string& usual) {
     arguments.option("--objective", "NAME", m_objective,
-                     "What to minimise: time, energy or a counter (default: " + usual + ")");
+                     "What to minimise: time, end_to_end, energy, a counter or a metric; max:NAME "
+                     "maximises (default: " +
+                         usual + ")");
     arguments.option("--limit", "BOUND", m_limits,
                      "What a winner must meet, such as 'energy_j<=0.5' or 'time_ms<=2'");
   }

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
 #include "cli/json_text.hpp"
+#include "cli/metric_arguments.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
 #include "store/merge.hpp"
@@ -127,6 +128,7 @@ class Import final : public Command {
                      "The problem of files that name none (default: the folder's name)");
     arguments.option("--device", "NAME", m_names.device,
                      "The device of files that name none (default: the file's name)");
+    m_metrics.declare(arguments);
     arguments.flag("--json", m_json, "Print what was read as JSON");
   }
 
@@ -137,9 +139,11 @@ class Import final : public Command {
     // Everything is read before the output is touched, so that a bad file changes nothing.
     std::vector<Input> inputs;
     inputs.reserve(m_paths.size());
+    std::vector<Run*> runs;
     for (const std::string& path : m_paths) {
-      inputs.push_back({.path = path, .file = load_data(path, m_names)});
+      runs.push_back(&inputs.emplace_back(Input{path, load_data(path, m_names)}).file.run);
     }
+    m_metrics.add_to(runs);
     store::RunWriter writer(*m_output);
     for (const std::string& note : writer.notes()) {
       fmt::print(stderr, "note: {}\n", note);
@@ -151,7 +155,7 @@ class Import final : public Command {
   }
 
  private:
-  static void merge_into(store::RunWriter& writer, std::span<Input> inputs) {
+  void merge_into(store::RunWriter& writer, std::span<Input> inputs) const {
     std::vector<const Run*> runs = {&writer.run()};
     for (const Input& input : inputs) {
       runs.push_back(&input.file.run);
@@ -163,12 +167,14 @@ class Import final : public Command {
       inputs[i].new_splits = merged.new_splits[i + 1];
     }
     note_namesakes(merged.run, writer.run().problems().size());
-    writer.replace(std::move(merged.run));
+    // Again, since a later session in the output may have defined one otherwise.
+    writer.replace(m_metrics.added_to(std::move(merged.run)));
   }
 
   std::vector<std::string> m_paths;
   std::optional<std::string> m_output;
   store::FallbackNames m_names;
+  MetricArguments m_metrics;
   bool m_json = false;
 };
 

@@ -48,7 +48,7 @@ std::string best_text(const ClassProgress& progress, const analysis::Goal& goal)
     return goal.is_plain() ? "no valid result yet" : "no winner yet";
   }
   return fmt::format("best {} with {}",
-                     analysis::quantity_text(goal.objective(), *progress.best_cost),
+                     analysis::quantity_text(goal.objective(), goal.oriented(*progress.best_cost)),
                      progress.best_configuration);
 }
 

@@ -12,6 +12,7 @@
 #include "cli/data_arguments.hpp"
 #include "cli/goal_arguments.hpp"
 #include "cli/json_text.hpp"
+#include "cli/metric_arguments.hpp"
 #include "cli/option_checks.hpp"
 #include "cli/standings_output.hpp"
 #include "core/class_labels.hpp"
@@ -52,6 +53,7 @@ class Replay final : public Command {
     arguments.option("--seed", "N", m_first_seed, "The seed of the first of them (default 0)");
     arguments.flag("--transfer", m_transfer, "Make the other tables each table's prior");
     arguments.option("--prior", "DATA", m_prior_paths, prior_help);
+    m_metrics.declare(arguments);
     m_goal_arguments.declare(arguments, "time");
     arguments.flag("--meter-all", m_meter_all,
                    "Read the energy of every configuration, not only of those that could win");
@@ -71,7 +73,7 @@ class Replay final : public Command {
       score += replay_seeds(named, runs) / static_cast<double>(m_tables.size());
     }
     fmt::print("{}\n", json_text(Json{{"runs", runs}, {"score", score}}, -1));
-    return score > 0 ? Exit::done : Exit::no_valid_result;
+    return m_has_winner ? Exit::done : Exit::no_valid_result;
   }
 
  private:
@@ -91,12 +93,16 @@ class Replay final : public Command {
 
   void read_files() {
     for (const std::string& path : m_data) {
-      std::vector<RecordedTable> tables =
-          orchestrator::tables_in(m_runs.emplace_back(load_data(path).run));
+      m_runs.push_back(load_data(path).run);
+    }
+    m_metrics.add_to_each(m_runs);
+    for (std::size_t i = 0; i < m_data.size(); ++i) {
+      const std::string& path = m_data[i];
+      std::vector<RecordedTable> tables = orchestrator::tables_in(m_runs[i]);
       if (tables.empty()) {
         throw InputError(path + ": it holds no results");
       }
-      m_goal.require_metrics(analysis::metrics_of(m_runs.back()), path);
+      m_goal.require_metrics(analysis::metrics_of(m_runs[i]), path);
       for (RecordedTable& table : tables) {
         m_tables.push_back({path, std::move(table)});
       }
@@ -106,10 +112,12 @@ class Replay final : public Command {
     }
   }
 
-  [[nodiscard]] orchestrator::Priors priors_for(const RecordedTable& table) const {
+  [[nodiscard]] orchestrator::Priors priors_for(const RecordedTable& table,
+                                                const analysis::Goal& goal) const {
     orchestrator::Priors priors;
     for (std::size_t i = 0; i < m_prior_runs.size(); ++i) {
-      const orchestrator::Priors found = orchestrator::priors_in(table.space(), m_prior_runs[i]);
+      const orchestrator::Priors found =
+          orchestrator::priors_in(table.space(), m_prior_runs[i], goal);
       if (found.empty()) {
         fmt::print(stderr, "note: {}\n",
                    orchestrator::note_on_unrelated_prior(table.space(), m_prior_paths[i]));
@@ -118,7 +126,7 @@ class Replay final : public Command {
     }
     for (const auto& [path, other] : m_tables) {
       if (m_transfer && &other != &table) {
-        priors.push_back(orchestrator::prior_for(table.space(), other.run(), other.rows()));
+        priors.push_back(orchestrator::prior_for(table.space(), other.run(), other.rows(), goal));
       }
     }
     std::erase(priors, nullptr);
@@ -126,11 +134,16 @@ class Replay final : public Command {
   }
 
   /// Returns the mean score.
-  double replay_seeds(const NamedTable& named, Json& runs) const {
+  double replay_seeds(const NamedTable& named, Json& runs) {
+    const RecordedTable& table = named.table;
+    const analysis::Goal goal = analysis::goal_for(table.run(), table.problem(), m_goal);
+    if (const std::optional<std::string> caution = goal.caution(table.space().at(0))) {
+      fmt::print(stderr, "note: {}\n", *caution);
+    }
     orchestrator::SearchPlan plan{.strategy = m_strategy.value_or("auto"),
                                   .budget = m_budget,
-                                  .priors = priors_for(named.table),
-                                  .goal = m_goal,
+                                  .priors = priors_for(table, goal),
+                                  .goal = goal,
                                   .meter_all = m_meter_all};
     const std::uint64_t seeds = m_seeds.value_or(1);
     double score = 0;
@@ -139,8 +152,9 @@ class Replay final : public Command {
     std::size_t readings = 0;
     for (std::uint64_t i = 0; i < seeds; ++i) {
       plan.seed = m_first_seed.value_or(0) + i;
-      const orchestrator::Replayed replayed = orchestrator::replay(named.table, plan, m_settings);
+      const orchestrator::Replayed replayed = orchestrator::replay(table, plan, m_settings);
       score += replayed.score / static_cast<double>(seeds);
+      m_has_winner = m_has_winner || replayed.best.has_value();
       deciding += replayed.deciding;
       evaluations += replayed.rows.size();
       readings += replayed.readings;
@@ -171,7 +185,7 @@ class Replay final : public Command {
                    : fmt::format(" and {} prior tables", plan.priors.size()),
                to_text(deciding / static_cast<double>(evaluations)));
     if (score == 0) {
-      note_nearest_miss(named.table);
+      note_nearest_miss(table);
     }
     return score;
   }
@@ -193,6 +207,7 @@ class Replay final : public Command {
   std::optional<std::uint64_t> m_first_seed;
   std::optional<std::uint64_t> m_in_flight;
   orchestrator::ReplaySettings m_settings;
+  MetricArguments m_metrics;
   GoalArguments m_goal_arguments;
   analysis::Goal m_goal;
   bool m_meter_all = false;
@@ -203,6 +218,7 @@ class Replay final : public Command {
   std::deque<Run> m_runs;
   std::vector<NamedTable> m_tables;
   std::vector<Run> m_prior_runs;
+  bool m_has_winner = false;
 };
 
 }  // namespace

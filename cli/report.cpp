@@ -5,6 +5,7 @@
 #include "analysis/report/nights.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
+#include "cli/metric_arguments.hpp"
 #include "cli/output_file.hpp"
 #include "core/error.hpp"
 #include "store/merge.hpp"
@@ -37,6 +38,7 @@ class Report final : public Command {
                          "Results files, one for each night, or anything that `portune import` "
                          "reads, in any order");
     arguments.option("-o,--output", "FILE", m_output, "The HTML file to write (required)");
+    m_metrics.declare(arguments);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
@@ -49,6 +51,7 @@ class Report final : public Command {
     for (const std::string& path : m_paths) {
       runs.push_back(load_data(path).run);
     }
+    m_metrics.add_to_each(runs);
     std::vector<Run> nights;
     for (std::vector<Run>& night : analysis::report::group_by_night(std::move(runs))) {
       nights.push_back(merged(std::move(night)));
@@ -61,6 +64,7 @@ class Report final : public Command {
  private:
   std::vector<std::string> m_paths;
   std::optional<std::string> m_output;
+  MetricArguments m_metrics;
 };
 
 }  // namespace

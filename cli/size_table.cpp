@@ -34,6 +34,15 @@ std::vector<std::string> size_headings(const Run& run, ProblemId problem) {
   return names;
 }
 
+/// The derived metrics, and any other objective than time.
+std::vector<std::string> metric_headings(const analysis::Goal& goal) {
+  std::vector<std::string> names = goal.derived().names();
+  if (goal.objective() != metric::time && !goal.derived().defines(goal.objective())) {
+    names.insert(names.begin(), goal.objective());
+  }
+  return names;
+}
+
 std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
   if (standing.nearest_miss) {
     return "nothing meets the limits";
@@ -53,7 +62,7 @@ std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
 }
 
 SizeLine line_of(const Run& run, const analysis::Standing& standing,
-                 std::span<const std::string> size_names) {
+                 std::span<const std::string> size_names, std::span<const std::string> metrics) {
   const ProblemRecord& problem = run.problems()[standing.problem];
   SizeLine cells;
   for (const std::string& name : size_names) {
@@ -61,6 +70,10 @@ SizeLine line_of(const Run& run, const analysis::Standing& standing,
   }
   const auto& winner = standing.winner;
   cells.push_back(winner ? fmt::format("{:.4g}", winner->time_ms) : "");
+  for (const std::string& name : metrics) {
+    const bool is_known = winner && winner->figures.contains(name);
+    cells.push_back(is_known ? fmt::format("{:.4g}", winner->figures.at(name)) : "");
+  }
   cells.push_back(standing.gain ? fmt::format("{:.2f}x", standing.gain->factor) : "");
   cells.push_back(std::to_string(
       std::accumulate(standing.counts.begin(), standing.counts.end(), std::size_t{0})));
@@ -127,11 +140,14 @@ void print_size_table(const Run& run, std::span<const analysis::Standing> standi
   const analysis::Standing& first = standings.front();
   const std::vector<std::string> size_names = size_headings(run, first.problem);
   SizeLine heading = size_names;
-  heading.insert(heading.end(), {"time_ms", "gain", "tried", "wrong", "best"});
+  const std::vector<std::string> metrics = metric_headings(first.goal);
+  heading.emplace_back(metric::time);
+  heading.insert(heading.end(), metrics.begin(), metrics.end());
+  heading.insert(heading.end(), {"gain", "tried", "wrong", "best"});
   std::map<ClassId, std::vector<SizeLine>> tables;
   for (const analysis::Standing& standing : standings) {
     tables.try_emplace(standing.device_class, 1, heading)
-        .first->second.push_back(line_of(run, standing, size_names));
+        .first->second.push_back(line_of(run, standing, size_names, metrics));
   }
   const std::vector<std::string> labels = class_labels(run.classes());
   std::string_view gap;

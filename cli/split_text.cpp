@@ -17,9 +17,7 @@ using orchestrator::Split;
 using orchestrator::SplitPlan;
 using orchestrator::SquadMember;
 
-std::string in_ms(double time_ms) {
-  return analysis::quantity_text(analysis::metric::time, time_ms);
-}
+std::string in_ms(double time_ms) { return analysis::quantity_text(metric::time, time_ms); }
 
 std::string counted_as(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

@@ -25,6 +25,7 @@ Json timing_json(const Run& run, const std::optional<Timing>& timing) {
   for (const auto& [metric, value] : timing->figures) {
     json.emplace(metric, value);
   }
+  json["objective_interval"] = interval_json(timing->objective_interval);
   return json;
 }
 
@@ -94,6 +95,7 @@ Json standing_json(const Run& run, const Standing& standing, const std::string& 
           {"common_failure", failure.empty() ? Json() : Json(failure)},
           {"how_to_apply", standing.how_to_apply ? Json(*standing.how_to_apply) : Json()},
           {"objective", standing.goal.objective()},
+          {"maximize", standing.goal.maximises()},
           {"limits", standing.goal.limit_texts()},
           {"nearest_miss", timing_json(run, standing.nearest_miss)},
           {"metered", standing.metered.size()},

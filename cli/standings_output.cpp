@@ -19,7 +19,6 @@
 namespace portune::cli {
 namespace {
 
-namespace metric = analysis::metric;
 using analysis::figures_text;
 using analysis::quantity_text;
 using analysis::Standing;
@@ -51,7 +50,7 @@ std::string time_text(const Run& run, const Timing& timing) {
 }
 
 /// Empty if there is only a time.
-std::string other_figures_text(analysis::Figures figures) {
+std::string other_figures_text(Figures figures) {
   figures.erase(metric::time);
   return figures_text(figures);
 }
@@ -74,13 +73,14 @@ std::string gain_text(const Standing& standing, const Timing& winner) {
     return "unknown; no default was timed";
   }
   if (!standing.gain) {
-    return fmt::format("unknown; the winner's {} is not above 0", objective);
+    return fmt::format("no ratio; the default has {}",
+                       quantity_text(objective, standing.default_timing->figures.at(objective)));
   }
   if (standing.default_timing->row == winner.row) {
     return "none; the default is the best";
   }
   const std::optional<Interval>& interval = standing.gain->interval;
-  const analysis::Figures& usual = standing.default_timing->figures;
+  const Figures& usual = standing.default_timing->figures;
   return fmt::format(
       "{:.2f}x{} over the default's {}{}", standing.gain->factor,
       interval ? fmt::format(" ({:.2f} to {:.2f})", interval->low, interval->high) : "",
@@ -134,6 +134,13 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
   }
   print_field("time", time_text(run, winner) +
                           (standing.confirmed ? "" : ", not confirmed in a final round"));
+  if (const std::string& objective = standing.goal.objective();
+      objective != metric::time && winner.objective_interval) {
+    print_field(
+        "objective",
+        fmt::format("{} ({:.6g} to {:.6g})", quantity_text(objective, winner.figures.at(objective)),
+                    winner.objective_interval->low, winner.objective_interval->high));
+  }
   if (const std::string others = other_figures_text(winner.figures); !others.empty()) {
     print_field("measured", others);
   }

@@ -7,6 +7,7 @@
 #include "cli/cluster_arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/count_summary.hpp"
+#include "cli/metric_arguments.hpp"
 #include "cli/option_checks.hpp"
 #include "cli/problem_arguments.hpp"
 #include "cli/progress_display.hpp"
@@ -14,6 +15,7 @@
 #include "cli/tune_summary.hpp"
 #include "core/error.hpp"
 #include "core/padding.hpp"
+#include "orchestrator/tuning/goal_plan.hpp"
 #include "worker/survey.hpp"
 
 namespace portune::cli {
@@ -47,8 +49,10 @@ class Tune final : public Command {
     arguments.option("--set", "NAME=VALUE", m_options.pins,
                      "Fix a parameter, or narrow it as in size=8,16. If one configuration is "
                      "left, it is run again, and its source and build log are kept");
+    declare_metrics(arguments, m_options.metrics);
     arguments.option("--objective", "NAME", m_options.objective,
-                     "What to minimise: time (the default), energy or a counter");
+                     "What to minimise: time (the default), end_to_end (by the host's clock, with "
+                     "all copies), energy, a counter or a metric; max:NAME maximises");
     arguments.option("--limit", "BOUND", m_options.limits,
                      "What a winner must meet, such as 'energy_j<=0.5' or 'time_ms<=2'");
     arguments.flag("--meter-all", m_options.meter_all,
@@ -84,8 +88,8 @@ class Tune final : public Command {
       ProblemBundle bundle = worker::gather_problem(m_problem);
       bundle.padded = m_options.limit_occupancy;
       const ProblemDescription description = worker::describe_problem(bundle);
-      orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
       name_output(description);
+      orchestrator::TuningPlan plan = plan_tuning(m_options, std::move(bundle), description);
       if (m_count_only) {
         ProgressDisplay display;
         return summarise(count_stored(plan, m_options.output, cluster, display, since_start),
@@ -103,6 +107,7 @@ class Tune final : public Command {
   void name_output(const ProblemDescription& description) {
     m_options.output =
         m_output.value_or(std::filesystem::path(description.name).filename().string() + ".h5");
+    recall_metrics(m_options, description.hints);
   }
 
   void complete_options(std::span<const std::string> command_line) {

@@ -73,8 +73,9 @@ void keep_builds(const TuneOutcome& outcome, const fs::path& output) {
 /// For a configuration that was run alone: its own results, not the file's winners. True if it
 /// worked everywhere, within the limits.
 bool print_own_results(const TuneOutcome& outcome, const Values& configuration,
-                       const analysis::Goal& goal, bool json) {
+                       const analysis::Goal& sought, bool json) {
   const Run& run = outcome.writer->run();
+  const analysis::Goal goal = analysis::goal_for(run, outcome.problem, sought);
   const std::vector<std::string> labels = class_labels(run.classes());
   const ProblemRecord& problem = run.problems()[outcome.problem];
   Json entries = Json::array();
@@ -85,7 +86,7 @@ bool print_own_results(const TuneOutcome& outcome, const Values& configuration,
     }
     const std::string& device = labels[run.class_of(run.device(row))];
     const bool valid = run.status(row) == Status::ok;
-    const analysis::Figures figures = goal.figures_in(run.result(row).measurement);
+    const Figures figures = goal.figures_in(configuration, run.result(row).measurement);
     const std::vector<std::string> breaches = goal.breaches(figures);
     all_valid = all_valid && valid && goal.allows(figures);
     entries.push_back({{"problem", problem.name},

@@ -67,6 +67,7 @@ portune_library(orchestrator
   tuning/counting.cpp
   tuning/device_records.cpp
   tuning/experience.cpp
+  tuning/goal_plan.cpp
   tuning/limiter.cpp
   tuning/modelled_openers.cpp
   tuning/pins.cpp

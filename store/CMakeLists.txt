@@ -31,6 +31,7 @@ portune_library(store
   snapshot_columns.cpp
   snapshot_context.cpp
   snapshot_extras.cpp
+  snapshot_metrics.cpp
   snapshot_parameters.cpp
   snapshot_results.cpp
   snapshot_splits.cpp

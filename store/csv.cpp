@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "core/class_labels.hpp"
-#include "core/counter_columns.hpp"
+#include "core/metrics/stored_metrics.hpp"
 #include "core/padding.hpp"
 #include "core/text.hpp"
 
@@ -62,15 +62,14 @@ std::string advice_for(const Run& run, Row row) {
 /// The columns of all the problems together.
 class Sheet {
  public:
-  Sheet(const Run& run, std::span<const Row> rows)
-      : m_run(run), m_devices(class_labels(run.classes())) {
+  Sheet(const Run& run, std::span<const Row> rows, std::span<const std::string> sizes)
+      : m_run(run), m_devices(class_labels(run.classes())), m_sizes(sizes) {
     for (const Row row : rows) {
       if (const ProblemId problem = run.problem(row); !m_sources.contains(problem)) {
         m_sources[problem] = add_columns(problem);
       }
       m_has_advice = m_has_advice || !advice_for(run, row).empty();
     }
-    add_size_columns();
   }
 
   [[nodiscard]] std::string header() const;
@@ -84,12 +83,10 @@ class Sheet {
   };
 
   Sources add_columns(ProblemId problem);
-  /// Only for a problem that is there at several sizes, whose rows nothing else tells apart.
-  void add_size_columns();
 
   const Run& m_run;
   std::vector<std::string> m_devices;
-  std::vector<std::string> m_sizes;
+  std::span<const std::string> m_sizes;
   std::vector<std::string> m_parameters;
   /// Name and unit. Back ends that report the same quantity share a column.
   std::vector<std::pair<std::string, std::string>> m_counters;
@@ -104,23 +101,11 @@ Sheet::Sources Sheet::add_columns(ProblemId problem) {
   for (std::size_t i = 0; i < names.size(); ++i) {
     sources.parameters.emplace(enlist(m_parameters, names[i]), &table.parameters[i]);
   }
-  for (CounterColumn& counter : all_counters(m_run, problem)) {
+  for (CounterColumn& counter : counters_and_metrics(m_run, problem)) {
     sources.counters.emplace(enlist(m_counters, {counter.name, counter.unit}),
                              std::move(counter.values));
   }
   return sources;
-}
-
-void Sheet::add_size_columns() {
-  std::set<std::string_view> names;
-  for (const auto& [problem, sources] : m_sources) {
-    if (const ProblemRecord& record = m_run.problems()[problem];
-        !names.insert(record.name).second) {
-      for (const auto& [name, value] : record.sizes) {
-        enlist(m_sizes, name);
-      }
-    }
-  }
 }
 
 std::string Sheet::header() const {
@@ -212,8 +197,9 @@ bool needs_apostrophe(std::string_view text) {
 }
 
 void write_csv(const Run& run, std::span<const Row> rows,
-               const std::function<void(std::string_view)>& write) {
-  const Sheet sheet(run, rows);
+               const std::function<void(std::string_view)>& write,
+               std::span<const std::string> sizes) {
+  const Sheet sheet(run, rows, sizes);
   std::string piece = sheet.header();
   for (const Row row : rows) {
     if (piece.size() >= piece_bytes) {

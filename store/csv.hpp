@@ -19,8 +19,9 @@ inline constexpr const char* advice_column = "how_to_apply";
 [[nodiscard]] std::string text_cell(std::string_view text);
 
 /// Hands `write` a header and a line for each of `rows`, in large pieces. docs/results.md lists
-/// the columns.
+/// the columns, which include the `sizes` of those names.
 void write_csv(const Run& run, std::span<const Row> rows,
-               const std::function<void(std::string_view)>& write);
+               const std::function<void(std::string_view)>& write,
+               std::span<const std::string> sizes = {});
 
 }  // namespace portune::store

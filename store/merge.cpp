@@ -127,6 +127,8 @@ class Merger {
   /// Returns how many are new.
   std::size_t add_counts(const Source& source);
   void add_splits();
+  /// Likewise, since metrics may have been added to any copy.
+  void add_metrics();
   [[nodiscard]] std::vector<std::uint64_t> excluded_rows(const Part& part) const;
 
   Merged m_merged;
@@ -222,6 +224,7 @@ Merged Merger::finish() && {
     m_merged.new_counts.push_back(add_counts(source));
   }
   add_splits();
+  add_metrics();
   return std::move(m_merged);
 }
 
@@ -291,6 +294,26 @@ void Merger::add_splits() {
   }
   for (auto& [started, job] : by_start) {
     m_merged.run.add(std::move(job));
+  }
+}
+
+void Merger::add_metrics() {
+  std::multimap<SessionId, MetricsRecord> by_session;
+  std::multiset<std::string> known;
+  for (const Source& source : m_sources) {
+    // One run may go back to an earlier definition, so repeats within it are kept.
+    std::multiset<std::string> own;
+    for (MetricsRecord record : source.run->metrics()) {
+      record.session = m_parts[source.parts[record.session]].merged_session;
+      const std::string encoded = *own.insert(wire::encode(record));
+      if (own.count(encoded) > known.count(encoded)) {
+        known.insert(encoded);
+        by_session.emplace(record.session, std::move(record));
+      }
+    }
+  }
+  for (const auto& [session, record] : by_session) {
+    m_merged.run.add(record);
   }
 }
 

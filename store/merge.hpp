@@ -21,7 +21,8 @@ struct Merged {
 /// Every session of the runs, once, in the order in which they started; foreign ones come first.
 /// Of two copies of a session the one that got further stands. Final rounds are numbered anew, and
 /// a foreign problem whose name another problem has gets a number. Probes and counts are in the
-/// order of the runs, and split jobs in that in which they started.
+/// order of the runs, split jobs in that in which they started, and metrics in that of
+/// their sessions.
 [[nodiscard]] Merged merge(std::span<const Run* const> runs);
 
 }  // namespace portune::store

@@ -9,6 +9,7 @@
 #include "store/hdf5/file.hpp"
 #include "store/snapshot_context.hpp"
 #include "store/snapshot_extras.hpp"
+#include "store/snapshot_metrics.hpp"
 #include "store/snapshot_results.hpp"
 #include "store/snapshot_splits.hpp"
 
@@ -27,6 +28,7 @@ Run read_contents(const hdf5::Group& root) {
   read_sessions(root, run);
   read_attempts(root, run);
   read_goals(root, run);
+  read_metrics(root, run);
   read_probes(root, run);
   read_counts(root, run);
   read_splits(root, run);
@@ -86,6 +88,7 @@ void write_snapshot(const Run& run, const Lineage& lineage, Replacement& output)
   write_sessions(root, run);
   write_attempts(root, run);
   write_goals(root, run);
+  write_metrics(root, run);
   write_probes(root, run);
   write_counts(root, run);
   write_splits(root, run);

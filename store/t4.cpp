@@ -11,6 +11,7 @@
 
 #include "core/class_labels.hpp"
 #include "core/counter_columns.hpp"
+#include "core/metrics/stored_metrics.hpp"
 #include "core/padding.hpp"
 #include "store/data.hpp"
 
@@ -129,7 +130,7 @@ void write_t4(const Run& run, ProblemId problem, ClassId device_class, std::span
   std::string piece =
       fmt::format("{{\"schema_version\":\"1.0.0\",\n\"metadata\":{},\n\"results\":[",
                   dump(metadata_of(run, problem, device_class)));
-  const std::vector<CounterColumn> counters = all_counters(run, problem);
+  const std::vector<CounterColumn> counters = counters_and_metrics(run, problem);
   for (const char* separator = "\n"; const Row row : rows) {
     if (piece.size() >= piece_bytes) {
       write(piece);

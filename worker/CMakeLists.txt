@@ -13,6 +13,7 @@ portune_library(worker
   executor/compiler.cpp
   executor/device_buffers.cpp
   executor/elements.cpp
+  executor/end_to_end.cpp
   executor/held_buffers.cpp
   executor/host_data.cpp
   executor/launch_counters.cpp

@@ -41,6 +41,7 @@ Lane::~Lane() { for_each_child(&Child::kill); }
 
 void Lane::accept(const Lease& lease) {
   m_incumbent_ms = std::min(m_incumbent_ms, lease.incumbent_ms);
+  m_host_incumbent_ms = std::min(m_host_incumbent_ms, lease.host_incumbent_ms);
   for (const Job& job : lease.jobs) {
     const bool urgent = job.kind != Job::Kind::search;
     const auto place = urgent ? std::ranges::find(m_tasks, false, &Task::committed) : m_tasks.end();
@@ -168,12 +169,16 @@ Request Lane::request_for(const Task& task) const {
   if (task.job.kind == Job::Kind::race) {
     return request::Race{std::move(candidates), task.job.meter};
   }
-  // Against a time of zero, a checkup stops sampling as soon as any loser would.
-  const double to_beat = task.job.kind == Job::Kind::checkup ? 0 : m_incumbent_ms;
-  // A time that goes with an energy reading must be precise, however slow it is.
-  return request::Measure{std::move(candidates.front()),
-                          task.job.meter ? std::numeric_limits<double>::infinity() : to_beat,
-                          task.job.meter};
+  const auto to_beat = [&](double incumbent_ms) {
+    // A time that goes with an energy reading must be precise, however slow it is.
+    if (task.job.meter) {
+      return std::numeric_limits<double>::infinity();
+    }
+    // Against a time of zero, a checkup stops sampling as soon as any loser would.
+    return task.job.kind == Job::Kind::checkup ? 0 : incumbent_ms;
+  };
+  return request::Measure{std::move(candidates.front()), to_beat(m_incumbent_ms), task.job.meter,
+                          to_beat(m_host_incumbent_ms)};
 }
 
 void Lane::receive(Outcome outcome) {
@@ -188,7 +193,10 @@ void Lane::receive(Outcome outcome) {
     m_costs.timing += measured->timing;
     std::vector<Finding> findings;
     for (Measurement& measurement : measured->measurements) {
-      m_incumbent_ms = std::min(m_incumbent_ms, measurement.time_ms);
+      // Otherwise only the root can tell whether this is the time to beat.
+      if (m_node.settings().fastest_wins) {
+        m_incumbent_ms = std::min(m_incumbent_ms, measurement.time_ms);
+      }
       findings.push_back({static_cast<std::uint32_t>(findings.size()), std::move(measurement)});
     }
     complete(m_tasks.begin(), std::move(findings));

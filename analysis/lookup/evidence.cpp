@@ -7,6 +7,7 @@
 
 #include "analysis/history.hpp"
 #include "analysis/judge.hpp"
+#include "analysis/score.hpp"
 #include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 #include "core/imported.hpp"
@@ -54,19 +55,18 @@ std::vector<Lineage> lineages_in(const Run& run) {
   return lineages;
 }
 
-/// An objective that is not positive gives no ratio, and then all losers are alike.
+/// Where scores give no ratio, all losers are alike.
 double efficiency_of(double score, double best) {
   constexpr double of_any_loser = 0.5;
-  if (score <= best) {
-    return 1;
-  }
-  return best > 0 ? best / score : of_any_loser;
+  return score <= best ? 1 : advantage(score, best).value_or(of_any_loser);
 }
 
 class Gatherer {
  public:
-  Gatherer(const Run& run, const Lineage& lineage)
-      : m_run(run), m_evidence{.subject = subject_of(run, lineage.versions)} {
+  Gatherer(const Run& run, const Lineage& lineage, std::optional<Goal> goal)
+      : m_run(run),
+        m_goal(std::move(goal)),
+        m_evidence{.subject = subject_of(run, lineage.versions)} {
     m_evidence.subject.name = lineage.name;
   }
 
@@ -83,8 +83,7 @@ class Gatherer {
         shape.size() != m_evidence.subject.size_names.size()) {
       return;
     }
-    const Goal goal = latest_goal(m_run, version);
-    const Judge judge(m_run, version, goal);
+    const Judge judge(m_run, version, m_goal ? *m_goal : latest_goal(m_run, version));
     for (const ClassId device_class : classes_of(m_run, version)) {
       Outcome outcome{m_evidence.shapes.add(shape), ranking(judge, version, device_class),
                       failures(version, device_class)};
@@ -124,11 +123,12 @@ class Gatherer {
   std::size_t number_of(Row row) { return m_evidence.configurations.add(m_run.configuration(row)); }
 
   std::vector<Rated> ranking(const Judge& judge, ProblemId version, ClassId device_class) {
-    const std::optional<Timing> winner = standing_on(m_run, version, device_class).winner;
+    const std::optional<Timing> winner =
+        standing_on(m_run, version, device_class, judge.goal()).winner;
     if (!winner) {
       return {};
     }
-    const double best = winner->figures.at(judge.goal().objective());
+    const double best = judge.goal().score_of(winner->figures);
     std::vector<Rated> ranked{{number_of(winner->row)}};
     for (const History& history : allowed_histories(m_run, version, device_class, judge.goal())) {
       if (const std::optional<double> score = judge.score(history.current)) {
@@ -156,6 +156,7 @@ class Gatherer {
   }
 
   const Run& m_run;
+  std::optional<Goal> m_goal;
   Evidence m_evidence;
   std::map<ClassId, std::vector<Outcome>> m_outcomes;
 };
@@ -188,7 +189,8 @@ bool Evidence::has_winner() const {
   });
 }
 
-std::vector<Evidence> evidence_in(const Run& run, const Selection& selection) {
+std::vector<Evidence> evidence_in(const Run& run, const Selection& selection,
+                                  const std::optional<Goal>& goal) {
   std::set<ProblemId> wanted;
   for (const Scope& scope : select(run, {.problem = selection.problem})) {
     wanted.insert(scope.problem);
@@ -201,7 +203,7 @@ std::vector<Evidence> evidence_in(const Run& run, const Selection& selection) {
   const std::set<ClassId> offered = classes_chosen(run, lineages, selection.device);
   std::vector<Evidence> all;
   for (const Lineage& lineage : lineages) {
-    Gatherer gatherer(run, lineage);
+    Gatherer gatherer(run, lineage, goal);
     for (const ProblemId version : lineage.versions) {
       gatherer.add(version);
     }

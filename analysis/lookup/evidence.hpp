@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/goal.hpp"
 #include "analysis/lookup/subject.hpp"
 #include "analysis/selection.hpp"
 
@@ -77,7 +78,9 @@ struct Evidence {
 /// One for each problem that the selection allows, from all sizes at which its present code was
 /// tuned. Imported problems that differ only in their sizes count as one. Throws InputError,
 /// listing the choices, if a name matches none.
-[[nodiscard]] std::vector<Evidence> evidence_in(const Run& run, const Selection& selection = {});
+/// Without a goal, each size has that of its latest session.
+[[nodiscard]] std::vector<Evidence> evidence_in(const Run& run, const Selection& selection = {},
+                                                const std::optional<Goal>& goal = {});
 
 /// As `--size` takes it: "n=512,steps=10".
 [[nodiscard]] std::string shape_text(const Subject& subject, const Shape& shape);

@@ -12,7 +12,7 @@ namespace portune::analysis::report {
 struct Improvement {
   /// How many configurations the search had tried, this one and failures included.
   std::size_t tried = 0;
-  /// Of the objective.
+  /// As a score.
   double value = 0;
 };
 

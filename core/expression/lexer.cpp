@@ -91,6 +91,9 @@ class Lexer {
     if (is_word_letter(peek())) {
       return word();
     }
+    if (peek() == '`') {
+      return quoted_name();
+    }
     return peek() == '\'' || peek() == '"' ? string() : symbol();
   }
 
@@ -131,6 +134,15 @@ class Lexer {
     }
     const bool reserved = std::ranges::find(keywords, spelling()) != keywords.end();
     return token(reserved ? Token::Kind::symbol : Token::Kind::name);
+  }
+
+  Token quoted_name() {
+    const std::size_t closing = m_text.find('`', m_start + 1);
+    if (closing == std::string_view::npos) {
+      fail("the name is not closed by a second `", m_start);
+    }
+    m_end = closing + 1;
+    return {Token::Kind::name, m_text.substr(m_start + 1, closing - m_start - 1), m_start};
   }
 
   Token string() {

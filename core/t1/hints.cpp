@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "core/metrics/definitions.hpp"
 #include "core/t1/formula.hpp"
 
 namespace portune::t1 {
@@ -82,6 +83,37 @@ void read_budget(const Node& entry, SearchHints& hints) {
   }
 }
 
+void read_metric(const Node& entry, std::vector<MetricDefinition>& metrics) {
+  entry.reject_misspelt_keys({"Name", "Expression"});
+  const Node name = entry.at("Name");
+  const Node expression = entry.at("Expression");
+  if (const std::optional<std::string> objection = objection_to_metric_name(name.text())) {
+    name.fail(*objection);
+  }
+  if (std::ranges::count(metrics, name.text(), &MetricDefinition::name) > 0) {
+    name.fail("another metric has that name");
+  }
+  metrics.push_back(
+      {name.text(), expression.is_number() ? expression.json_text() : expression.text()});
+  if (metrics.back().expression.empty()) {
+    expression.fail("it is empty");
+  }
+}
+
+void read_goal(const Node& root, SearchHints& hints) {
+  for (const Node& entry : root.items_of("Metrics")) {
+    read_metric(entry, hints.metrics);
+  }
+  if (const std::optional<Node> objective = root.find("Objective")) {
+    hints.objective = objective->text();
+  }
+  if (const std::optional<Node> limits = root.find("Limits")) {
+    for (const Node& limit : limits->items_or_self()) {
+      hints.limits.push_back(limit.text());
+    }
+  }
+}
+
 }  // namespace
 
 SearchHints read_hints(const Node& root, Notes& notes) {
@@ -94,6 +126,7 @@ SearchHints read_hints(const Node& root, Notes& notes) {
       read_budget(entry, hints);
     }
   }
+  read_goal(root, hints);
   return hints;
 }
 

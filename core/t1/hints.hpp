@@ -1,4 +1,4 @@
-// The `Search` and `Budget` keys.
+// The keys `Search`, `Budget`, `Metrics`, `Objective` and `Limits`.
 #pragma once
 
 #include "core/problem.hpp"

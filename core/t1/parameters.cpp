@@ -223,7 +223,7 @@ std::vector<std::string> read_conditions(const Node& space, const Scope& scope) 
 SizedSpace read_sized_space(const Node& root, const std::vector<std::string>& size_requests,
                             Notes& notes) {
   root.reject_misspelt_keys({"General", "Sizes", "BenchmarkConfig", "ConfigurationSpace", "Search",
-                             "Budget", "KernelSpecification"});
+                             "Budget", "Metrics", "Objective", "Limits", "KernelSpecification"});
   SizedSpace result{.space = {.constants = read_constants(root)}};
   SpaceDefinition& space = result.space;
   Words taken;

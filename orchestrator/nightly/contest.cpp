@@ -8,8 +8,8 @@
 #include "orchestrator/nightly/lineup.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/priors.hpp"
-#include "worker/survey.hpp"
 #include "store/dataset.hpp"
+#include "worker/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -33,8 +33,8 @@ std::size_t heats_for(std::optional<std::uint64_t> budget) {
 TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                       const std::string& job) {
   const SuiteSettings& settings = entry.settings;
-  ProblemBundle bundle =
-      worker::gather_problem({entry.problem, settings.sizes, entry.inputs, entry.arguments, store::read_dataset});
+  ProblemBundle bundle = worker::gather_problem(
+      {entry.problem, settings.sizes, entry.inputs, entry.arguments, store::read_dataset});
   ProblemDescription description = worker::describe_problem(bundle);
   description.name = entry.name.value_or(description.name);
   // A session stores the bundle's text files, so the verdicts follow from the run alone.
@@ -45,6 +45,8 @@ TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
   TuningPlan plan = plan_tuning({.problem = entry.problem,
                                  .budget = settings.budget,
                                  .seed = options.seed,
+                                 // Heats go by time, whatever goal the file has.
+                                 .objective = metric::time,
                                  .measuring = options.measuring},
                                 std::move(bundle), description);
   plan.briefing.job = job;

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "analysis/score.hpp"
 #include "core/cpu_time.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
 
@@ -116,8 +117,7 @@ Replayed replay(const RecordedTable& table, SearchPlan plan, const ReplaySetting
       !best.empty()) {
     const double optimum = table.optimum(plan.goal).value();
     replayed.best = table.rows()[table.space().find(best.front().configuration).value()];
-    // A counter's optimum may be 0.
-    replayed.score = best.front().cost == optimum ? 1 : optimum / best.front().cost;
+    replayed.score = analysis::efficiency(best.front().cost, optimum);
   }
   return replayed;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "analysis/cost_model.hpp"
 
@@ -10,17 +11,17 @@ namespace {
 
 /// Each costs two readings in every round.
 constexpr std::size_t most_metered_finalists = 3;
-/// Strategies take ratios and logarithms, and a counter may be 0.
-constexpr double least_cost = 1e-12;
 /// Exceeding a limit by 1% costs about as much as being this many percent worse.
 constexpr double penalty_exponent = 4;
 /// A time or an energy from the search may be off by this share.
 constexpr double search_noise = 0.02;
 
 bool has_noisy_limit(const analysis::Goal& goal) {
-  return std::ranges::any_of(goal.limits(), [](const analysis::Limit& limit) {
-    return analysis::is_metered(limit.metric) ||
-           std::ranges::count(analysis::time_metrics(), limit.metric) > 0;
+  return std::ranges::any_of(goal.limits(), [&](const analysis::Limit& limit) {
+    return std::ranges::any_of(goal.derived().sources_of(limit.metric).measured,
+                               [](const std::string& name) {
+                                 return analysis::is_metered(name) || analysis::is_timed(name);
+                               });
   });
 }
 
@@ -32,6 +33,10 @@ Appraiser::Appraiser(const Space& space, const SearchPlan& plan)
       m_work(plan.work),
       m_leaderboard(plan.default_configuration,
                     plan.needs_meter() ? most_metered_finalists : Leaderboard::usual_finalists) {
+  // A metric may have any offset.
+  if (m_goal.derived().defines(m_goal.objective())) {
+    m_leaderboard.distrust_ratios();
+  }
   if (plan.needs_meter()) {
     m_meter_queue.emplace(space, m_goal, plan.meter_all);
     // The gain is measured against it.
@@ -44,10 +49,11 @@ Appraiser::Appraiser(const Space& space, const SearchPlan& plan)
 std::vector<Trial> Appraiser::record(const Values& configuration, std::uint32_t round,
                                      const Measurement& measurement) {
   const bool valid = measurement.status == Status::ok && std::isfinite(measurement.time_ms);
-  analysis::Figures figures;
+  Figures figures;
   if (valid) {
-    figures = m_goal.figures_in(measurement);
+    figures = m_goal.figures_in(configuration, measurement);
     figures.merge(m_known[configuration]);
+    m_goal.derived().evaluate(configuration, figures);
     m_known[configuration] = figures;
   }
   const std::optional<analysis::Merit> merit = m_goal.merit_of(figures);
@@ -64,7 +70,7 @@ std::vector<Trial> Appraiser::record(const Values& configuration, std::uint32_t 
     return {};
   }
   std::vector<Trial> decided;
-  if (!m_meter_queue || !valid || merit || figures.contains(analysis::metric::energy)) {
+  if (!m_meter_queue || !valid || merit || figures.contains(metric::energy)) {
     decided.push_back({*point, cost_of(merit)});
   }
   if (m_meter_queue && !valid) {
@@ -76,6 +82,13 @@ std::vector<Trial> Appraiser::record(const Values& configuration, std::uint32_t 
     }
   }
   return decided;
+}
+
+double Appraiser::time_to_beat() const {
+  const std::span<const Leaderboard::Entry> best = m_leaderboard.entries();
+  return m_goal.follows_timer() && !best.empty()
+             ? m_known.at(best.front().configuration).at(metric::of(m_goal.timer()).median)
+             : std::numeric_limits<double>::infinity();
 }
 
 MeterQueue::Modelled Appraiser::model(const Values& configuration,
@@ -95,14 +108,14 @@ std::optional<double> Appraiser::cost_of(const std::optional<analysis::Merit>& m
   if (!merit) {
     return std::nullopt;
   }
-  const double cost = std::max(merit->objective, least_cost);
+  const double cost = m_goal.cost_of(merit->objective);
   if (merit->meets_limits()) {
     return cost;
   }
   const std::span<const Leaderboard::Entry> allowed = m_leaderboard.entries();
   const double overshoot = 1 + merit->excess;
   return std::max(cost * std::pow(overshoot, penalty_exponent),
-                  allowed.empty() ? 0 : allowed.front().cost * overshoot);
+                  allowed.empty() ? 0 : m_goal.cost_of(allowed.front().cost) * overshoot);
 }
 
 }  // namespace portune::orchestrator

@@ -34,6 +34,10 @@ class Appraiser {
   [[nodiscard]] std::vector<Trial> record(const Values& configuration, std::uint32_t round,
                                           const Measurement& measurement);
 
+  [[nodiscard]] const analysis::Goal& goal() const { return m_goal; }
+  /// By the goal's timer, what a configuration must beat to win. Infinite if a slower one can.
+  [[nodiscard]] double time_to_beat() const;
+
   [[nodiscard]] Leaderboard& leaderboard() { return m_leaderboard; }
   [[nodiscard]] const Leaderboard& leaderboard() const { return m_leaderboard; }
   /// Null if nothing is to be read.
@@ -50,7 +54,7 @@ class Appraiser {
   std::vector<Counter> m_attributes;
   std::map<Values, std::vector<Counter>> m_counts;
   /// The latest of each figure of each valid configuration.
-  std::map<Values, analysis::Figures> m_known;
+  std::map<Values, Figures> m_known;
   Leaderboard m_leaderboard;
   std::optional<MeterQueue> m_meter_queue;
 };

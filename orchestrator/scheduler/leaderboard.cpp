@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/score.hpp"
+
 namespace portune::orchestrator {
 namespace {
 
@@ -86,9 +88,11 @@ std::vector<Values> Leaderboard::next_race() const {
 
   std::size_t challengers = race.size();
   for (const Entry& entry : m_entries) {
-    const double ratio = challengers < fewest_finalists ? far_ratio : close_ratio;
-    const bool qualifies = is_open && may_enter(entry) && challengers < m_most_finalists &&
-                           entry.cost <= ratio * challenger->cost;
+    const bool has_too_few = challengers < fewest_finalists;
+    const bool qualifies =
+        is_open && may_enter(entry) && challengers < m_most_finalists &&
+        ((has_too_few && !m_trusts_ratios) ||
+         entry.cost <= analysis::worsened(challenger->cost, has_too_few ? far_ratio : close_ratio));
     challengers += qualifies ? 1 : 0;
     if (qualifies || &entry == champion || entry.configuration == m_default) {
       race.push_back(entry.configuration);

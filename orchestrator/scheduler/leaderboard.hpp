@@ -10,7 +10,7 @@
 namespace portune::orchestrator {
 
 /// The best configurations on one class, and which of them should race for the win. A cost is a
-/// time, or the value of another objective.
+/// time, or the score by another objective (analysis/score.hpp).
 ///
 /// The lowest of many noisy times is partly luck, so no search time crowns anything. It is fed
 /// every result in order, stored ones too, so a resumed run decides as the first would have.
@@ -28,6 +28,9 @@ class Leaderboard {
 
   /// The default and the last round's winner race besides the `most_finalists`.
   explicit Leaderboard(Values default_configuration, std::size_t most_finalists = usual_finalists);
+
+  /// For costs whose ratios say nothing of how close they are: the best few race in any case.
+  void distrust_ratios() { m_trusts_ratios = false; }
 
   /// A failure has no cost, and takes the configuration off the board.
   void record(const Values& configuration, std::uint32_t round, std::optional<double> cost);
@@ -49,6 +52,7 @@ class Leaderboard {
 
   Values m_default;
   std::size_t m_most_finalists;
+  bool m_trusts_ratios = true;
   std::vector<Entry> m_entries;
   /// Best first.
   std::vector<Entry> m_appeals;

@@ -6,8 +6,6 @@
 namespace portune::orchestrator {
 namespace {
 
-namespace metric = analysis::metric;
-using analysis::Figures;
 using analysis::Merit;
 
 /// A time from the search may be too long by this share.
@@ -30,7 +28,8 @@ CorrectedEstimate::Subject energy_subject(PointIndex point, const Figures& figur
 }  // namespace
 
 MeterQueue::MeterQueue(const Space& space, const analysis::Goal& goal, bool takes_all)
-    : m_goal(goal),
+    : m_space(space),
+      m_goal(goal),
       m_takes_all(takes_all),
       m_lattice(space),
       m_encoding(m_lattice),
@@ -152,15 +151,25 @@ std::vector<MeterQueue::Outlook> MeterQueue::outlooks(const std::vector<PointInd
     }
   };
   fill_in(metric::energy, m_energy, energy_subject);
-  if (std::ranges::count(m_goal.metrics(), metric::power) > 0) {
+  if (m_goal.inputs().contains(metric::power)) {
     fill_in(metric::power, m_power, power_subject);
+  }
+  for (Outlook& outlook : all) {
+    derive(outlook.point, outlook.likely);
   }
   return all;
 }
 
+void MeterQueue::derive(PointIndex point, Figures& figures) const {
+  if (!m_goal.derived().definitions().empty()) {
+    m_goal.derived().evaluate(m_space.at(point), figures);
+  }
+}
+
 bool MeterQueue::is_promising(Outlook outlook) const {
-  const auto could_win = [this](Figures& figures) {
+  const auto could_win = [&](Figures& figures) {
     figures.at(metric::time) *= 1 - time_noise;
+    derive(outlook.point, figures);
     const std::optional<Merit> merit = m_goal.merit_of(figures);
     return merit && (!m_best || *merit < *m_best);
   };

@@ -20,7 +20,7 @@ class MeterQueue {
   /// A point that is to go without a reading, for now.
   struct Estimated {
     PointIndex point = 0;
-    analysis::Figures figures;
+    Figures figures;
   };
 
   struct Modelled {
@@ -40,8 +40,7 @@ class MeterQueue {
 
   /// All that is known of a valid point, with or without a reading, and its power by the model.
   /// Returns those that are passed over as a result.
-  [[nodiscard]] std::vector<Estimated> record(PointIndex point, analysis::Figures figures,
-                                              Modelled modelled);
+  [[nodiscard]] std::vector<Estimated> record(PointIndex point, Figures figures, Modelled modelled);
   /// For a point that has failed.
   void forget(PointIndex point);
 
@@ -60,25 +59,28 @@ class MeterQueue {
  private:
   enum class Pace : std::uint8_t { prompt, deferred, hurried };
   struct Timed {
-    analysis::Figures figures;
+    Figures figures;
     Modelled modelled;
   };
   /// A point's figures with its energy and power at each end of their estimates, and in between.
   struct Outlook {
     PointIndex point = 0;
-    analysis::Figures low;
-    analysis::Figures likely;
-    analysis::Figures high;
+    Figures low;
+    Figures likely;
+    Figures high;
   };
 
   [[nodiscard]] bool has_one_due() const;
   /// Queues those that are promising, and returns the others.
   std::vector<Estimated> sift(const std::vector<PointIndex>& points);
   [[nodiscard]] std::vector<Outlook> outlooks(const std::vector<PointIndex>& points);
+  /// Brings the derived metrics into line with the other figures.
+  void derive(PointIndex point, Figures& figures) const;
   [[nodiscard]] bool is_promising(Outlook outlook) const;
   [[nodiscard]] std::vector<PointIndex> empty_queue();
-  void count_reading(const analysis::Figures& figures);
+  void count_reading(const Figures& figures);
 
+  const Space& m_space;
   const analysis::Goal& m_goal;
   bool m_takes_all;
   std::optional<PointIndex> m_insisted;
@@ -97,7 +99,7 @@ class MeterQueue {
   /// Their readings have failed, and others would fare no better.
   std::set<PointIndex> m_unreadable;
 
-  std::map<PointIndex, analysis::Figures> m_read;
+  std::map<PointIndex, Figures> m_read;
   std::optional<analysis::Merit> m_best;
   analysis::Front m_front;
 };

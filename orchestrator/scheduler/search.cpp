@@ -1,6 +1,7 @@
 #include "orchestrator/scheduler/search.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "orchestrator/scheduler/appraiser.hpp"
@@ -17,7 +18,7 @@ Search::Search(const Space& space, const SearchPlan& plan)
       m_finals(plan.finals),
       m_compile_costs(space.parameters()),
       m_fastest(plan.default_configuration) {
-  if (!plan.goal.is_plain() || plan.meter_all) {
+  if (!plan.goal.is_plain() || plan.needs_meter()) {
     m_appraiser = std::make_unique<Appraiser>(space, plan);
     m_meter_queue = m_appraiser->meter_queue();
   }
@@ -54,6 +55,15 @@ void Search::exclude(std::vector<bool> excluded) {
   }
   m_trials.exclude(std::move(excluded));
   m_target = std::min(m_target, m_trials.taken() + m_trials.untaken());
+}
+
+void Search::measure_again(std::vector<PointIndex> points) {
+  for (const PointIndex point : points) {
+    if (!m_trials.is_taken(point)) {
+      m_trials.launch(point);
+    }
+  }
+  m_again = std::move(points);
 }
 
 void Search::hold_heat(std::vector<Values> lineup) {
@@ -174,6 +184,22 @@ std::optional<Search::Suspect> Search::next_suspect() const {
 
 const Leaderboard& Search::leaderboard() const {
   return m_appraiser ? m_appraiser->leaderboard() : m_fastest;
+}
+
+double Search::incumbent_ms() const {
+  // Whatever could win by its energy is timed precisely when that is read.
+  if (m_appraiser && m_appraiser->goal().timer() == Timer::kernels &&
+      std::ranges::any_of(m_appraiser->goal().inputs(), analysis::is_timed) &&
+      !m_appraiser->goal().has_metered_objective()) {
+    return m_appraiser->time_to_beat();
+  }
+  return m_fastest.entries().empty() ? std::numeric_limits<double>::infinity()
+                                     : m_fastest.entries().front().cost;
+}
+
+double Search::host_incumbent_ms() const {
+  return m_appraiser && m_appraiser->goal().timer() != Timer::kernels ? m_appraiser->time_to_beat()
+                                                                      : 0;
 }
 
 std::vector<Values> Search::next_race() const {

@@ -44,9 +44,8 @@ class Search {
   void start_with(std::span<const Values> configurations);
   /// Leaves out the points whose flag is set, unless they have a result or are to be started with.
   void exclude(std::vector<bool> excluded);
-  /// Has these points, which have a result, measured once more before all else, whatever the
-  /// budget.
-  void measure_again(std::vector<PointIndex> points) { m_again = std::move(points); }
+  /// Has these points measured once more before all else, whatever the budget.
+  void measure_again(std::vector<PointIndex> points);
   /// Puts one race of `lineup` in the place of the search and its finals. Those that have no result
   /// are tried first, and one that fails drops out. Call it after the stored results are recorded.
   void hold_heat(std::vector<Values> lineup);
@@ -87,6 +86,9 @@ class Search {
   /// By time, whatever the goal.
   [[nodiscard]] const Leaderboard& fastest() const { return m_fastest; }
   [[nodiscard]] std::vector<Values> next_race() const;
+  /// Clearly beyond these times, a configuration needs few samples.
+  [[nodiscard]] double incumbent_ms() const;
+  [[nodiscard]] double host_incumbent_ms() const;
 
   /// How many results it is to have. That moves during the search if the strategy stops by itself.
   [[nodiscard]] std::uint64_t target() const;

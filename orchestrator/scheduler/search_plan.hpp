@@ -29,10 +29,12 @@ struct SearchPlan {
   analysis::Goal goal;
   /// Whether every configuration's energy is read, whatever the goal and the estimates.
   bool meter_all = false;
+  /// Whether a metric that is no part of the goal wants readings, which are rationed as usual.
+  bool meter_some = false;
   /// The problem's, for estimates of power.
   std::optional<Work> work;
 
-  [[nodiscard]] bool needs_meter() const { return meter_all || goal.needs_meter(); }
+  [[nodiscard]] bool needs_meter() const { return meter_all || meter_some || goal.needs_meter(); }
 };
 
 }  // namespace portune::orchestrator

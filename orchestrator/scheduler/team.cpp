@@ -168,13 +168,10 @@ void Team::dispatch(Decisions& decisions) {
     m_complete = !begin_next_stage(decisions);
   }
 
-  const std::span<const Leaderboard::Entry> best = m_search.fastest().entries();
   for (auto& [slot, jobs] : leases) {
-    worker::Lease lease{slot, std::move(jobs)};
-    if (!best.empty()) {
-      lease.incumbent_ms = best.front().cost;
-    }
-    decisions.messages.emplace_back(slot, std::move(lease));
+    decisions.messages.emplace_back(slot,
+                                    worker::Lease{slot, std::move(jobs), m_search.incumbent_ms(),
+                                                  m_search.host_incumbent_ms()});
   }
 }
 

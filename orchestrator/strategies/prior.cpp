@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "analysis/history.hpp"
+#include "analysis/judge.hpp"
 #include "core/overloaded.hpp"
 
 namespace portune::orchestrator {
@@ -116,10 +117,30 @@ class Matcher {
   ValuePositions m_defaults;
 };
 
+/// One for each row, and infinite where it has none.
+std::vector<double> advised_costs(const Run& run, std::span<const Row> rows,
+                                  const analysis::Goal& goal) {
+  std::vector<double> costs(rows.size(), infinity);
+  if (!goal.ranks_like({}) && !goal.has_metered_objective()) {
+    const analysis::Goal unlimited = analysis::Goal(goal.objective_text(), {}).with(goal.derived());
+    const analysis::Judge judge(run, run.problem(rows.front()), unlimited);
+    std::ranges::transform(rows, costs.begin(), [&](Row row) {
+      const std::optional<double> score = judge.score(row);
+      return score ? goal.cost_of(*score) : infinity;
+    });
+  }
+  if (std::ranges::min(costs) == infinity) {
+    std::ranges::transform(rows, costs.begin(), [&](Row row) {
+      return run.status(row) == Status::ok ? run.time_ms(row) : infinity;
+    });
+  }
+  return costs;
+}
+
 }  // namespace
 
 std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
-                                        std::span<const Row> rows) {
+                                        std::span<const Row> rows, const analysis::Goal& goal) {
   if (rows.empty()) {
     return nullptr;
   }
@@ -128,12 +149,12 @@ std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
     return nullptr;
   }
   const Matcher matcher(space, run, problem);
-  // Whether it is inexact, and its time: the least such pair speaks for the point.
+  // Whether it is inexact, and its cost: the least such pair speaks for the point.
   std::map<PointIndex, std::pair<bool, double>> voices;
-  for (const Row row : rows) {
-    if (const auto found = matcher.find(row)) {
-      const std::pair voice(!found->second,
-                            run.status(row) == Status::ok ? run.time_ms(row) : infinity);
+  const std::vector<double> costs = advised_costs(run, rows, goal);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (const auto found = matcher.find(rows[i])) {
+      const std::pair voice(!found->second, costs[i]);
       auto& standing = voices.try_emplace(found->first, voice).first->second;
       standing = std::min(standing, voice);
     }
@@ -145,7 +166,7 @@ std::shared_ptr<const Trials> prior_for(const Space& space, const Run& run,
   return prior->best() != nullptr ? prior : nullptr;
 }
 
-Priors priors_in(const Space& space, const Run& run,
+Priors priors_in(const Space& space, const Run& run, const analysis::Goal& goal,
                  const std::function<bool(ProblemId, ClassId)>& is_wanted) {
   Priors priors;
   for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
@@ -153,7 +174,8 @@ Priors priors_in(const Space& space, const Run& run,
       if (is_wanted && !is_wanted(problem, device_class)) {
         continue;
       }
-      if (auto prior = prior_for(space, run, analysis::current_rows(run, problem, device_class))) {
+      if (auto prior =
+              prior_for(space, run, analysis::current_rows(run, problem, device_class), goal)) {
         priors.push_back(std::move(prior));
       }
     }

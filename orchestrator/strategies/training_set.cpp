@@ -47,7 +47,7 @@ TrainingSet training_set(std::span<const Trial> results, std::size_t limit, Dice
     if (cost) {
       // A coarse clock can report no time at all.
       constexpr double least_cost = 1e-9;
-      slowest = std::log(std::max(*cost, least_cost));
+      slowest = std::log(*cost > 0 ? *cost : least_cost);
       ++set.valid;
     }
     set.points.push_back(point);

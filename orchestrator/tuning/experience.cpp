@@ -9,6 +9,7 @@
 #include "analysis/cover.hpp"
 #include "analysis/history.hpp"
 #include "analysis/judge.hpp"
+#include "analysis/score.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -37,8 +38,8 @@ void Experience::learn(ProblemId problem) {
     for (const Row row : rows) {
       const std::size_t number = number_of(m_run->configuration(row));
       const std::optional<double> cost = judge.score(row);
-      const double merit = cost && *cost > best ? best / *cost : 1;
-      lesson.showings.push_back({device_class, number, cost ? merit : 0});
+      lesson.showings.push_back(
+          {device_class, number, cost ? analysis::efficiency(*cost, best) : 0});
       if (m_run->status(row) == Status::wrong_result) {
         m_ever_wrong.insert(number);
       }

@@ -38,7 +38,7 @@ class Experience {
     ClassId device_class = 0;
     /// A position in `m_configurations`.
     std::size_t configuration = 0;
-    /// The best cost on its class at that size over its own; 0 for a failure.
+    /// Its efficiency on its class at that size; 0 for a failure.
     double merit = 0;
   };
 

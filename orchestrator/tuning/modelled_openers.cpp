@@ -17,6 +17,7 @@ constexpr std::uint64_t most_openers = 8;
 constexpr std::uint64_t budget_per_opener = 4;
 
 std::optional<analysis::Merit> modelled_merit(const analysis::Goal& goal,
+                                              const Values& configuration,
                                               std::span<const Counter> attributes,
                                               std::uint32_t units,
                                               std::span<const Counter> counters) {
@@ -24,11 +25,12 @@ std::optional<analysis::Merit> modelled_merit(const analysis::Goal& goal,
   if (!time_ms) {
     return std::nullopt;
   }
-  analysis::Figures figures{{analysis::metric::time, *time_ms}};
+  Figures figures{{metric::time, *time_ms}};
   if (const auto power_w = analysis::estimate_power_w(attributes, {}, counters, *time_ms)) {
-    figures[analysis::metric::power] = *power_w;
-    figures[analysis::metric::energy] = *power_w * *time_ms / 1e3;
+    figures[metric::power] = *power_w;
+    figures[metric::energy] = *power_w * *time_ms / 1e3;
   }
+  goal.derived().evaluate(configuration, figures);
   return goal.merit_of(figures);
 }
 
@@ -53,9 +55,9 @@ std::vector<Values> openers_for(const PlannedDevice& device, const TuningPlan& p
           !plan.space.find(run.configuration(row))) {
         continue;
       }
-      if (const auto merit =
-              modelled_merit(plan.search.goal, attributes, device_class.compute_units,
-                             analysis::for_any_class(results.at(row).counters))) {
+      if (const auto merit = modelled_merit(plan.search.goal, run.configuration(row), attributes,
+                                            device_class.compute_units,
+                                            analysis::for_any_class(results.at(row).counters))) {
         merits.emplace(run.configuration(row), *merit);
       }
     }

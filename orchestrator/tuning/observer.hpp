@@ -23,7 +23,7 @@ struct ClassProgress {
   /// Of those settled.
   std::uint64_t failed = 0;
   std::uint64_t reused = 0;
-  /// The leader's value of the objective.
+  /// The leader's score.
   std::optional<double> best_cost;
   std::string best_configuration;
   bool racing = false;

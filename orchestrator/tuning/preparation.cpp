@@ -5,7 +5,7 @@
 
 namespace portune::orchestrator {
 
-DevicePlan prepare_devices(const TuneOptions& options, const TuningPlan& plan, Cluster& cluster,
+DevicePlan prepare_devices(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
                            Observer& observer, const Stopwatch& since_start) {
   DeviceChoice choice = options.devices;
   choice.languages = plan.briefing.languages;
@@ -17,8 +17,10 @@ DevicePlan prepare_devices(const TuneOptions& options, const TuningPlan& plan, C
   require_devices(devices);
   if (needs_offers(plan)) {
     // A refusal should not have to wait for the probe.
-    observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::offers));
-    require_metrics(plan, devices);
+    if (!plan.briefing.program) {
+      observer.note_all(examine_devices(cluster, devices, worker::Scrutiny::offers));
+    }
+    observer.note_all(provide_for_metrics(plan, devices));
   }
   if (plan.search.needs_meter() || options.prune) {
     observer.note("probing the devices, which takes some seconds unless the results are cached");

@@ -31,7 +31,7 @@ std::vector<std::string> add_prior_files(TuningPlan& plan, std::span<const std::
   }
   std::vector<std::string> notes;
   for (const std::string& path : paths) {
-    const Priors priors = priors_in(plan.space, store::read_data(path));
+    const Priors priors = priors_in(plan.space, store::read_data(path), plan.search.goal);
     notes.push_back(priors.empty() ? note_on_unrelated_prior(plan.space, path)
                                    : add(plan, priors, path));
   }
@@ -44,10 +44,11 @@ std::vector<std::string> add_stale_results(TuningPlan& plan, const Run& run,
     return {};
   }
   const std::optional<ProblemId> current = find_version(run, plan.problem);
-  const Priors priors = priors_in(plan.space, run, [&](ProblemId problem, ClassId id) {
-    return run.problems()[problem].name == plan.problem.name &&
-           (problem != current || std::ranges::count(classes, run.classes()[id]) == 0);
-  });
+  const Priors priors =
+      priors_in(plan.space, run, plan.search.goal, [&](ProblemId problem, ClassId id) {
+        return run.problems()[problem].name == plan.problem.name &&
+               (problem != current || std::ranges::count(classes, run.classes()[id]) == 0);
+      });
   return priors.empty() ? std::vector<std::string>()
                         : std::vector{add(plan, priors, "the output file")};
 }
@@ -58,7 +59,8 @@ void add_results_by_name(TuningPlan& plan, const Run& run) {
     return;
   }
   const auto is_current = [&](ProblemId version, ClassId /*any*/) { return version == problem; };
-  std::ranges::move(priors_in(plan.space, run, is_current), std::back_inserter(plan.search.priors));
+  std::ranges::move(priors_in(plan.space, run, plan.search.goal, is_current),
+                    std::back_inserter(plan.search.priors));
 }
 
 }  // namespace portune::orchestrator

@@ -58,7 +58,10 @@ Recorder::Recorder(store::RunWriter& writer, const TuningPlan& plan,
   store_limits(group_limits(devices), session);
   writer.add(session);
   if (const analysis::Goal& goal = plan.search.goal; !goal.is_plain()) {
-    writer.add(GoalRecord{m_session, goal.objective(), goal.limit_texts()});
+    writer.add(GoalRecord{m_session, goal.objective_text(), goal.limit_texts()});
+  }
+  if (const auto metrics = plan.search.goal.derived().definitions(); !metrics.empty()) {
+    writer.add(MetricsRecord{m_session, false, {metrics.begin(), metrics.end()}});
   }
   writer.commit();
 }

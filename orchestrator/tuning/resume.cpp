@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
@@ -45,25 +46,32 @@ bool deserves_retry(const Run& run, Row row, const worker::MeasuringSettings& se
 
 /// Energy aside, which the search reads where it sees fit.
 bool lacks_counter_of(const analysis::Goal& goal, const Measurement& measurement) {
-  const analysis::Figures figures = goal.figures_in(measurement);
-  return std::ranges::any_of(goal.metrics(), [&](const std::string& metric) {
-    return !analysis::is_metered(metric) && !figures.contains(metric);
+  return std::ranges::any_of(goal.inputs(), [&](const std::string& name) {
+    return !analysis::is_metered(name) && std::ranges::count(metric::member_times, name) == 0 &&
+           !value_of(measurement.counters, name);
   });
 }
 
-/// If the plan wants counters: the valid results that lack those of one of the device's
-/// instruments, or one that the goal needs. The fastest is last.
+bool lacks_wanted_counter(const TuningPlan& plan, const PlannedDevice& device,
+                          const Measurement& stored) {
+  const worker::MeasuringSettings& settings = plan.briefing.settings;
+  return (settings.end_to_end && !value_of(stored.counters, metric::end_to_end)) ||
+         (settings.counters &&
+          (!is_fully_watched(stored, device) || lacks_counter_of(plan.search.goal, stored)));
+}
+
+/// The valid results that lack an end-to-end time that the plan wants or, if it wants counters,
+/// those of one of the device's instruments or one that the goal needs. The fastest is last.
 std::vector<PointIndex> unwatched_points(const Run& run, ProblemId problem, ClassId device_class,
                                          const PlannedDevice& device, const TuningPlan& plan) {
-  if (!plan.briefing.settings.counters || plan.alone) {
+  if (!(plan.briefing.settings.counters || plan.briefing.settings.end_to_end) || plan.alone) {
     return {};
   }
   const analysis::CumulativeResults results(run, problem);
   std::vector<Row> rows;
   for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
     const Measurement stored = results.at(history.current);
-    if (stored.status == Status::ok &&
-        (!is_fully_watched(stored, device) || lacks_counter_of(plan.search.goal, stored))) {
+    if (stored.status == Status::ok && lacks_wanted_counter(plan, device, stored)) {
       rows.push_back(history.current);
     }
   }
@@ -170,7 +178,14 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
   std::ranges::sort(rows);
   search.calibrate(run.attributes_of(device_class), stored_counts(run, problem));
   const analysis::CumulativeResults results(run, problem);
-  const std::vector<bool> had_this_goal = analysis::sessions_with(run, plan.search.goal);
+  const std::vector<bool> had_this_goal = analysis::sessions_with(run, problem, plan.search.goal);
+  std::vector<PointIndex> again = unwatched_points(run, problem, device_class, device, plan);
+  const std::set<PointIndex> awaited(again.begin(), again.end());
+  // A strategy hears of a point once, and would take one that the goal cannot judge for a failure.
+  const auto is_premature = [&](const Values& configuration, const Measurement& stored) {
+    const std::optional<PointIndex> point = plan.space.find(configuration);
+    return point && awaited.contains(*point) && lacks_counter_of(plan.search.goal, stored);
+  };
   // The session of each timeout that is retried. Attempts up to then did not end in a death.
   std::map<Values, SessionId> answered;
   for (const Row row : rows) {
@@ -179,14 +194,16 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
       answered[configuration] = run.session(row);
     } else if (!(plan.alone && plan.space.find(configuration))) {
       const bool same_goal = had_this_goal[run.session(row)];
-      search.record(configuration, same_goal ? run.final_round(row) : 0, results.at(row));
+      if (const Measurement stored = results.at(row); !is_premature(configuration, stored)) {
+        search.record(configuration, same_goal ? run.final_round(row) : 0, stored);
+      }
       if (!same_goal) {
         search.skip_round(run.final_round(row));
       }
     }
   }
 
-  search.measure_again(unwatched_points(run, problem, device_class, device, plan));
+  search.measure_again(std::move(again));
 
   for (const AttemptRecord& attempt : run.attempts()) {
     const std::optional<PointIndex> point = run.sessions()[attempt.session].problem == problem

@@ -1,4 +1,4 @@
-// What a goal asks of the devices.
+// What a goal and metrics ask of the devices.
 #pragma once
 
 #include "orchestrator/cluster/device_plan.hpp"
@@ -16,8 +16,13 @@ namespace portune::orchestrator {
 /// Whether it has counters from each instrument that `--counters` would use on the examined device.
 [[nodiscard]] bool is_fully_watched(const Measurement& measurement, const PlannedDevice& device);
 
-/// Throws InputError, with the reason, unless the examined devices can measure all that the plan
-/// needs.
-void require_metrics(const TuningPlan& plan, const DevicePlan& devices);
+/// Has the plan read the sensors and instruments that its metrics need, and returns notes on what
+/// the examined devices lack. Throws InputError, with the reason, if the goal needs that, or if a
+/// name is unknown.
+[[nodiscard]] std::vector<std::string> provide_for_metrics(TuningPlan& plan,
+                                                           const DevicePlan& devices);
+
+/// Passes what `provide_for_metrics` made of `model` on to the plan for another size.
+void gather_like(TuningPlan& plan, const TuningPlan& model);
 
 }  // namespace portune::orchestrator

@@ -30,7 +30,8 @@ void add_nearest_sizes(TuningPlan& plan, const Run& run, std::span<const DeviceC
       if (version.id == current && std::ranges::count(classes, run.classes()[id]) > 0) {
         continue;
       }
-      if (auto prior = prior_for(plan.space, run, analysis::current_rows(run, version.id, id))) {
+      if (auto prior = prior_for(plan.space, run, analysis::current_rows(run, version.id, id),
+                                 plan.search.goal)) {
         // A strategy trusts the last most.
         plan.search.priors.insert(plan.search.priors.begin(), std::move(prior));
       }

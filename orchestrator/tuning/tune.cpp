@@ -62,7 +62,7 @@ TuneOutcome tune(const TuneOptions& options, TuningPlan& plan, Cluster& cluster,
 
   SessionOutcome outcome = search(plan, std::move(agenda), campaign);
   const Stopwatch closing;
-  if (options.measuring.counters) {
+  if (plan.briefing.settings.counters) {
     count_operations(plan, outcome.problem, plan.time_limit, campaign);
   }
   conclude(campaign, std::ranges::all_of(outcome.classes, &ClassProgress::complete));

@@ -114,6 +114,7 @@ class Tour {
       : m_options(options),
         m_sizes(sizes),
         m_planner(planner),
+        m_example(example),
         m_campaign(campaign),
         m_observer(observer),
         m_run(campaign.writer.run()),
@@ -166,7 +167,9 @@ class Tour {
 
   [[nodiscard]] std::optional<TuningPlan> plan_for(const Stop& stop) const {
     try {
-      return m_planner.plan(stop.size);
+      TuningPlan plan = m_planner.plan(stop.size);
+      gather_like(plan, m_example);
+      return plan;
     } catch (const InputError& error) {
       m_observer.note(fmt::format("{} is left out: {}",
                                   assignments_of(m_sizes.problems[stop.size].description.sizes),
@@ -212,6 +215,7 @@ class Tour {
   const TuneOptions& m_options;
   const ManySizes& m_sizes;
   const SizePlanner& m_planner;
+  const TuningPlan& m_example;
   Campaign& m_campaign;
   SizesObserver& m_observer;
   const Run& m_run;
@@ -231,7 +235,7 @@ bool is_complete(const std::optional<SessionOutcome>& outcome) {
 SizesOutcome tune_sizes(const TuneOptions& options, const ManySizes& sizes, Cluster& cluster,
                         SizesObserver& observer, const Stopwatch& since_start) {
   const SizePlanner planner(options, sizes);
-  const TuningPlan example = planner.any_plan();
+  TuningPlan example = planner.any_plan();
   if (options.prune) {
     require_prunable(example.space);
   }
@@ -243,7 +247,8 @@ SizesOutcome tune_sizes(const TuneOptions& options, const ManySizes& sizes, Clus
 
   SizesOutcome outcome = Tour(options, sizes, planner, example, campaign, observer).run();
   cluster.dismiss();
-  for (std::size_t size = 0; options.measuring.counters && size < outcome.sizes.size(); ++size) {
+  for (std::size_t size = 0; example.briefing.settings.counters && size < outcome.sizes.size();
+       ++size) {
     if (const std::optional<SessionOutcome>& session = outcome.sizes[size]) {
       count_operations(planner.plan(size), session->problem, example.time_limit, campaign);
     }

@@ -12,6 +12,7 @@
 #include "core/session_terms.hpp"
 #include "core/t1/t1.hpp"
 #include "core/text.hpp"
+#include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/pins.hpp"
 #include "worker/sampling.hpp"
 
@@ -125,8 +126,9 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
                  .seed = options.seed,
                  .budget = budget_of(options, hints, plan.space.size()),
                  .finals = !plan.alone,
-                 .goal = analysis::Goal(options.objective, options.limits),
                  .work = description.work};
+  choose_default(plan, plan.possible_defaults.at(0));
+  plan_goal(plan, options, description);
   plan.search.meter_all = options.meter_all || (plan.alone && plan.search.goal.needs_meter());
   // An unknown name should be refused before anything is started or stored.
   check_strategy_name(plan.search.strategy);
@@ -134,7 +136,6 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
   if (!plan.time_limit && hints.time_limit_s) {
     plan.time_limit = Seconds(*hints.time_limit_s);
   }
-  choose_default(plan, plan.possible_defaults.at(0));
   return plan;
 }
 

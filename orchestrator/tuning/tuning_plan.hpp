@@ -22,6 +22,10 @@ struct TuningPlan {
   SearchPlan search;
   std::optional<Seconds> time_limit;
   worker::Briefing briefing;
+  /// The metrics that the file or the flags define, as against those that are only stored.
+  std::vector<std::string> given_metrics;
+  /// The counters that the problem's own runs give, on any device.
+  std::vector<std::string> own_counters;
   /// The outputs that have no reference.
   std::vector<std::string> unreferenced;
   /// Whether `--set` leaves one configuration, which is then run whatever is stored.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/metrics/names.hpp"
 #include "core/statistics.hpp"
 #include "worker/executor/failure.hpp"
 #include "worker/executor/launch_counters.hpp"
@@ -36,6 +37,13 @@ std::vector<Counter> means_of(std::span<const Counter> counters) {
 
 }  // namespace
 
+std::span<const double> Bench::Entrant::samples_by(Timer timer) const {
+  if (timer == Timer::end_to_end) {
+    return end_to_ends_ms;
+  }
+  return timer == Timer::wall ? walls_ms : samples_ms;
+}
+
 Bench::Bench(const Site& site, reply::Beat& beat, std::shared_ptr<RecentPrograms> programs)
     : m_site(site),
       m_beat(beat),
@@ -43,7 +51,8 @@ Bench::Bench(const Site& site, reply::Beat& beat, std::shared_ptr<RecentPrograms
       m_verifier(site, m_buffers),
       m_builder(site, std::move(programs)),
       m_transfers(m_buffers.time_transfers()),
-      m_observatory(site, beat) {
+      m_observatory(site, beat),
+      m_end_to_end(site, m_buffers) {
   // This builds the checking kernels while the first configurations compile, and tries them out.
   if (m_buffers.find_trespass()) {
     throw SystemError("the device does not keep what is written to its memory");
@@ -77,14 +86,19 @@ Reply Bench::serve(const request::Measure& request) {
     if (!m_verifier.is_ready()) {
       return reply::Unverifiable{};
     }
-    while (!has_enough_samples({.warm_up_ms = warm_up.kernels.count(),
-                                .samples_ms = entrant.samples_ms,
-                                .spent = m_timing,
-                                .incumbent_ms = request.incumbent_ms})) {
+    const auto has_enough = [&](Timer timer, Milliseconds first, double incumbent_ms) {
+      return has_enough_samples({first.count(), entrant.samples_by(timer), m_timing, incumbent_ms});
+    };
+    while (!has_enough(Timer::kernels, warm_up.kernels, request.incumbent_ms) ||
+           (m_site.settings.timer == Timer::wall &&
+            !has_enough(Timer::wall, warm_up.wall, request.host_incumbent_ms))) {
       take_sample(entrant, Restore::consumed);
     }
     // A race may spoil only some runs, and damage to inputs must not be laid on the next candidate.
     verify(entrant);
+    if (m_site.settings.end_to_end) {
+      sample_end_to_end(entrant, request.host_incumbent_ms);
+    }
     entrant.spent = stopwatch.lap();
     if (m_site.settings.counters) {
       watch(entrant, Topic::counters);
@@ -166,19 +180,40 @@ void Bench::take_sample(Entrant& entrant, Restore restore) {
   m_timing += stopwatch.elapsed();
 }
 
+// In runs of their own, since copies change what the kernels find in the caches.
+void Bench::sample_end_to_end(Entrant& entrant, double incumbent_ms) {
+  const double warm_up_ms = time_end_to_end(entrant);
+  const Stopwatch stopwatch;
+  while (!has_enough_samples(
+      {warm_up_ms, entrant.end_to_ends_ms, stopwatch.elapsed(), incumbent_ms})) {
+    entrant.end_to_ends_ms.push_back(time_end_to_end(entrant));
+  }
+  verify(entrant);
+}
+
+double Bench::time_end_to_end(const Entrant& entrant) {
+  const Stopwatch stopwatch;
+  prepare(Restore::consumed, true);
+  const Milliseconds time = m_end_to_end.time_run(entrant.programs, entrant.configuration);
+  m_timing += stopwatch.elapsed();
+  return time.count();
+}
+
 void Bench::run_laps(std::span<Entrant> entrants) {
+  const Timer timer = m_site.settings.timer;
   const Stopwatch race;
   const auto out_of_time = [&] { return race.elapsed() >= m_site.settings.race_time; };
   for (std::size_t lap = 0; !has_enough_laps(lap, out_of_time()); ++lap) {
     double leader_ms = std::numeric_limits<double>::infinity();
     for (const Entrant& entrant : entrants) {
-      leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_ms)) : leader_ms;
+      leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_by(timer))) : leader_ms;
     }
     for (std::size_t place = 0; place < entrants.size(); ++place) {
       // Alternate the direction, so that none always follows the same neighbour.
       turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
       if (Entrant& entrant = entrants[m_beat.candidate];
-          !out_of_time() || !is_outrun(entrant.samples_ms, leader_ms)) {
+          !out_of_time() || !m_site.settings.fastest_wins ||
+          !is_outrun(entrant.samples_by(timer), leader_ms)) {
         run_lap(entrant);
       }
     }
@@ -200,6 +235,10 @@ void Bench::run_lap(Entrant& entrant) {
     take_sample(entrant, Restore::consumed);
   }
   verify(entrant);
+  if (m_site.settings.end_to_end) {
+    entrant.end_to_ends_ms.push_back(time_end_to_end(entrant));
+    verify(entrant);
+  }
   entrant.spent += stopwatch.elapsed();
 }
 
@@ -268,6 +307,14 @@ void Bench::verify(const Entrant& entrant) {
 Measurement Bench::summarise(const Entrant& entrant) const {
   std::vector<Counter> counters = launch_counters(m_site, entrant.programs, entrant.last);
   merge_counters(counters, means_of(entrant.observed));
+  if (m_site.settings.end_to_end) {
+    counters.push_back({metric::end_to_end, "ms", "portune", median(entrant.end_to_ends_ms)});
+  }
+  if (const Timer timer = m_site.settings.timer; timer != Timer::kernels) {
+    const Interval interval = median_interval(entrant.samples_by(timer));
+    counters.push_back({metric::of(timer).low, "ms", "portune", interval.low});
+    counters.push_back({metric::of(timer).high, "ms", "portune", interval.high});
+  }
   return {.time_ms = median(entrant.samples_ms),
           .samples_ms = entrant.samples_ms,
           .wall_ms = median(entrant.walls_ms),

@@ -6,6 +6,7 @@
 
 #include "worker/executor/builder.hpp"
 #include "worker/executor/device_buffers.hpp"
+#include "worker/executor/end_to_end.hpp"
 #include "worker/executor/observatory.hpp"
 #include "worker/executor/run_queue.hpp"
 #include "worker/executor/site.hpp"
@@ -33,10 +34,14 @@ class Bench {
     BuiltPrograms programs;
     std::vector<double> samples_ms;
     std::vector<double> walls_ms;
+    /// Of further runs, with their copies.
+    std::vector<double> end_to_ends_ms;
     RunTimes last;
     Seconds spent{};
     /// Each time that instruments watched it. A counter may come more than once.
     std::vector<Counter> observed;
+
+    [[nodiscard]] std::span<const double> samples_by(Timer timer) const;
   };
 
   /// Runs `work`, and turns what it throws into the current candidate's failure.
@@ -47,6 +52,8 @@ class Bench {
   void prepare(DeviceBuffers::Restore restore, bool timed);
   RunTimes run_from(DeviceBuffers::Restore restore, const Entrant& entrant, bool timed);
   void take_sample(Entrant& entrant, DeviceBuffers::Restore restore);
+  void sample_end_to_end(Entrant& entrant, double incumbent_ms);
+  [[nodiscard]] double time_end_to_end(const Entrant& entrant);
   void run_laps(std::span<Entrant> entrants);
   /// Gives a finalist one more sample, and verifies it from poison.
   void run_lap(Entrant& entrant);
@@ -64,6 +71,7 @@ class Bench {
   Builder m_builder;
   Milliseconds m_transfers;
   Observatory m_observatory;
+  EndToEndClock m_end_to_end;
 
   // Of the request at hand.
   Seconds m_timing{};

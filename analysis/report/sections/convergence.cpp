@@ -9,6 +9,7 @@
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
+#include "analysis/score.hpp"
 
 namespace portune::analysis::report {
 namespace {
@@ -22,18 +23,18 @@ struct Search {
   Convergence convergence;
 };
 
-void draw(Chart& chart, const Search& search, const std::string& label,
-          const std::string& objective) {
+void draw(Chart& chart, const Search& search, const std::string& label, const Goal& goal) {
   const auto& [improvements, tried] = search.convergence;
   const double best = improvements.back().value;
   const Pen pen = Pen::series(search.device_class);
   std::vector<Point> points;
   for (const Improvement& improvement : improvements) {
-    const Point point{static_cast<double>(improvement.tried), best / improvement.value};
+    const Point point{static_cast<double>(improvement.tried), efficiency(improvement.value, best)};
     // Marks for slight improvements would only hide each other.
     if (points.empty() || point.y > points.back().y + near_best || point.y == 1) {
       chart.mark(point, pen,
-                 fmt::format("{}: {} after {}", label, metric_text(objective, improvement.value),
+                 fmt::format("{}: {} after {}", label,
+                             metric_text(goal.objective(), goal.oriented(improvement.value)),
                              count_text(improvement.tried)));
     }
     points.push_back(point);
@@ -61,13 +62,14 @@ Markup problem_chart(const Survey& survey, const ProblemSurvey& problem) {
   }
   const std::string x_title = "configurations tried";
   const Goal& goal = problem.standings.front().goal;
-  Chart chart(
-      longest > longest_linear ? Axis::logarithmic(x_title + " (log scale)", {1, longest})
-                               : Axis::linear(x_title, {0, std::max(longest, 5.0)}),
-      Axis::percent(goal.is_plain() ? "speed so far, as a share of the best"
-                                    : fmt::format("the {}, over the least so far", goal.text())));
+  Chart chart(longest > longest_linear ? Axis::logarithmic(x_title + " (log scale)", {1, longest})
+                                       : Axis::linear(x_title, {0, std::max(longest, 5.0)}),
+              Axis::percent(goal.is_plain() ? "speed so far, as a share of the best"
+                            : goal.maximises()
+                                ? fmt::format("so far, as a share of the {}", goal.text())
+                                : fmt::format("the {}, over the least so far", goal.text())));
   for (const Search& search : searches) {
-    draw(chart, search, survey.labels[search.device_class], goal.objective());
+    draw(chart, search, survey.labels[search.device_class], goal);
   }
   const std::string gist = fmt::format("{}within {} after {}", searches.size() > 1 ? "all " : "",
                                        percent_text(near_best), counted(slowest, "trial"));

@@ -53,7 +53,8 @@ Axis value_axis(std::span<const Observation> observations) {
                                                   {metric::energy, "energy of a run (J)"}};
   return Axis::linear(
       titles.contains(name) ? titles.at(name) : name,
-      {plotted_value(*least) * (1 - least_margin), plotted_value(*greatest) * (1 + least_margin)});
+      {plotted_value(*least) - std::abs(plotted_value(*least)) * least_margin,
+       plotted_value(*greatest) + std::abs(plotted_value(*greatest)) * least_margin});
 }
 
 class TrendChart {

@@ -132,8 +132,8 @@ std::string gist_of(const Survey& survey, const ProblemSurvey& problem) {
   std::size_t all_tried = 0;
   for (const Standing& standing : problem.standings) {
     all_tried += tried(standing);
-    if (standing.winner && (best == nullptr || standing.winner->figures.at(objective) <
-                                                   best->winner->figures.at(objective))) {
+    if (standing.winner && (best == nullptr || goal.score_of(standing.winner->figures) <
+                                                   goal.score_of(best->winner->figures))) {
       best = &standing;
     }
   }

@@ -1,0 +1,5 @@
+target_sources(portune_core PRIVATE
+  definitions.cpp
+  derived_metrics.cpp
+  stored_metrics.cpp
+)
