@@ -13,9 +13,9 @@
 #include "core/sizes.hpp"
 #include "core/t1/t1.hpp"
 #include "core/text.hpp"
+#include "store/dataset.hpp"
 #include "worker/installation.hpp"
 #include "worker/survey.hpp"
-#include "store/dataset.hpp"
 
 namespace portune::cli {
 namespace {
@@ -27,6 +27,9 @@ analysis::Extent t1_extent(ProblemBundle bundle, Requests requests) {
   bundle.size_requests = std::move(requests);
   const Problem problem = t1::load(bundle);
   analysis::Extent extent{.sizes = problem.description.sizes};
+  if (problem.description.program) {
+    return extent;
+  }
   for (const Buffer& buffer : problem.workload->declare().buffers) {
     extent.buffer_bytes += static_cast<double>(buffer.length * size_of(buffer.type));
   }
@@ -85,7 +88,8 @@ analysis::Extent with_measured_sizes(const analysis::Observation& measured,
 WantedSize::WantedSize(Requests requests, const std::optional<std::string>& problem)
     : m_requests(std::move(requests)) {
   if (problem) {
-    m_problem = worker::gather_problem({.name = *problem, .sizes = m_requests, .read_dataset = store::read_dataset});
+    m_problem = worker::gather_problem(
+        {.name = *problem, .sizes = m_requests, .read_dataset = store::read_dataset});
     m_problem_name = worker::describe_problem(*m_problem).name;
   }
 }

@@ -61,8 +61,8 @@ void keep_builds(const TuneOutcome& outcome, const fs::path& output) {
     if (outcome.classes.size() > 1) {
       folder /= std::to_string(team);
     }
-    fs::create_directories(folder);
     for (const auto& [name, contents] : files) {
+      fs::create_directories((folder / name).parent_path());
       write_file(folder / name, contents);
     }
     fmt::print(stderr, "The final source and the build log for {} are in {}\n",

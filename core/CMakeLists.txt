@@ -36,5 +36,6 @@ target_link_libraries(portune_core
 add_subdirectory(arrays)
 add_subdirectory(expression)
 add_subdirectory(metrics)
+add_subdirectory(program)
 add_subdirectory(space)
 add_subdirectory(t1)

@@ -80,6 +80,10 @@ class PaddedWorkload final : public WorkloadWithMargins {
 }  // namespace
 
 void add_padding(Problem& problem) {
+  if (problem.description.program) {
+    throw InputError(fmt::format("--limit-occupancy is for kernels, and {} is a program",
+                                 problem.description.name));
+  }
   std::vector<Parameter>& parameters = problem.description.space.parameters;
   if (std::ranges::count(parameters, padding_parameter, &Parameter::name) > 0) {
     throw InputError(fmt::format("--limit-occupancy: {} has a parameter named {} already",

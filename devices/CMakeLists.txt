@@ -43,6 +43,7 @@ portune_library(devices
   probe/probe.cpp
   probe/rig.cpp
   probe/trials.cpp
+  program_devices.cpp
   threads.cpp
   topology.cpp
 )

@@ -18,8 +18,8 @@ std::string first_error(std::string_view log) {
   constexpr std::size_t longest = 400;
   const std::vector<std::string_view> lines = split(log, '\n');
   // From the most telling to the least: a warning may quote source that mentions an error.
-  for (const std::string_view mark :
-       {"error:", "ptxas error", "ptxas fatal", "error", "Error", " "}) {
+  for (const std::string_view mark : {": undefined reference to ", "error:", "Error:",
+                                      "ptxas error", "ptxas fatal", "error", "Error", " "}) {
     const auto found = std::ranges::find_if(lines, [&](auto line) { return contains(line, mark); });
     if (found != lines.end()) {
       return std::string(found->substr(0, longest));

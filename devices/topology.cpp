@@ -48,6 +48,19 @@ std::vector<unsigned> Topology::core_order() const {
   return order;
 }
 
+std::string Topology::processor_model() const {
+  // Usually a package has it. Some ARM processors have no name, and the machine gives its kind.
+  for (const char* key : {"CPUModel", "Architecture"}) {
+    for (hwloc_obj_t part = hwloc_get_obj_by_type(m_topology.get(), HWLOC_OBJ_PU, 0);
+         part != nullptr; part = part->parent) {
+      if (const char* name = hwloc_obj_get_info_by_name(part, key)) {
+        return name;
+      }
+    }
+  }
+  return "CPU";
+}
+
 Cores Topology::cores_of(pid_t process) const {
   const Bitmap mask = make_bitmap();
   hwloc_get_proc_cpubind(m_topology.get(), process, mask.get(), HWLOC_CPUBIND_THREAD);

@@ -19,6 +19,8 @@ class Topology {
 
   /// All usable cores, ordered so that those which share a core, cache or socket are adjacent.
   [[nodiscard]] std::vector<unsigned> core_order() const;
+  /// As its maker names it.
+  [[nodiscard]] std::string processor_model() const;
   /// The mask of its main thread; empty if the process has gone.
   [[nodiscard]] Cores cores_of(pid_t process) const;
   /// The cores closest to a PCI device; none if the address is unknown.

@@ -68,6 +68,9 @@ void fill_if_small(const Workload& workload, const Declaration& declaration) {
 void exercise(std::string_view input) {
   const ProblemBundle bundle = bundle_of(input);
   const Problem problem = t1::load(bundle);
+  if (problem.description.program) {
+    return;
+  }
   const Declaration declaration = problem.workload->declare();
   run_one_configuration(*problem.workload, declaration);
   fill_if_small(*problem.workload, declaration);

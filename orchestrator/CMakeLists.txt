@@ -73,6 +73,7 @@ portune_library(orchestrator
   tuning/pins.cpp
   tuning/preparation.cpp
   tuning/priors.cpp
+  tuning/program_options.cpp
   tuning/pruning.cpp
   tuning/pruning_rule.cpp
   tuning/recorder.cpp

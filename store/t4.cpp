@@ -11,6 +11,7 @@
 
 #include "core/class_labels.hpp"
 #include "core/counter_columns.hpp"
+#include "core/device.hpp"
 #include "core/metrics/stored_metrics.hpp"
 #include "core/padding.hpp"
 #include "store/data.hpp"
@@ -36,7 +37,7 @@ std::string timestamp(double seconds) {
 
 /// As KTT spells it.
 std::string api_of(const DeviceClass& device) {
-  if (device.backend == imported) {
+  if (device.backend == imported || device.backend == program_backend) {
     return device.runtime;
   }
   return device.backend == "cuda" ? "CUDA" : "OpenCL";

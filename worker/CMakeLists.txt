@@ -3,6 +3,7 @@ portune_library(worker
   channel.cpp
   child.cpp
   compile_pool.cpp
+  descendants.cpp
   device_worker.cpp
   examination.cpp
   examiner.cpp
@@ -33,6 +34,12 @@ portune_library(worker
   previewer.cpp
   problem_request.cpp
   process.cpp
+  program/command_runner.cpp
+  program/output_judge.cpp
+  program/program_bench.cpp
+  program/text_comparison.cpp
+  program/work_folder.cpp
+  program/workshop.cpp
   sampling.cpp
   scratch.cpp
   simulation/interpreter.cpp
@@ -57,7 +64,7 @@ portune_library(worker
   tenant.cpp
   turns.cpp
 )
-target_link_libraries(portune_worker PUBLIC portune_core portune_devices)
+target_link_libraries(portune_worker PUBLIC portune_core portune_devices PRIVATE Boost::headers)
 set_source_files_properties(installation.cpp PROPERTIES
   COMPILE_DEFINITIONS PORTUNE_PRIVATE_DIR="${PORTUNE_PRIVATE_DIR}")
 

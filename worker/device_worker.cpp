@@ -24,6 +24,9 @@ DeviceLost loss_from(Slot slot, const std::exception& error, const Node& node) {
   if (std::optional<std::string> shortage = shortage_of_room(node.scratch())) {
     return {slot, DeviceLost::Cause::system, std::move(*shortage)};
   }
+  if (dynamic_cast<const InputError*>(&error) != nullptr) {
+    return {slot, DeviceLost::Cause::bad_input, error.what()};
+  }
   const auto* unusable = dynamic_cast<const DeviceUnusable*>(&error);
   return {slot, unusable != nullptr ? unusable->cause() : DeviceLost::Cause::system, error.what()};
 }

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/file_io.hpp"
+#include "core/program/specification.hpp"
 #include "core/t1/t1.hpp"
 #include "worker/installation.hpp"
 
@@ -53,9 +54,20 @@ Library built_in_library(const std::string& name) {
                                name, suggestion(name, known)));
 }
 
+/// The file of a built-in problem that is written in JSON; any other name as it is.
+std::string t1_path_for(const std::string& name) {
+  const std::map<std::string, fs::path> built_in = built_in_workloads();
+  const auto found = built_in.find(name);
+  std::error_code unreachable;
+  return found != built_in.end() && found->second.extension() == ".json" &&
+                 !fs::is_regular_file(name, unreachable)
+             ? found->second.string()
+             : name;
+}
+
 /// Nothing if the request is to be read as a T1 file.
 std::optional<Library> find_library(const ProblemRequest& request) {
-  const fs::path path = request.name;
+  const fs::path path = t1_path_for(request.name);
   if (path.extension() == ".so" || path.extension() == stencil_extension) {
     return library_in(path);
   }
@@ -110,7 +122,7 @@ std::string read_source(const fs::path& file) {
 ProblemBundle gather_problem(const ProblemRequest& request) {
   const std::optional<Library> library = find_library(request);
   if (!library) {
-    return t1::gather(request.name, request.sizes, request.read_dataset);
+    return t1::gather(t1_path_for(request.name), request.sizes, request.read_dataset);
   }
   ProblemBundle bundle{.format = ProblemFormat::plugin,
                        .path = request.name,
@@ -139,6 +151,18 @@ ProblemBundle gather_problem(const ProblemRequest& request) {
   return bundle;
 }
 
-bool names_t1_file(const ProblemRequest& request) { return !find_library(request); }
+bool names_program(const std::string& problem) {
+  try {
+    const std::optional<std::string> file = t1_file_of({problem});
+    ProblemBundle bundle{.path = file.value_or("")};
+    return file && program::is_program(t1::Files::gathering(bundle).description());
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::optional<std::string> t1_file_of(const ProblemRequest& request) {
+  return find_library(request) ? std::nullopt : std::optional(t1_path_for(request.name));
+}
 
 }  // namespace portune::worker

@@ -1,6 +1,7 @@
 // From what the user says of a problem to a bundle that any node can load.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,11 @@ struct ProblemRequest {
   return gather_problem({name, sizes, inputs});
 }
 
-/// Throws InputError if the request names nothing, or gives a T1 file what it cannot take.
-[[nodiscard]] bool names_t1_file(const ProblemRequest& request);
+/// Nothing if it names a library. Throws InputError if the request names nothing, or gives a T1
+/// file what it cannot take.
+[[nodiscard]] std::optional<std::string> t1_file_of(const ProblemRequest& request);
+
+/// Whether the problem is built and run by commands of its own. False if it cannot be read.
+[[nodiscard]] bool names_program(const std::string& problem);
 
 }  // namespace portune::worker

@@ -17,6 +17,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/time.hpp"
+#include "worker/descendants.hpp"
 #include "worker/installation.hpp"
 #include "worker/protocol.hpp"
 
@@ -26,10 +27,14 @@ namespace {
 /// Without MPI's variables, a library that a workload links cannot take the child for the rank.
 std::vector<char*> environment_without_mpi() {
   constexpr std::array<std::string_view, 4> prefixes = {"OMPI_", "PMIX_", "PMI_", "PRTE_"};
+  // Users set these, for the `mpirun` and the `mpicc` that a program's commands start.
+  constexpr std::array<std::string_view, 4> kept = {"OMPI_ALLOW_RUN_AS_ROOT",
+                                                    "OMPI_CC=", "OMPI_CXX=", "OMPI_FC="};
   std::vector<char*> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
-    if (std::ranges::none_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); })) {
+    const auto begins = [&](std::string_view prefix) { return text.starts_with(prefix); };
+    if (std::ranges::none_of(prefixes, begins) || std::ranges::any_of(kept, begins)) {
       entries.push_back(*entry);
     }
   }
@@ -92,6 +97,16 @@ std::string last_line(const Descriptor& file) {
 
 }  // namespace
 
+std::string signal_name(int number) {
+  const char* name = sigabbrev_np(number);
+  return "SIG" + (name != nullptr ? name : std::to_string(number));
+}
+
+bool is_sent_from_outside(int signal) {
+  constexpr std::array signals = {SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2};
+  return std::ranges::count(signals, signal) > 0;
+}
+
 Process::Process(const Descriptor& socket, const std::filesystem::path& scratch,
                  const std::vector<std::string>& wrapper)
     : m_errors(nameless_file(scratch)), m_pid(spawn(socket, m_errors, scratch, wrapper)) {}
@@ -102,7 +117,13 @@ Process::~Process() {
 }
 
 void Process::signal(int number) const {
-  if (m_pid != 0) {
+  if (m_pid == 0) {
+    return;
+  }
+  // A program's processes may have left the group, and can be found only while the executor lives.
+  kill(-m_pid, number == SIGKILL ? SIGSTOP : number);
+  for_each_descendant(m_pid, [number](pid_t process) { kill(process, number); });
+  if (number == SIGKILL) {
     kill(-m_pid, number);
   }
 }
@@ -117,11 +138,8 @@ Process::Ending Process::ending() {
                 fmt::format("exit status {}{}", WEXITSTATUS(*status), last_line(m_errors))};
   }
   const int number = WTERMSIG(*status);
-  const char* name = sigabbrev_np(number);
-  constexpr std::array sent_from_outside = {SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2};
-  return {.from_outside = std::ranges::count(sent_from_outside, number) > 0,
-          .description = fmt::format("SIG{}{}", name != nullptr ? name : std::to_string(number),
-                                     number == SIGABRT ? last_line(m_errors) : "")};
+  return {.from_outside = is_sent_from_outside(number),
+          .description = signal_name(number) + (number == SIGABRT ? last_line(m_errors) : "")};
 }
 
 std::optional<int> Process::reap() {

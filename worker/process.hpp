@@ -11,6 +11,11 @@
 
 namespace portune::worker {
 
+/// As in "SIGSEGV".
+[[nodiscard]] std::string signal_name(int number);
+/// Whether a user or the system sends it, as opposed to a process's own code.
+[[nodiscard]] bool is_sent_from_outside(int signal);
+
 /// A running portune-executor and whatever it starts. Destroying this kills them.
 class Process {
  public:

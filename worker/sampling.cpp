@@ -1,6 +1,7 @@
 #include "worker/sampling.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "core/statistics.hpp"
 
@@ -60,6 +61,26 @@ bool has_enough_laps(std::size_t laps, bool out_of_time) {
 bool is_outrun(std::span<const double> samples_ms, double leader_ms) {
   return samples_ms.size() >= fewest_samples &&
          std::ranges::min(samples_ms) > outrun_ratio * leader_ms;
+}
+
+void run_race(const MeasuringSettings& settings, std::size_t count,
+              const std::function<std::span<const double>(std::size_t)>& samples_ms,
+              const std::function<void(std::size_t)>& run_lap) {
+  const Stopwatch race;
+  const auto out_of_time = [&] { return race.elapsed() >= settings.race_time; };
+  for (std::size_t lap = 0; !has_enough_laps(lap, out_of_time()); ++lap) {
+    double leader_ms = std::numeric_limits<double>::infinity();
+    for (std::size_t finalist = 0; lap > 0 && finalist < count; ++finalist) {
+      leader_ms = std::min(leader_ms, median(samples_ms(finalist)));
+    }
+    for (std::size_t place = 0; place < count; ++place) {
+      // Alternate the direction, so that none always follows the same neighbour.
+      const std::size_t finalist = lap % 2 == 0 ? place : count - 1 - place;
+      if (!settings.fastest_wins || !out_of_time() || !is_outrun(samples_ms(finalist), leader_ms)) {
+        run_lap(finalist);
+      }
+    }
+  }
 }
 
 }  // namespace portune::worker

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 
 #include "core/time.hpp"
+#include "worker/settings.hpp"
 
 namespace portune::worker {
 
@@ -27,5 +29,11 @@ struct SamplingState {
 [[nodiscard]] bool has_enough_laps(std::size_t laps, bool out_of_time);
 /// Whether a finalist can sit out the remaining laps of a race that has run over its time.
 [[nodiscard]] bool is_outrun(std::span<const double> samples_ms, double leader_ms);
+
+/// Has `count` finalists take turns until the race is over. Both functions take a finalist's
+/// position; `samples_ms` gives the times that decide the race.
+void run_race(const MeasuringSettings& settings, std::size_t count,
+              const std::function<std::span<const double>(std::size_t)>& samples_ms,
+              const std::function<void(std::size_t)>& run_lap);
 
 }  // namespace portune::worker

@@ -69,6 +69,8 @@ std::optional<std::string> shortage_of_room(const fs::path& scratch) {
   return std::nullopt;
 }
 
+void clear_away(const fs::path& scratch) { remove_if_deserted(scratch, open_presence(scratch)); }
+
 std::string host_name() {
   std::array<char, HOST_NAME_MAX + 1> name{};
   gethostname(name.data(), HOST_NAME_MAX);

@@ -13,6 +13,9 @@ namespace portune::worker {
 /// Says so if a compiler has no room to write: in `scratch`, or where the user has put its cache.
 [[nodiscard]] std::optional<std::string> shortage_of_room(const std::filesystem::path& scratch);
 
+/// For a child that has outlived its rank: removes that Scratch, unless other ranks still use it.
+void clear_away(const std::filesystem::path& scratch);
+
 /// A folder under $TMPDIR that a job's ranks on one host share, for compiler caches and locks.
 /// The last to leave removes it, and each newcomer removes those that killed jobs left.
 class Scratch {

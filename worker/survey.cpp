@@ -11,6 +11,7 @@
 #include "core/t1/t1.hpp"
 #include "devices/icd_list.hpp"
 #include "devices/launcher.hpp"
+#include "devices/program_devices.hpp"
 #include "devices/topology.hpp"
 #include "worker/child.hpp"
 #include "worker/scratch.hpp"
@@ -51,9 +52,11 @@ Inventory take_inventory() {
     }
     // Some runtimes count the cores of the mask that they start under.
     const auto widen = [&](pid_t child) { std::ignore = topology.bind(child, inventory.granted); };
-    inventory.devices =
-        get<reply::Devices>(ask_once(Scratch(unique_name()), request::ListDevices{}, widen))
-            .devices;
+    inventory.program_devices = {devices::program_cpu(topology.processor_model())};
+    const Reply found = ask_once(Scratch(unique_name()), request::ListDevices{}, widen);
+    for (const DeviceInfo& device : get<reply::Devices>(found).devices) {
+      (device.runs_programs() ? inventory.program_devices : inventory.devices).push_back(device);
+    }
   } catch (const std::exception& error) {
     inventory.trouble = error.what();
   }
@@ -75,8 +78,9 @@ ProblemDescription describe_problem(const ProblemBundle& bundle) {
 }
 
 SpaceDefinition read_space(const ProblemRequest& request) {
-  return names_t1_file(request) ? t1::read_space(request.name, request.sizes)
-                                : describe_problem(gather_problem(request)).space;
+  const std::optional<std::string> file = t1_file_of(request);
+  return file ? t1::read_space(*file, request.sizes)
+              : describe_problem(gather_problem(request)).space;
 }
 
 }  // namespace portune::worker

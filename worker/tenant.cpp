@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "worker/descendants.hpp"
+
 namespace portune::worker {
 
 Tenant::Tenant(const Node& node, request::Open opening, std::unique_ptr<Child> veteran)
@@ -52,6 +54,9 @@ void Tenant::unseat() { m_seat.reset(); }
 void Tenant::bind(const devices::Cores& cores) {
   if (cores != m_bound_to && m_node.topology().bind(m_child->pid(), cores)) {
     m_bound_to = cores;
+    for_each_descendant(m_child->pid(), [&](pid_t process) {
+      std::ignore = m_node.topology().bind(process, cores);
+    });
   }
   m_child->set_paused(false);
 }

@@ -53,6 +53,14 @@ std::string read_text(const std::string& path) {
 
 fs::path Files::home() const { return fs::path(m_bundle->path).parent_path(); }
 
+const std::string& Files::fact(const std::string& name, const std::function<std::string()>& find) {
+  const std::string key = fmt::format("<{}>", name);
+  if (m_growing != nullptr) {
+    m_growing->files[key] = find();
+  }
+  return m_bundle->files.at(key);
+}
+
 Node Files::description() {
   const std::string* text = text_at(m_bundle->path);
   if (text == nullptr) {

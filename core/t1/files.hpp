@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,14 +38,22 @@ struct DataFile {
 class Files {
  public:
   /// Knows only what `bundle` holds.
-  [[nodiscard]] static Files within(const ProblemBundle& bundle) { return {bundle, nullptr, nullptr}; }
+  [[nodiscard]] static Files within(const ProblemBundle& bundle) {
+    return {bundle, nullptr, nullptr};
+  }
   /// Reads from disk whatever is asked for, and adds it to `bundle`.
-  [[nodiscard]] static Files gathering(ProblemBundle& bundle, DatasetReader read_dataset = nullptr) { return {bundle, &bundle, read_dataset}; }
+  [[nodiscard]] static Files gathering(ProblemBundle& bundle,
+                                       DatasetReader read_dataset = nullptr) {
+    return {bundle, &bundle, read_dataset};
+  }
 
   /// True only on the root, and there once.
   [[nodiscard]] bool is_gathering() const { return m_growing != nullptr; }
   /// The folder of the T1 file.
   [[nodiscard]] std::filesystem::path home() const;
+  /// What `find` gave on the root, while gathering.
+  [[nodiscard]] const std::string& fact(const std::string& name,
+                                        const std::function<std::string()>& find);
   /// The T1 file itself.
   [[nodiscard]] Node description();
   /// Looks in each folder in turn.

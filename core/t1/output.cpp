@@ -69,12 +69,7 @@ Check read_check(const CheckKeys& keys, const Scope& scope) {
                                                        {"Ignore", Comparison::ignore}});
   }
   if (const std::optional<Node> tolerance = keys.find("Tolerance")) {
-    tolerance->reject_misspelt_keys({"Absolute", "Relative"});
-    check.tolerance = {.absolute = read_margin(tolerance->find("Absolute"), scope),
-                       .relative = read_margin(tolerance->find("Relative"), scope)};
-    if (!check.tolerance.absolute && !check.tolerance.relative) {
-      tolerance->fail("expected the key 'Absolute', 'Relative' or both");
-    }
+    check.tolerance = read_tolerance(*tolerance, scope);
   }
   return check;
 }
@@ -84,6 +79,16 @@ std::string margin_text(const std::optional<double>& margin) {
 }
 
 }  // namespace
+
+Tolerance read_tolerance(const Node& object, const Scope& scope) {
+  object.reject_misspelt_keys({"Absolute", "Relative"});
+  const Tolerance tolerance{.absolute = read_margin(object.find("Absolute"), scope),
+                            .relative = read_margin(object.find("Relative"), scope)};
+  if (!tolerance.absolute && !tolerance.relative) {
+    object.fail("expected the key 'Absolute', 'Relative' or both");
+  }
+  return tolerance;
+}
 
 std::vector<std::string> check_keys() {
   return {"Comparison", "Tolerance", "CheckedRange", "ValidationMethod", "ValidationThreshold"};

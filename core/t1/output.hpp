@@ -13,6 +13,9 @@ namespace portune::t1 {
 /// The keys that say how to check an output. They may stand on its argument or on its reference.
 [[nodiscard]] std::vector<std::string> check_keys();
 
+/// `{Absolute, Relative}`, with at least one of them.
+[[nodiscard]] Tolerance read_tolerance(const Node& object, const Scope& scope);
+
 class Output {
  public:
   /// `reference` is the entry of `ReferenceArguments` that targets `argument`, if there is one.

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "core/language.hpp"
+#include "core/program/specification.hpp"
 #include "core/sizes.hpp"
 #include "core/t1/kernel.hpp"
 #include "core/t1/parameters.hpp"
@@ -77,6 +78,9 @@ std::optional<Recollection> recollect(const ProblemRecord& problem, const Sessio
     known.size_names.push_back(size.at("Name").text());
   }
   known.value_conditions = value_conditions_of(root, known);
+  if (program::is_program(root)) {
+    return known;
+  }
   for (const Source& source : read_sources(root.at("KernelSpecification"))) {
     const Kernel kernel(source, known.space.parameters, files, unheard);
     known.options[to_text(source.language)] =

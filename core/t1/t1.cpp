@@ -7,6 +7,7 @@
 
 #include "core/digest.hpp"
 #include "core/language.hpp"
+#include "core/program/specification.hpp"
 #include "core/t1/arguments.hpp"
 #include "core/t1/hints.hpp"
 #include "core/t1/kernel.hpp"
@@ -169,6 +170,10 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   description.space = std::move(sized.space);
   description.sizes = std::move(sized.sizes);
   description.hints = read_hints(root, notes);
+  if (program::is_program(root)) {
+    program::describe(root, files, description);
+    return {std::move(description), nullptr};
+  }
 
   const Node specification = read_specification(root);
   const std::vector<Source> sources = read_sources(specification);

@@ -17,13 +17,14 @@ namespace portune::t1 {
 
 /// Reads the file and every file that it needs from disk.
 [[nodiscard]] ProblemBundle gather(const std::filesystem::path& path,
-                                   const std::vector<std::string>& size_requests, DatasetReader read_dataset = nullptr);
+                                   const std::vector<std::string>& size_requests,
+                                   DatasetReader read_dataset = nullptr);
 
 /// In the order in which the file declares them.
 [[nodiscard]] std::vector<std::string> size_names(const ProblemBundle& bundle);
 
 /// Touches no disk and fills no buffer. The workload refers to `bundle`, which must outlive it.
-/// Without a language, it is in the file's first.
+/// Without a language, it is in the file's first. A program has no workload.
 [[nodiscard]] Problem load(const ProblemBundle& bundle,
                            std::optional<Language> language = std::nullopt);
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "devices/program_devices.hpp"
 #include "orchestrator/cluster/device_selection.hpp"
 
 namespace portune::orchestrator {
@@ -25,10 +26,23 @@ bool is_same_device(const DeviceInfo& first, const DeviceInfo& second) {
          first.device_class.backend == second.device_class.backend;
 }
 
-void add_sightings(Host& host, Rank rank, const worker::Inventory& inventory) {
+std::vector<DeviceInfo> devices_on_offer(const worker::Inventory& inventory,
+                                         const DeviceChoice& choice) {
+  if (!choice.program) {
+    return inventory.devices;
+  }
+  std::vector<DeviceInfo> suitable = inventory.program_devices;
+  std::erase_if(suitable, [&](const DeviceInfo& device) {
+    return device.device_class.runtime != devices::runtime_for(choice.program->target);
+  });
+  return suitable;
+}
+
+void add_sightings(Host& host, Rank rank, const worker::Inventory& inventory,
+                   const DeviceChoice& choice) {
   host.granted = devices::set_union(host.granted, inventory.granted);
   host.core_order = inventory.core_order;
-  for (DeviceInfo info : inventory.devices) {
+  for (DeviceInfo info : devices_on_offer(inventory, choice)) {
     // A CPU runtime that offers all the cores of its rank is good for all those of its host.
     // PoCL's count never follows the mask, so it stands as it is.
     if (info.is_cpu() && !info.compiles_at_launch &&
@@ -46,14 +60,14 @@ void add_sightings(Host& host, Rank rank, const worker::Inventory& inventory) {
 }
 
 std::vector<Host> gather_hosts(std::span<const std::optional<worker::Inventory>> inventories,
-                               std::vector<std::string>& notes) {
+                               const DeviceChoice& choice, std::vector<std::string>& notes) {
   std::vector<Host> hosts;
   std::map<std::string, std::size_t> positions;
   for (Rank rank = 0; rank < inventories.size(); ++rank) {
     const std::optional<worker::Inventory>& inventory = inventories[rank];
     if (!inventory) {
       notes.push_back(fmt::format("rank {} does not answer, and is left out", rank));
-    } else if (!inventory->trouble.empty()) {
+    } else if (!inventory->trouble.empty() && devices_on_offer(*inventory, choice).empty()) {
       notes.push_back(fmt::format("rank {} on {} cannot list its devices: {}", rank,
                                   inventory->host, inventory->trouble));
     } else {
@@ -61,7 +75,7 @@ std::vector<Host> gather_hosts(std::span<const std::optional<worker::Inventory>>
       if (is_new) {
         hosts.push_back({inventory->host});
       }
-      add_sightings(hosts[position->second], rank, *inventory);
+      add_sightings(hosts[position->second], rank, *inventory, choice);
     }
   }
   return hosts;
@@ -152,7 +166,7 @@ std::uint32_t compilers_for(const DeviceInfo& device, const Host& host) {
   const std::size_t spared = host.granted.size() / (device.language() == Language::cuda ? 16 : 4);
   const std::size_t cores = host.granted.size() - spared;
   std::size_t count = std::min({cores, most_compilers, 2 * cores / host.devices.size()});
-  if (!device.is_cpu() && device.language() == Language::opencl) {
+  if (!device.is_cpu() && device.language() == Language::opencl && !device.runs_programs()) {
     count = std::min(count, device.limits.memory_bytes / memory_per_compiler);
   }
   return static_cast<std::uint32_t>(std::max<std::size_t>(count, 1));
@@ -163,7 +177,7 @@ std::uint32_t compilers_for(const DeviceInfo& device, const Host& host) {
 DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> inventories,
                         const DeviceChoice& choice) {
   DevicePlan plan;
-  std::vector<Host> hosts = gather_hosts(inventories, plan.notes);
+  std::vector<Host> hosts = gather_hosts(inventories, choice, plan.notes);
   for (Host& host : hosts) {
     if (host.devices.empty() && hosts.size() > 1) {
       plan.notes.push_back(fmt::format("{} has no device", host.name));
@@ -181,6 +195,10 @@ DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> invent
       device.placed.compilers = choice.compilers.value_or(compilers_for(device.placed.info, host));
       plan.devices.push_back(std::move(device));
     }
+  }
+  if (choice.program && plan.devices.empty()) {
+    throw InputError(fmt::format("the program asks for a {} device, and no rank has one",
+                                 devices::runtime_for(choice.program->target)));
   }
   std::ranges::sort(plan.devices, {},
                     [](const PlannedDevice& device) { return device.placed.slot; });

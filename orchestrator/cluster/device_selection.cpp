@@ -27,7 +27,7 @@ bool matches(const std::string& selector, const PlannedDevice& device, const Dev
     return is_kind(device_kind_names.at(static_cast<std::size_t>(kind.kind)));
   }
   // To a problem that has no CUDA kernel, "cuda" is only a part of the name of NVIDIA's runtime.
-  if (is_kind("opencl") || (is_kind("cuda") && allows(choice, Language::cuda))) {
+  if (is_kind("opencl") || (is_kind("cuda") && allows(choice, Language::cuda) && !choice.program)) {
     return is_kind(kind.backend);
   }
   // Longer numbers are models, as in "4090".

@@ -130,8 +130,9 @@ void Fleet::place(Rank rank) {
   for (const Slot slot : driver.slots) {
     if (drives(rank, slot)) {
       worker::PlacedDevice& placed = placement.devices.emplace_back(m_plan.devices[slot].placed);
-      // CUDA's compilers start at once, and there is no cache that could stand in for them.
-      if (m_compilers == Compilers::where_uncached && placed.info.language() == Language::opencl) {
+      // CUDA's compilers and a program's start at once, and no cache could stand in for them.
+      if (m_compilers == Compilers::where_uncached && placed.info.language() == Language::opencl &&
+          !placed.info.runs_programs()) {
         placed.compilers = 0;
       }
     }

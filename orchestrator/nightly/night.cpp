@@ -16,6 +16,7 @@
 #include "orchestrator/nightly/timetable.hpp"
 #include "orchestrator/tuning/device_records.hpp"
 #include "store/data.hpp"
+#include "worker/problem_request.hpp"
 #include "worker/simulation/simulation.hpp"
 
 namespace portune::orchestrator {
@@ -247,6 +248,7 @@ class Night {
   [[nodiscard]] DevicePlan devices_for(const TuningPlan& plan) {
     DeviceChoice choice = m_options.devices;
     choice.languages = plan.briefing.languages;
+    choice.program = plan.briefing.program;
     DevicePlan devices = plan_devices(m_inventories, choice);
     for (const std::string& note : devices.notes) {
       if (m_campaign.noted.emplace("", note).second) {
@@ -296,9 +298,12 @@ NightOutcome run_night(const Suite& suite, NightOptions options, Cluster& cluste
     options.heats = options.heats.value_or(0);
   }
   Inventories inventories = cluster.take_inventories();
-  DevicePlan devices = plan_devices(inventories, options.devices);
-  observer.note_all(devices.notes);
-  require_devices(devices);
+  DevicePlan devices;
+  if (!std::ranges::all_of(suite.entries, worker::names_program, &SuiteEntry::problem)) {
+    devices = plan_devices(inventories, options.devices);
+    observer.note_all(devices.notes);
+    require_devices(devices);
+  }
 
   auto writer = std::make_unique<store::RunWriter>(options.output);
   observer.note_all(writer->notes());

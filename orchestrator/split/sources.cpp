@@ -49,6 +49,10 @@ bool was_tuned_padded(const Run& run, const std::string& source,
 SplitSources read_sources(const SplitOptions& options, const Notify& note) {
   ProblemBundle bundle = worker::gather_problem(options.problem);
   ProblemDescription description = worker::describe_problem(bundle);
+  if (description.program) {
+    throw InputError(options.problem.name +
+                     ": a program can be tuned, but not split across devices");
+  }
   const std::string source = fmt::format("{}", fmt::join(options.tuned, ", "));
   std::optional<Run> run;
   if (!options.tuned.empty()) {

@@ -9,6 +9,7 @@ DevicePlan prepare_devices(const TuneOptions& options, TuningPlan& plan, Cluster
                            Observer& observer, const Stopwatch& since_start) {
   DeviceChoice choice = options.devices;
   choice.languages = plan.briefing.languages;
+  choice.program = plan.briefing.program;
   if (plan.alone) {
     choice.compilers = 1;
   }

@@ -14,6 +14,7 @@
 #include "core/text.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/pins.hpp"
+#include "orchestrator/tuning/program_options.hpp"
 #include "worker/sampling.hpp"
 
 namespace portune::orchestrator {
@@ -108,7 +109,8 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
       .briefing = {.job = unique_name(),
                    .bundle = std::move(bundle),
                    .settings = options.measuring,
-                   .languages = description.languages},
+                   .languages = description.languages,
+                   .program = description.program},
       .unreferenced = description.outputs_without_reference,
       .notes = std::move(notes)};
   plan.alone =
@@ -130,6 +132,9 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
   choose_default(plan, plan.possible_defaults.at(0));
   plan_goal(plan, options, description);
   plan.search.meter_all = options.meter_all || (plan.alone && plan.search.goal.needs_meter());
+  if (description.program) {
+    refuse_kernel_options(options, plan);
+  }
   // An unknown name should be refused before anything is started or stored.
   check_strategy_name(plan.search.strategy);
   plan.time_limit = options.time_limit;

@@ -15,3 +15,4 @@ portune_test(metrics
                        nlohmann_json::nlohmann_json)
 target_compile_definitions(metrics_test PRIVATE PORTUNE_H5PY_PYTHON="${PORTUNE_H5PY_PYTHON}")
 add_dependencies(metrics_test mock_icd mock_nvml normalize)
+add_subdirectory(program)

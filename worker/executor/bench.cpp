@@ -1,7 +1,6 @@
 #include "worker/executor/bench.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "core/metrics/names.hpp"
@@ -200,24 +199,15 @@ double Bench::time_end_to_end(const Entrant& entrant) {
 }
 
 void Bench::run_laps(std::span<Entrant> entrants) {
-  const Timer timer = m_site.settings.timer;
-  const Stopwatch race;
-  const auto out_of_time = [&] { return race.elapsed() >= m_site.settings.race_time; };
-  for (std::size_t lap = 0; !has_enough_laps(lap, out_of_time()); ++lap) {
-    double leader_ms = std::numeric_limits<double>::infinity();
-    for (const Entrant& entrant : entrants) {
-      leader_ms = lap > 0 ? std::min(leader_ms, median(entrant.samples_by(timer))) : leader_ms;
-    }
-    for (std::size_t place = 0; place < entrants.size(); ++place) {
-      // Alternate the direction, so that none always follows the same neighbour.
-      turn_to(lap % 2 == 0 ? place : entrants.size() - 1 - place);
-      if (Entrant& entrant = entrants[m_beat.candidate];
-          !out_of_time() || !m_site.settings.fastest_wins ||
-          !is_outrun(entrant.samples_by(timer), leader_ms)) {
-        run_lap(entrant);
-      }
-    }
-  }
+  run_race(
+      m_site.settings, entrants.size(),
+      [&](std::size_t index) {
+        return std::span(entrants[index].samples_by(m_site.settings.timer));
+      },
+      [&](std::size_t index) {
+        turn_to(index);
+        run_lap(entrants[index]);
+      });
 }
 
 void Bench::run_lap(Entrant& entrant) {

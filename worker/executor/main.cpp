@@ -9,9 +9,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <thread>
 
 #include "devices/backends.hpp"
 #include "worker/executor/service.hpp"
+#include "worker/scratch.hpp"
 
 namespace {
 
@@ -45,8 +47,14 @@ int main(int argc, char** argv) {
   become_expendable();
   keep_freed_memory();
   devices::configure_runtimes(argv[1]);
+  const pid_t rank = getppid();
   worker::Service service{Descriptor(worker::child_socket)};
   service.run();
+  // Only one that runs programs survives its rank, whose locks last until it has quite gone.
+  while (getppid() == rank) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  worker::clear_away(argv[1]);
   // A driver whose context is poisoned may hang in its destructors.
   std::_Exit(EXIT_SUCCESS);
 }

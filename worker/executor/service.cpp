@@ -10,6 +10,7 @@
 #include "core/overloaded.hpp"
 #include "core/session_terms.hpp"
 #include "devices/backends.hpp"
+#include "devices/program_devices.hpp"
 #include "worker/executor/load_problem.hpp"
 #include "worker/executor/preview.hpp"
 #include "worker/split/part/outliner.hpp"
@@ -46,7 +47,9 @@ Reply Service::answer(const Request& request) {
   return std::visit(
       Overloaded{
           [&](const request::ListDevices&) -> Reply {
-            return reply::Devices{devices::list_devices()};
+            std::vector<DeviceInfo> found = devices::list_devices();
+            std::ranges::move(devices::program_cards(found), std::back_inserter(found));
+            return reply::Devices{std::move(found)};
           },
           [&](const request::Describe& describe) -> Reply {
             load(describe.bundle_file, std::nullopt);
@@ -63,11 +66,16 @@ Reply Service::answer(const Request& request) {
           [&](const request::Examine& examining) -> Reply { return examine(examining, beat); },
           [&](const request::Simulate& simulating) -> Reply { return simulate(simulating, beat); },
           [&](const request::Open& opening) { return open(opening); },
-          [&](const request::Compile& compile) { return get<Compiler>(m_role).serve(compile); },
+          [&](const request::Compile& compile) {
+            return m_workshop ? m_workshop->serve(compile) : get<Compiler>(m_role).serve(compile);
+          },
           [&](const SplitFrame& frame) -> Reply {
             return SplitFrame{wire::encode(answer(wire::decode<splitting::Order>(frame.bytes)))};
           },
-          [&](const auto& measuring) { return get<Bench>(m_role).serve(measuring); },
+          [&](const auto& measuring) {
+            return m_workshop ? get<ProgramBench>(m_role).serve(measuring)
+                              : get<Bench>(m_role).serve(measuring);
+          },
       },
       request);
 }
@@ -108,12 +116,17 @@ Reply Service::open(const request::Open& request) {
     // Executors and ranks must get a core the moment that they want one.
     constexpr int background = 10;
     setpriority(PRIO_PROCESS, 0, std::max(background, getpriority(PRIO_PROCESS, 0)));
+  }
+  leave_site();
+  if (request.device.runs_programs()) {
+    return open_program(request);
+  }
+  if (compiles) {
     devices::configure_for_compiling();
   } else {
     devices::set_cpu_threads(request.device.device_class.compute_units);
   }
 
-  leave_site();
   load(request.bundle_file, request.device.language());
   Declaration declaration = m_problem.workload->declare();
   if (request.role != request::Role::split_part) {
@@ -145,8 +158,22 @@ Reply Service::open(const request::Open& request) {
   return reply::Done{};
 }
 
+Reply Service::open_program(const request::Open& request) {
+  if (!m_runner) {
+    m_runner.emplace(child_socket);
+  }
+  m_bundle = wire::decode<ProblemBundle>(read_file(request.bundle_file));
+  const Workshop& workshop = m_workshop.emplace(m_bundle, request, *m_runner,
+                                                [this](Activity activity) { pulse(activity); });
+  if (request.role == request::Role::executor) {
+    m_role.emplace<ProgramBench>(workshop, m_beat);
+  }
+  return reply::Done{workshop.notes()};
+}
+
 void Service::leave_site() {
   m_role.emplace<std::monostate>();
+  m_workshop.reset();
   if (m_site) {
     m_spare_device = std::move(m_site->device);
     m_site.reset();

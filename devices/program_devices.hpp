@@ -1,0 +1,27 @@
+// The devices on which users' own programs run. Nothing is opened on them: a run is only told
+// which is its own.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/device.hpp"
+#include "core/problem.hpp"
+
+namespace portune::devices {
+
+/// The DeviceClass::runtime of those that suit the target.
+[[nodiscard]] std::string runtime_for(ProgramTarget target);
+
+/// A host's cores, however many it is given later.
+[[nodiscard]] DeviceInfo program_cpu(std::string model);
+
+/// One for each of CUDA's among `kernel_devices`, and each that HIP lists, whose runtime it loads.
+[[nodiscard]] std::vector<DeviceInfo> program_cards(std::span<const DeviceInfo> kernel_devices);
+
+/// The environment that confines a run to the device. Throws SystemError if it has gone.
+[[nodiscard]] std::map<std::string, std::string> variables_for(const DeviceInfo& device);
+
+}  // namespace portune::devices
