@@ -23,6 +23,7 @@ portune_library(analysis
   goal.cpp
   heats.cpp
   history.cpp
+  inactive.cpp
   judge.cpp
   learners/binned_rows.cpp
   learners/boosted_trees.cpp

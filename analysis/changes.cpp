@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/padding.hpp"
+#include "core/variants.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -59,9 +60,11 @@ std::vector<std::string> differences(const ProblemRecord& before, const ProblemR
 std::vector<std::string> changes_besides_size(const ProblemRecord& before,
                                               const ProblemRecord& now) {
   std::vector<std::string> changes = differences(before_padding(before), before_padding(now));
+  const bool is_elsewhere =
+      before.sizes != now.sizes || variant_in(before.identity) != variant_in(now.identity);
   std::erase_if(changes, [&](const std::string& name) {
     return name == "measuring method" || name == "default configuration" ||
-           (before.sizes != now.sizes && !is_part_of_code(name));
+           (is_elsewhere && !is_part_of_code(name));
   });
   return changes;
 }

@@ -55,8 +55,9 @@ std::optional<ProblemId> counterpart(const Run& run, const ProblemRecord& proble
 
 std::string problem_label(const Run& run, ProblemId problem) {
   const ProblemRecord& record = run.problems()[problem];
-  return has_many_sizes(run, record.name) ? record.name + " at " + assignments_of(record.sizes)
-                                          : record.name;
+  return !record.sizes.empty() && has_many_sizes(run, record.name)
+             ? record.name + " at " + assignments_of(record.sizes)
+             : record.name;
 }
 
 }  // namespace portune::analysis

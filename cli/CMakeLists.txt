@@ -35,6 +35,7 @@ add_executable(portune
   replay.cpp
   report.cpp
   run.cpp
+  search_endings.cpp
   size_table.cpp
   space.cpp
   split_arguments.cpp

@@ -14,6 +14,7 @@
 #include "core/sizes.hpp"
 #include "core/space/space.hpp"
 #include "core/text.hpp"
+#include "core/variants.hpp"
 #include "orchestrator/tuning/pins.hpp"
 #include "store/csv.hpp"
 #include "worker/sized_problems.hpp"
@@ -121,7 +122,7 @@ std::vector<PickLine> picks_for(const Model& model, std::span<const worker::Size
   for (const auto& [size, description] : problems) {
     // The problem may have gained a condition since the training.
     SpaceDefinition definition = description.space;
-    orchestrator::apply_pins(query.pins, definition.parameters);
+    orchestrator::apply_pins(query.pins, definition);
     const Space space(std::move(definition));
     Shape shape;
     for (const std::string& name : model.size_names()) {
@@ -196,8 +197,13 @@ ShapeAnswer predict_shapes(const ModelFile& file, const ShapeQuery& query, bool 
     throw InputError(fmt::format("{} is a shape model, so give its problem, {}, and not results",
                                  file.path, model.problem()));
   }
+  std::vector<ListedSize> sizes = list_sizes(query.problem.sizes);
+  const std::vector<std::string> variant = requests_for(variant_in(model.state().identity));
+  for (ListedSize& size : sizes) {
+    size.requests.insert(size.requests.begin(), variant.begin(), variant.end());
+  }
   const std::vector<worker::SizedProblem> problems =
-      worker::describe_at(query.problem, list_sizes(query.problem.sizes)).problems;
+      worker::describe_at(query.problem, sizes).problems;
   require_its_problem(model, file, problems.front().description);
   const std::vector<PickLine> lines = picks_for(model, problems, query);
   return {

@@ -6,17 +6,20 @@
 #include <cstdio>
 #include <map>
 #include <numeric>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "analysis/failures.hpp"
 #include "analysis/history.hpp"
+#include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 #include "core/session_terms.hpp"
 #include "core/sizes.hpp"
 #include "core/text.hpp"
+#include "core/variants.hpp"
 
 namespace portune::cli {
 namespace {
@@ -43,6 +46,20 @@ std::vector<std::string> metric_headings(const analysis::Goal& goal) {
   return names;
 }
 
+/// The defining parameters, and then the sizes.
+std::vector<std::string> coordinate_headings(const Run& run,
+                                             std::span<const analysis::Standing> standings) {
+  std::set<std::string> defining;
+  for (const analysis::Standing& standing : standings) {
+    for (const auto& [name, text] : variant_in(run.problems()[standing.problem].identity)) {
+      defining.insert(name);
+    }
+  }
+  std::vector<std::string> names = size_headings(run, standings.front().problem);
+  names.insert(names.begin(), defining.begin(), defining.end());
+  return names;
+}
+
 std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
   if (standing.nearest_miss) {
     return "nothing meets the limits";
@@ -64,9 +81,11 @@ std::string why_no_winner(const Run& run, const analysis::Standing& standing) {
 SizeLine line_of(const Run& run, const analysis::Standing& standing,
                  std::span<const std::string> size_names, std::span<const std::string> metrics) {
   const ProblemRecord& problem = run.problems()[standing.problem];
+  Variant variant = variant_in(problem.identity);
   SizeLine cells;
   for (const std::string& name : size_names) {
-    cells.push_back(problem.sizes.contains(name) ? std::to_string(problem.sizes.at(name)) : "");
+    cells.push_back(problem.sizes.contains(name) ? std::to_string(problem.sizes.at(name))
+                                                 : variant[name]);
   }
   const auto& winner = standing.winner;
   cells.push_back(winner ? fmt::format("{:.4g}", winner->time_ms) : "");
@@ -78,7 +97,7 @@ SizeLine line_of(const Run& run, const analysis::Standing& standing,
   cells.push_back(std::to_string(
       std::accumulate(standing.counts.begin(), standing.counts.end(), std::size_t{0})));
   cells.push_back(std::to_string(standing.counts[static_cast<std::size_t>(Status::wrong_result)]));
-  cells.push_back(winner ? to_text(problem.parameters, run.configuration(winner->row)) +
+  cells.push_back(winner ? analysis::active_text(run, winner->row) +
                                (standing.confirmed ? "" : " (not confirmed)")
                          : why_no_winner(run, standing));
   return cells;
@@ -86,9 +105,17 @@ SizeLine line_of(const Run& run, const analysis::Standing& standing,
 
 /// A kernel that is wrong at one size is seldom sound at another, though it passed there.
 void warn_of_doubtful_winners(const Run& run, std::span<const analysis::Standing> standings) {
-  const ProblemRecord& problem = run.problems()[standings.front().problem];
+  // A configuration holds its variant's values, so only its own sizes can speak against it.
+  std::set<std::string> names;
+  std::vector<SessionId> sessions;
+  for (const analysis::Standing& standing : standings) {
+    if (const std::string& name = run.problems()[standing.problem].name;
+        names.insert(name).second) {
+      std::ranges::copy(analysis::sessions_by_size(run, name), std::back_inserter(sessions));
+    }
+  }
   std::map<Values, ProblemId> wrong_at;
-  for (const SessionId session : analysis::sessions_by_size(run, problem.name)) {
+  for (const SessionId session : sessions) {
     const ProblemId size = run.sessions()[session].problem;
     for (const Row row : run.results(size).row) {
       if (run.status(row) == Status::wrong_result) {
@@ -103,7 +130,7 @@ void warn_of_doubtful_winners(const Run& run, std::span<const analysis::Standing
     if (wrong != wrong_at.end()) {
       fmt::print(stderr, "warning: the winner at {} ({}) was right there, but wrong at {}\n",
                  assignments_of(run.problems()[standing.problem].sizes),
-                 to_text(problem.parameters, wrong->first),
+                 analysis::active_text(run, standing.winner->row),
                  assignments_of(run.problems()[wrong->second].sizes));
     }
   }
@@ -128,7 +155,8 @@ void print_size_lines(std::span<const SizeLine> lines) {
 
 bool differ_in_size(const Run& run, std::span<const analysis::Standing> standings) {
   const auto is_of_first = [&](const analysis::Standing& standing) {
-    return run.problems()[standing.problem].name == run.problems()[standings.front().problem].name;
+    return family_name(run.problems()[standing.problem]) ==
+           family_name(run.problems()[standings.front().problem]);
   };
   return std::ranges::all_of(standings, is_of_first) &&
          std::ranges::any_of(standings, [&](const analysis::Standing& standing) {
@@ -138,7 +166,7 @@ bool differ_in_size(const Run& run, std::span<const analysis::Standing> standing
 
 void print_size_table(const Run& run, std::span<const analysis::Standing> standings) {
   const analysis::Standing& first = standings.front();
-  const std::vector<std::string> size_names = size_headings(run, first.problem);
+  const std::vector<std::string> size_names = coordinate_headings(run, standings);
   SizeLine heading = size_names;
   const std::vector<std::string> metrics = metric_headings(first.goal);
   heading.emplace_back(metric::time);
@@ -152,8 +180,9 @@ void print_size_table(const Run& run, std::span<const analysis::Standing> standi
   const std::vector<std::string> labels = class_labels(run.classes());
   std::string_view gap;
   for (const auto& [device_class, lines] : tables) {
-    fmt::print("{}{} on {}{}\n", std::exchange(gap, "\n"), run.problems()[first.problem].name,
-               labels[device_class], first.goal.is_plain() ? "" : ", for the " + first.goal.text());
+    fmt::print("{}{} on {}{}\n", std::exchange(gap, "\n"),
+               family_name(run.problems()[first.problem]), labels[device_class],
+               first.goal.is_plain() ? "" : ", for the " + first.goal.text());
     print_size_lines(lines);
   }
   warn_of_doubtful_winners(run, standings);

@@ -1,4 +1,4 @@
-// The winners of one problem at many sizes, a line for each.
+// The winners of one problem at many sizes or in many variants, a line for each.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace portune::cli {
 
-/// Whether they are of one problem, and of more than one size.
+/// Whether they are of one family, and of more than one size or variant.
 [[nodiscard]] bool differ_in_size(const Run& run, std::span<const analysis::Standing> standings);
 
 /// A table for each class, on standard output.

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <utility>
+#include <cstdint>
+#include <limits>
 
 #include "cli/commands.hpp"
 #include "cli/problem_arguments.hpp"
 #include "core/error.hpp"
-#include "worker/survey.hpp"
+#include "core/variants.hpp"
+#include "worker/sized_problems.hpp"
 
 namespace portune::cli {
 namespace {
@@ -26,15 +28,25 @@ class SpaceCommand final : public Command {
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    print_counts(worker::read_space(m_problem));
+    std::uint64_t cartesian = 0;
+    std::uint64_t valid = 0;
+    for (const ListedSize& variant :
+         variants_at({m_problem.sizes}, worker::defining_parameters(m_problem))) {
+      const Space space = worker::space_at(m_problem, variant);
+      cartesian = sum_with_combinations(cartesian, space);
+      valid += space.size();
+    }
+    fmt::print("{{\"cartesian\": {}, \"valid\": {}}}\n", cartesian, valid);
     return Exit::done;
   }
 
  private:
-  void print_counts(SpaceDefinition definition) const {
+  [[nodiscard]] std::uint64_t sum_with_combinations(std::uint64_t sum, const Space& space) const {
     try {
-      const Space space(std::move(definition));
-      fmt::print("{{\"cartesian\": {}, \"valid\": {}}}\n", space.cartesian_size(), space.size());
+      if (space.cartesian_size() > std::numeric_limits<std::uint64_t>::max() - sum) {
+        throw InputError("its problems have too many combinations to count in 64 bits");
+      }
+      return sum + space.cartesian_size();
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", m_problem.name, error.what()));
     }

@@ -4,8 +4,11 @@
 
 #include "analysis/failures.hpp"
 #include "analysis/front.hpp"
+#include "analysis/history.hpp"
+#include "analysis/inactive.hpp"
 #include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
+#include "core/variants.hpp"
 
 namespace portune::cli {
 namespace {
@@ -22,6 +25,9 @@ Json timing_json(const Run& run, const std::optional<Timing>& timing) {
                {"time_ms", timing->time_ms},
                {"interval_ms", interval_json(timing->interval_ms)},
                {"samples", run.samples_ms(timing->row).size()}};
+  if (const auto inactive = analysis::inactive_parameters(run, timing->row); !inactive.empty()) {
+    json["inactive"] = inactive;
+  }
   for (const auto& [metric, value] : timing->figures) {
     json.emplace(metric, value);
   }
@@ -67,6 +73,20 @@ Json counts_json(const Standing& standing) {
   return counts;
 }
 
+/// The typed values of the parameters that define the problem.
+Json variant_json(const Run& run, ProblemId id) {
+  const ProblemRecord& problem = run.problems()[id];
+  const Variant variant = variant_in(problem.identity);
+  const Values& values = analysis::latest_session(run, id).default_configuration;
+  Json json = Json::object();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (variant.contains(problem.parameters[i])) {
+      std::visit([&](const auto& value) { json[problem.parameters[i]] = value; }, values[i]);
+    }
+  }
+  return json;
+}
+
 Json standing_json(const Run& run, const Standing& standing, const std::string& label) {
   const ProblemRecord& problem = run.problems()[standing.problem];
   Json finalists = Json::array();
@@ -79,6 +99,7 @@ Json standing_json(const Run& run, const Standing& standing, const std::string& 
           : analysis::common_failure(run, standing.problem, standing.device_class);
   return {{"problem", problem.name},
           {"sizes", problem.sizes},
+          {"defining", variant_json(run, standing.problem)},
           {"device", label},
           {"device_class", class_json(run.classes()[standing.device_class])},
           {"winner", timing_json(run, standing.winner)},

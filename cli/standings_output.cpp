@@ -10,6 +10,7 @@
 #include "analysis/failures.hpp"
 #include "analysis/front.hpp"
 #include "analysis/heats.hpp"
+#include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
 #include "cli/size_table.hpp"
 #include "cli/standings_json.hpp"
@@ -33,7 +34,7 @@ std::string milliseconds(double time_ms) {
 
 std::string configuration_text(const Run& run, Row row) {
   const std::vector<std::string>& names = run.problems()[run.problem(row)].parameters;
-  return names.empty() ? "(no parameters)" : to_text(names, run.configuration(row));
+  return names.empty() ? "(no parameters)" : analysis::active_text(run, row);
 }
 
 std::string time_text(const Run& run, const Timing& timing) {
@@ -129,6 +130,9 @@ void print_front(const Run& run, const Standing& standing) {
 
 void print_winner(const Run& run, const Standing& standing, const Timing& winner) {
   print_field("best", configuration_text(run, winner.row));
+  if (const auto inactive = analysis::inactive_parameters(run, winner.row); !inactive.empty()) {
+    print_field("inactive", fmt::format("{}", fmt::join(inactive, ", ")));
+  }
   if (standing.how_to_apply) {
     print_field("padding", *standing.how_to_apply);
   }

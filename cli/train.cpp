@@ -22,7 +22,8 @@ analysis::PortabilityModel portability_model_from(std::span<const std::string> p
   std::vector<analysis::DeviceProfile> devices;
   for (const std::string& path : paths) {
     const Run run = load_data(path, {}, store::LeadingColumns::counters).run;
-    if (!run.sessions().empty() && is_one_of_many(run.sessions().back())) {
+    if (!run.sessions().empty() && is_one_of_many(run.sessions().back()) &&
+        !run.problems()[run.sessions().back().problem].sizes.empty()) {
       fmt::print(stderr,
                  "note: {} has many sizes; --shapes learns to pick a configuration for any\n",
                  path);

@@ -15,7 +15,9 @@
 #include "cli/tune_summary.hpp"
 #include "core/error.hpp"
 #include "core/padding.hpp"
+#include "core/variants.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
+#include "orchestrator/tuning/pins.hpp"
 #include "worker/survey.hpp"
 
 namespace portune::cli {
@@ -78,14 +80,17 @@ class Tune final : public Command {
     const Stopwatch since_start;
     return m_cluster.run([&](orchestrator::Cluster& cluster) {
       complete_options(command_line);
-      if (const auto sizes = m_many_sizes.sizes_of(m_problem, m_options.seed)) {
+      if (const auto sizes = m_many_sizes.sizes_of(m_problem, m_options)) {
         if (m_count_only || m_options.limit_occupancy) {
-          throw InputError("--count-only and --limit-occupancy take one size at a time");
+          throw InputError(
+              "--count-only and --limit-occupancy take one size at a time, and one value of each "
+              "defining parameter");
         }
         name_output(sizes->problems.front().description);
         return tune_many_sizes(m_options, *sizes, cluster, since_start, m_json);
       }
-      ProblemBundle bundle = worker::gather_problem(m_problem);
+      ProblemBundle bundle =
+          worker::gather_problem(orchestrator::with_pinned_variant(m_problem, m_options.pins));
       bundle.padded = m_options.limit_occupancy;
       const ProblemDescription description = worker::describe_problem(bundle);
       name_output(description);
@@ -105,8 +110,8 @@ class Tune final : public Command {
 
  private:
   void name_output(const ProblemDescription& description) {
-    m_options.output =
-        m_output.value_or(std::filesystem::path(description.name).filename().string() + ".h5");
+    const std::string family = family_name(description.name, description.identity);
+    m_options.output = m_output.value_or(std::filesystem::path(family).filename().string() + ".h5");
     recall_metrics(m_options, description.hints);
   }
 

@@ -8,9 +8,12 @@
 
 #include "cli/option_checks.hpp"
 #include "cli/progress_display.hpp"
+#include "cli/search_endings.hpp"
 #include "cli/standings_output.hpp"
 #include "cli/tune_summary.hpp"
 #include "core/error.hpp"
+#include "core/variants.hpp"
+#include "orchestrator/tuning/pins.hpp"
 
 namespace portune::cli {
 namespace {
@@ -85,27 +88,29 @@ class SizesDisplay final : public orchestrator::SizesObserver {
   worker::Costs m_costs;
 };
 
-Exit summarise_sizes(const orchestrator::SizesOutcome& outcome, const std::filesystem::path& output,
-                     bool json) {
+Exit summarise_sizes(const orchestrator::SizesOutcome& outcome, std::string_view noun,
+                     const std::filesystem::path& output, bool json) {
   const Run& run = outcome.writer->run();
   std::vector<analysis::Standing> all;
+  std::vector<SearchEnding> endings;
   std::size_t unserved = 0;
   Exit status = Exit::done;
-  for (const std::optional<SessionOutcome>& size : outcome.sizes) {
+  for (const std::optional<orchestrator::SizeOutcome>& size : outcome.sizes) {
     if (!size) {
       ++unserved;
       continue;
     }
     const std::vector<analysis::Standing> standings = analysis::standings(run, size->problem);
     all.insert(all.end(), standings.begin(), standings.end());
+    std::ranges::move(endings_of(*size, size->space_size), std::back_inserter(endings));
     unserved += has_winner(standings) ? 0U : 1U;
     status = std::max(status, report_lost_classes(*size));
   }
-  print_standings(run, all, json);
+  print_tuned(run, all, endings, json);
   std::fflush(stdout);
 
   if (unserved > 0) {
-    fmt::print(stderr, "No winner at {} of {} sizes.\n", unserved, outcome.sizes.size());
+    fmt::print(stderr, "No winner at {} of {} {}s.\n", unserved, outcome.sizes.size(), noun);
   }
   const bool was_cut_short = report_interruption(outcome.out_of_time, output);
   const bool has_failed = was_cut_short ? !has_winner(all) : unserved > 0;
@@ -126,8 +131,9 @@ void ManySizesArguments::declare(Arguments& arguments) {
 }
 
 std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(
-    const worker::ProblemRequest& request, std::uint64_t seed) const {
-  if (!is_size_list(request.sizes)) {
+    const worker::ProblemRequest& request, const orchestrator::TuneOptions& options) const {
+  const std::vector<Parameter> defining = orchestrator::pinned_defining(request, options.pins);
+  if (!is_size_list(request.sizes) && variants_at({request.sizes}, defining).size() == 1) {
     if (m_draws || m_filter || m_explored) {
       throw InputError(
           "--draw, --where and --explore need many sizes, as in --size 256,512 or --size 16..4096");
@@ -135,8 +141,11 @@ std::optional<orchestrator::ManySizes> ManySizesArguments::sizes_of(
     return std::nullopt;
   }
   require_range("--draw", m_draws, 1, most_listed_sizes);
-  const std::vector<ListedSize> listed = list_sizes(request.sizes, {m_draws, seed, m_filter});
-  return orchestrator::ManySizes{worker::describe_at(request, listed), m_explored};
+  const std::vector<ListedSize> listed =
+      list_sizes(request.sizes, {m_draws, options.seed, m_filter});
+  worker::PossibleVariants possible = worker::possible_variants(request, listed, defining);
+  return orchestrator::ManySizes{worker::describe_at(request, possible.sizes), m_explored,
+                                 std::move(possible.notes)};
 }
 
 Exit tune_many_sizes(const orchestrator::TuneOptions& options, const orchestrator::ManySizes& sizes,
@@ -145,7 +154,7 @@ Exit tune_many_sizes(const orchestrator::TuneOptions& options, const orchestrato
   const orchestrator::SizesOutcome outcome =
       tune_sizes(options, sizes, cluster, display, since_start);
   display.show_totals(since_start.elapsed());
-  return summarise_sizes(outcome, options.output, json);
+  return summarise_sizes(outcome, sizes.noun(), options.output, json);
 }
 
 }  // namespace portune::cli

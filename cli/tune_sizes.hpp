@@ -1,4 +1,4 @@
-// What `tune` does when `--size` stands for many sizes.
+// What `tune` does when `--size` stands for many sizes, or parameters define the problem.
 #pragma once
 
 #include <cstdint>
@@ -15,10 +15,10 @@ class ManySizesArguments {
  public:
   void declare(Arguments& arguments);
 
-  /// Nothing if the request is for one size. Throws InputError if it is and a flag needs many, and
-  /// for any size that the problem refuses.
+  /// Nothing if the request is for one size and variant. Throws InputError if it is and a flag
+  /// needs many, and for any size that the problem refuses.
   [[nodiscard]] std::optional<orchestrator::ManySizes> sizes_of(
-      const worker::ProblemRequest& request, std::uint64_t seed) const;
+      const worker::ProblemRequest& request, const orchestrator::TuneOptions& options) const;
 
  private:
   std::optional<std::uint64_t> m_draws;

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/inactive.hpp"
 #include "analysis/judge.hpp"
 #include "cli/json_text.hpp"
+#include "cli/search_endings.hpp"
 #include "cli/standings_output.hpp"
 #include "core/class_labels.hpp"
 #include "core/file_io.hpp"
@@ -102,7 +104,7 @@ bool print_own_results(const TuneOutcome& outcome, const Values& configuration,
     }
     if (!json) {
       fmt::print("{} on {}\n  {}\n  {}: {}{}{}\n", problem.name, device,
-                 to_text(problem.parameters, configuration), to_text(run.status(row)),
+                 analysis::active_text(run, row), to_text(run.status(row)),
                  valid ? analysis::figures_text(figures) : run.reason(row),
                  breaches.empty() ? "" : ", which misses ", fmt::join(breaches, " and "));
     }
@@ -133,8 +135,7 @@ void note_best_pinned(const Run& run, const analysis::Standing& standing, const 
                "note: the winner on {} does not match --set; of those that do, the {} is {} "
                "({})\n",
                class_labels(run.classes())[standing.device_class],
-               standing.goal.is_plain() ? "fastest" : "best",
-               to_text(run.problems()[standing.problem].parameters, run.configuration(best)),
+               standing.goal.is_plain() ? "fastest" : "best", analysis::active_text(run, best),
                analysis::figures_text(judge.timing(best).figures));
   }
 }
@@ -160,7 +161,7 @@ bool print_winners(const TuneOutcome& outcome, const orchestrator::TuningPlan& p
       note_outvoted_default(standing);
     }
   }
-  print_standings(run, standings, json);
+  print_tuned(run, standings, endings_of(outcome, plan.space.size()), json);
   return has_winner(standings);
 }
 

@@ -13,8 +13,8 @@
 #include "core/error.hpp"
 #include "core/space/space.hpp"
 #include "orchestrator/tuning/pins.hpp"
-#include "store/dataset.hpp"
 #include "store/data.hpp"
+#include "store/dataset.hpp"
 #include "store/import/contents.hpp"
 #include "worker/survey.hpp"
 
@@ -38,9 +38,9 @@ bool is_problem_to_predict(const fs::path& path) {
 
 /// Every valid configuration, on no device in particular.
 std::vector<Case> launches_of_problem(const TwoStageQuery& query) {
-  ProblemDescription problem =
-      worker::describe_problem(worker::gather_problem({.name = query.data, .sizes = query.size_requests, .read_dataset = store::read_dataset}));
-  orchestrator::apply_pins(query.pins, problem.space.parameters);
+  ProblemDescription problem = worker::describe_problem(worker::gather_problem(
+      {.name = query.data, .sizes = query.size_requests, .read_dataset = store::read_dataset}));
+  orchestrator::apply_pins(query.pins, problem.space);
   const Space space(std::move(problem.space));
   check_launch_count(space.size());
   std::vector<Case> launches(space.size(), Case{.problem = problem.name});

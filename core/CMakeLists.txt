@@ -28,6 +28,7 @@ portune_library(core
   time.cpp
   value.cpp
   value_column.cpp
+  variants.cpp
 )
 target_link_libraries(portune_core
   PUBLIC portune::workload fmt::fmt

@@ -67,6 +67,11 @@ SessionTerms parse_terms(const nlohmann::json& json) {
       parameter.values.push_back(term_value(value));
     }
   }
+  for (const nlohmann::json& stored : json.value("activities", nlohmann::json::array())) {
+    terms.space.activities.push_back({stored.at("parameter").get<std::string>(),
+                                      stored.at("test").get<std::string>(),
+                                      term_value(stored.at("resting"))});
+  }
   return terms;
 }
 
@@ -104,6 +109,10 @@ void store_terms(const SessionTerms& terms, ProblemBundle& bundle) {
     if (std::ranges::count(terms.size_names, name) == 0) {
       json["constants"][name] = term_json(value);
     }
+  }
+  for (const auto& [parameter, test, resting] : terms.space.activities) {
+    json["activities"].push_back(
+        {{"parameter", parameter}, {"test", test}, {"resting", term_json(resting)}});
   }
   bundle.files[terms_file] = json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <utility>
@@ -9,6 +10,8 @@
 #include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/file_io.hpp"
+#include "core/t1/t1.hpp"
+#include "core/variants.hpp"
 #include "worker/child.hpp"
 #include "worker/scratch.hpp"
 #include "worker/survey.hpp"
@@ -47,19 +50,30 @@ class Describer {
 
 }  // namespace
 
+ProblemBundle SizedProblems::bundle_at(const ListedSize& size) const {
+  if (has_data_named_by_size(bundle)) {
+    ProblemRequest own = request;
+    own.sizes = size.requests;
+    return gather_problem(own);
+  }
+  ProblemBundle own = bundle;
+  own.size_requests = size.requests;
+  return own;
+}
+
 SizedProblems describe_at(ProblemRequest request, std::span<const ListedSize> sizes) {
   Describer describer;
-  std::set<std::map<std::string, std::int64_t>> seen;
-  SizedProblems all;
+  std::set<std::string> seen;
+  SizedProblems all{.request = std::move(request)};
   for (const ListedSize& size : sizes) {
     try {
-      if (all.problems.empty()) {
-        request.sizes = size.requests;
-        all.bundle = gather_problem(request);
+      if (all.problems.empty() || has_data_named_by_size(all.bundle)) {
+        all.request.sizes = size.requests;
+        all.bundle = gather_problem(all.request);
       }
       all.bundle.size_requests = size.requests;
       ProblemDescription description = describer.describe(all.bundle);
-      if (seen.insert(description.sizes).second) {
+      if (seen.insert(coordinates_of(description.identity, description.sizes)).second) {
         all.problems.push_back({size, std::move(description)});
       }
     } catch (const InputError& error) {
@@ -67,6 +81,56 @@ SizedProblems describe_at(ProblemRequest request, std::span<const ListedSize> si
     }
   }
   return all;
+}
+
+std::vector<Parameter> defining_parameters(const ProblemRequest& request) {
+  const std::optional<std::string> file = t1_file_of(request);
+  return file ? t1::defining_parameters(*file) : std::vector<Parameter>();
+}
+
+Space space_at(ProblemRequest request, const ListedSize& size) {
+  request.sizes = size.requests;
+  SpaceDefinition definition = read_space(request);
+  try {
+    return Space(std::move(definition));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", request.name, error.what()));
+  }
+}
+
+PossibleVariants possible_variants(const ProblemRequest& request, std::span<const ListedSize> sizes,
+                                   std::span<const Parameter> defining) {
+  if (defining.empty()) {
+    return {.sizes = {sizes.begin(), sizes.end()}};
+  }
+  std::vector<ListedSize> all;
+  for (const ListedSize& size : sizes) {
+    std::ranges::move(variants_at(size, defining), std::back_inserter(all));
+    if (all.size() > most_listed_sizes) {
+      throw InputError(fmt::format(
+          "the sizes and the defining parameters make more than the limit of {} problems",
+          most_listed_sizes));
+    }
+  }
+  // A variant that is ruled out need not have data, so it is never loaded.
+  PossibleVariants possible;
+  for (const ListedSize& variant : all) {
+    try {
+      if (space_at(request, variant).size() > 0) {
+        possible.sizes.push_back(variant);
+      } else {
+        possible.notes.push_back(
+            fmt::format("{} is left out: no configuration meets all the conditions",
+                        fmt::join(variant.requests, ",")));
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}{}", error.what(), whereabouts_of(variant)));
+    }
+  }
+  if (possible.sizes.empty()) {
+    throw InputError(request.name + ": no configuration meets all the conditions");
+  }
+  return possible;
 }
 
 }  // namespace portune::worker

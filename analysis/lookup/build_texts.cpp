@@ -14,7 +14,7 @@ namespace {
 
 std::string macro_text(const Value& value) {
   const bool* flag = std::get_if<bool>(&value);
-  return flag != nullptr ? std::to_string(*flag ? 1 : 0) : to_text(value);
+  return flag != nullptr ? std::to_string(*flag ? 1 : 0) : portune::to_text(value);
 }
 
 /// Whether the lines after a `#define` with this text stay as they are.
@@ -43,7 +43,7 @@ void append_option(std::string& options, std::string_view option) {
 TextByLanguage compiler_options_of(const Subject& subject) {
   const auto& known = subject.compiler_options;
   const auto text_for = [&](Language language) {
-    const std::string name = to_text(language);
+    const std::string name = portune::to_text(language);
     const auto options = known.contains(name) ? known.find(name) : known.begin();
     return options == known.end() ? "" : options->second;
   };

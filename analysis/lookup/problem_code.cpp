@@ -115,16 +115,16 @@ class ArrayWriter {
 
   std::string member(const Value& value, MemberType type) {
     if (type == MemberType::text) {
-      return literal(to_text(value));
+      return literal(portune::to_text(value));
     }
     if (const bool* flag = std::get_if<bool>(&value)) {
       return *flag ? "1" : "0";
     }
     if (const auto* integer = std::get_if<std::int64_t>(&value)) {
-      return type == MemberType::real ? to_text(static_cast<double>(*integer))
+      return type == MemberType::real ? portune::to_text(static_cast<double>(*integer))
                                       : c_integer(*integer);
     }
-    return to_text(value);
+    return portune::to_text(value);
   }
 
   std::string element(const Values& values) {
@@ -165,7 +165,7 @@ class ArrayWriter {
 
   static std::string element(const portune_rule_term& term) {
     return fmt::format("{{{}, {}, {}, {}, {}}}", term.operation, term.first, term.second,
-                       term.third, to_text(term.number));
+                       term.third, portune::to_text(term.number));
   }
 
   std::vector<MemberType> m_types;

@@ -60,7 +60,7 @@ Subject subject_of(const Run& run, std::span<const ProblemId> versions) {
     subject.has_all_conditions = true;
   };
   if (std::optional<t1::Recollection> file = t1::recollect(problem, session)) {
-    adopt(file->size_names, file->space);
+    adopt(file->space.size_names, file->space);
     subject.value_conditions = std::move(file->value_conditions);
     subject.compiler_options = std::move(file->options);
   } else if (terms) {

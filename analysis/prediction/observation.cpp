@@ -15,6 +15,7 @@
 #include "core/counter_columns.hpp"
 #include "core/imported.hpp"
 #include "core/statistics.hpp"
+#include "core/variants.hpp"
 #include "core/wire.hpp"
 
 namespace portune::analysis {
@@ -38,12 +39,13 @@ std::string application_named_by(const std::string& workload) {
 
 Observation bare_observation(const Run& run, Row row, std::vector<Counter> counters) {
   const ProblemRecord& problem = run.problems()[run.problem(row)];
-  return {.workload = workload_name(problem),
-          .application = application_named_by(workload_name(problem)),
-          .extent = {problem.sizes, problem.work},
-          .device = run.classes()[run.class_of(run.device(row))],
-          .time_ms = run.time_ms(row),
-          .counters = std::move(counters)};
+  return {
+      .workload = workload_name(problem),
+      .application = application_named_by(family_name(workload_name(problem), problem.identity)),
+      .extent = {problem.sizes, problem.work},
+      .device = run.classes()[run.class_of(run.device(row))],
+      .time_ms = run.time_ms(row),
+      .counters = std::move(counters)};
 }
 
 /// Equal for the observations of one workload at one size on one class.

@@ -95,11 +95,12 @@ std::map<std::size_t, std::string_view> find_loop_variables(const std::vector<To
 class Parser {
  public:
   Parser(std::string_view text, const Scope& scope, Heap& heap)
-      : m_tokens(tokenize(text, heap)),
+      : m_scope(scope),
+        m_tokens(tokenize(text, heap)),
         m_loop_variables(find_loop_variables(m_tokens)),
         m_builder(scope, heap) {}
 
-  Node parse() { return group(""); }
+  Node parse() { return since(0, group("")); }
 
  private:
   [[nodiscard]] const Token& next() const { return m_tokens[m_position]; }
@@ -150,21 +151,29 @@ class Parser {
         {.form = form, .op = op, .offset = offset, .operands = std::move(operands)});
   }
 
+  /// Gives `node` the text from `begin` up to the next token.
+  [[nodiscard]] Node since(std::size_t begin, Node node) const {
+    node.begin = begin;
+    node.end = next().offset;
+    return node;
+  }
+
   /// The longest expression whose operators bind at least as tightly as `level`.
   Node expression(Level level = Level::conditional) {
     check_nesting(++m_depth, next().offset);
-    Node node = arithmetic(level);
+    const std::size_t begin = next().offset;
+    Node node = since(begin, arithmetic(level));
     if (level <= Level::comparison) {
-      node = comparisons(std::move(node));
+      node = since(begin, comparisons(std::move(node)));
     }
     if (level <= Level::conjunction) {
-      node = joined(std::move(node), "and", Form::conjunction, Level::negation);
+      node = since(begin, joined(std::move(node), "and", Form::conjunction, Level::negation));
     }
     if (level <= Level::disjunction) {
-      node = joined(std::move(node), "or", Form::disjunction, Level::conjunction);
+      node = since(begin, joined(std::move(node), "or", Form::disjunction, Level::conjunction));
     }
     if (level == Level::conditional) {
-      node = conditional(std::move(node));
+      node = since(begin, conditional(std::move(node)));
     }
     --m_depth;
     return node;
@@ -199,9 +208,9 @@ class Parser {
     while (const auto infix = accept(infixes, Level::comparison, Level::comparison)) {
       Node right = expression(Level::bit_or);
       Node shared = m_builder.copy(right);
-      links.push_back(make(Form::binary, offset,
-                           list_of(std::exchange(left, std::move(shared)), std::move(right)),
-                           infix->op));
+      const std::size_t begin = left.begin;
+      std::vector<Node> sides = list_of(std::exchange(left, std::move(shared)), std::move(right));
+      links.push_back(since(begin, make(Form::binary, offset, std::move(sides), infix->op)));
       offset = next().offset;
     }
     if (links.size() > 1) {
@@ -253,6 +262,9 @@ class Parser {
       return {.offset = token.offset, .constant = token.literal};
     }
     if (accept("(")) {
+      if ((token.text == "min" || token.text == "max") && at_list_of_one()) {
+        return group(")");
+      }
       return m_builder.call(token, at_comprehension() ? list_of(comprehension(")")) : items(")"));
     }
     return m_builder.name(token);
@@ -286,6 +298,13 @@ class Parser {
     return nodes;
   }
 
+  /// Whether a call's only argument is a name that is both a constant and a list.
+  [[nodiscard]] bool at_list_of_one() const {
+    const std::string name(next().text);
+    return m_scope.constants.contains(name) && m_scope.lists.contains(name) &&
+           m_tokens[m_position + 1].text == ")";
+  }
+
   [[nodiscard]] bool at_comprehension() const { return m_loop_variables.contains(m_position); }
 
   Node comprehension(std::string_view closing) {
@@ -310,6 +329,7 @@ class Parser {
     return node;
   }
 
+  const Scope& m_scope;
   std::vector<Token> m_tokens;
   std::map<std::size_t, std::string_view> m_loop_variables;
   TreeBuilder m_builder;

@@ -1,4 +1,5 @@
 target_sources(portune_core PRIVATE
+  activity.cpp
   box.cpp
   clause.cpp
   diagram.cpp

@@ -10,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/expression/lexer.hpp"
+#include "core/space/activity.hpp"
 #include "core/space/indexer.hpp"
 
 namespace portune {
@@ -126,8 +127,19 @@ struct Space::Index {
   /// `value_of` gives each parameter's value by the parameter's number.
   template <class ValueOf>
   [[nodiscard]] std::optional<PointIndex> find(ValueOf value_of) const {
-    const std::optional<std::vector<Rank>> ranks = ranks_of(value_of);
+    const std::optional<std::vector<Rank>> ranks =
+        activity.empty() ? ranks_of(value_of) : ranks_at_rest(value_of);
     return ranks ? diagram.find(*ranks) : std::nullopt;
+  }
+
+  template <class ValueOf>
+  [[nodiscard]] std::optional<std::vector<Rank>> ranks_at_rest(ValueOf value_of) const {
+    Values values(domains.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = value_of(i);
+    }
+    values = activity.at_rest(std::move(values));
+    return ranks_of([&](std::size_t i) -> const Value& { return values[i]; });
   }
 
   template <class ValueOf>
@@ -146,6 +158,7 @@ struct Space::Index {
   SpaceDefinition definition;
   std::vector<Domain> domains;
   Diagram diagram;
+  ActivityTests activity{definition};
 };
 
 Space::Space(SpaceDefinition definition)

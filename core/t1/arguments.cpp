@@ -106,7 +106,10 @@ class ArgumentReader {
         m_value_lists(m_constants),
         m_files(files) {
     for (const Parameter& parameter : parameters) {
-      m_value_lists.constants.erase(parameter.name);
+      // One that defines the problem is no variable, and stays a constant too.
+      if (std::ranges::count(scope.variables, parameter.name) > 0) {
+        m_value_lists.constants.erase(parameter.name);
+      }
       m_value_lists.lists[parameter.name] = parameter.values;
     }
   }

@@ -9,6 +9,9 @@
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/value.hpp"
+#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {
@@ -37,14 +40,11 @@ std::string read_bytes(const std::string& path, std::size_t limit) {
 }
 
 std::string read_text(const std::string& path) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   std::string text = read_bytes(path, max_text_bytes);
   if (text.find('\0') != std::string::npos) {
     throw InputError(path + ": not UTF-8 text");
   }
-  if (text.starts_with(byte_order_mark)) {
-    text.erase(0, byte_order_mark.size());
-  }
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   boost::replace_all(text, "\r\n", "\n");
   return text;
 }
@@ -79,15 +79,18 @@ std::optional<TextFile> Files::find_text(const fs::path& name, std::span<const f
 }
 
 DataFile Files::data(const Node& name) {
-  const std::string path = home() / name.text();
+  const std::string path = home() / filled_in(name.text());
   if (is_gathering() && !m_bundle->binary_files.contains(path) && is_file(path)) {
     keep_data(path, read_bytes(path, max_data_bytes));
   }
-  return kept_data(path, name);
+  return kept_data(path, path, name);
 }
 
-DataFile Files::dataset(const Node& name, const DatasetChoice& choice) {
-  const std::string path = home() / name.text();
+DataFile Files::dataset(const Node& name, DatasetChoice choice) {
+  if (choice.path) {
+    choice.path = filled_in(*choice.path);
+  }
+  const std::string path = home() / filled_in(name.text());
   const std::string key = choice.path ? fmt::format("{}:{}", path, *choice.path)
                                       : fmt::format("{}?{}", path, fmt::join(choice.names, "|"));
   const std::string name_key = key + ".dataset";
@@ -103,9 +106,21 @@ DataFile Files::dataset(const Node& name, const DatasetChoice& choice) {
       name.fail(fmt::format("'{}' {}", name.text(), error.what()));
     }
   }
-  DataFile file = kept_data(key, name);
+  DataFile file = kept_data(key, path, name);
   file.dataset = m_bundle->files.at(name_key);
   return file;
+}
+
+std::string Files::filled_in(std::string name) {
+  for (const auto& [constant, value] : m_constants) {
+    if (const std::string field = '{' + constant + '}'; name.find(field) != std::string::npos) {
+      boost::replace_all(name, field, to_text(value));
+      if (is_gathering()) {
+        mark_data_as_named_by_size(*m_growing);
+      }
+    }
+  }
+  return name;
 }
 
 void Files::keep_data(const std::string& key, std::string bytes) {
@@ -114,9 +129,9 @@ void Files::keep_data(const std::string& key, std::string bytes) {
   m_growing->binary_files[key] = std::move(bytes);
 }
 
-DataFile Files::kept_data(const std::string& key, const Node& name) const {
+DataFile Files::kept_data(const std::string& key, const std::string& path, const Node& name) const {
   if (!m_bundle->binary_files.contains(key)) {
-    name.fail(fmt::format("there is no file '{}'", (home() / name.text()).string()));
+    name.fail(fmt::format("there is no file '{}'", path));
   }
   return {.bytes = m_bundle->binary_files.at(key), .digest = m_bundle->files.at(key + ".digest")};
 }

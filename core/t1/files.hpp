@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/arrays/dataset.hpp"
 #include "core/problem.hpp"
@@ -59,23 +61,28 @@ class Files {
   /// Looks in each folder in turn.
   [[nodiscard]] std::optional<TextFile> find_text(const std::filesystem::path& name,
                                                   std::span<const std::filesystem::path> folders);
+  /// From now on `{n}` in the name of a data file or a dataset stands for the value of `n`.
+  void name_data_by(std::map<std::string, Value> constants) { m_constants = std::move(constants); }
   /// The data file that `name` names, relative to `home`.
   [[nodiscard]] DataFile data(const Node& name);
   /// Likewise for one dataset of an HDF5 file, as the bytes of a .npy file.
-  [[nodiscard]] DataFile dataset(const Node& name, const DatasetChoice& choice);
+  [[nodiscard]] DataFile dataset(const Node& name, DatasetChoice choice);
 
  private:
   Files(const ProblemBundle& bundle, ProblemBundle* growing, DatasetReader read_dataset)
       : m_bundle(&bundle), m_growing(growing), m_read_dataset(read_dataset) {}
 
   [[nodiscard]] const std::string* text_at(const std::string& path);
+  [[nodiscard]] std::string filled_in(std::string name);
   void keep_data(const std::string& key, std::string bytes);
-  [[nodiscard]] DataFile kept_data(const std::string& key, const Node& name) const;
+  [[nodiscard]] DataFile kept_data(const std::string& key, const std::string& path,
+                                   const Node& name) const;
 
   const ProblemBundle* m_bundle;
   /// The same bundle while it is being gathered, else null.
   ProblemBundle* m_growing;
   DatasetReader m_read_dataset;
+  std::map<std::string, Value> m_constants;
 };
 
 }  // namespace portune::t1

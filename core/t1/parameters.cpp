@@ -6,9 +6,11 @@
 #include <cmath>
 
 #include "core/sizes.hpp"
+#include "core/space/activity.hpp"
 #include "core/t1/formula.hpp"
 #include "core/t1/source_text.hpp"
 #include "core/value.hpp"
+#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {
@@ -186,7 +188,7 @@ std::optional<Value> read_default(const Node& node, const Values& values, ValueT
 }
 
 Parameter read_parameter(const Node& node, const Scope& scope, Words& taken, Notes& notes) {
-  node.reject_misspelt_keys({"Name", "Type", "Values", "Default"});
+  node.reject_misspelt_keys({"Name", "Type", "Values", "Default", "ActiveWhen", "Defining"});
   Parameter parameter{.name = read_name(node, taken)};
   const auto type = node.at("Type").choice<ValueType>({{"int", ValueType::integer},
                                                        {"uint", ValueType::unsigned_integer},
@@ -198,6 +200,85 @@ Parameter read_parameter(const Node& node, const Scope& scope, Words& taken, Not
     parameter.default_value = read_default(*default_value, parameter.values, type, scope, notes);
   }
   return parameter;
+}
+
+Node space_node(const Node& root) {
+  root.reject_misspelt_keys({"General", "Sizes", "BenchmarkConfig", "ConfigurationSpace", "Search",
+                             "Budget", "Metrics", "Objective", "Limits", "KernelSpecification"});
+  Node node = root.at("ConfigurationSpace");
+  node.reject_misspelt_keys({"TuningParameters", "Conditions"});
+  return node;
+}
+
+bool is_defining(const Node& parameter) {
+  const std::optional<Node> mark = parameter.find("Defining");
+  if (mark && !mark->is_flag()) {
+    mark->fail("expected true or false");
+  }
+  return mark && mark->number() != 0;
+}
+
+/// Their values cannot depend on a size, so every size has the same variants.
+std::vector<Parameter> read_defining(const Node& root, Words& taken, Notes& notes) {
+  const std::vector<Node> nodes = space_node(root).at("TuningParameters").items();
+  const Scope constants{.constants = read_constants(root)};
+  std::vector<Parameter> defining;
+  for (const Node& node : nodes) {
+    if (!is_defining(node)) {
+      continue;
+    }
+    if (const std::optional<Node> test = node.find("ActiveWhen")) {
+      test->fail("a parameter that defines the problem is always active");
+    }
+    defining.push_back(read_parameter(node, constants, taken, notes));
+    if (defining.back().values.size() > most_listed_sizes) {
+      node.fail(fmt::format("past the limit of {} problems", most_listed_sizes));
+    }
+  }
+  return defining;
+}
+
+/// Makes constants of the defining parameters, and takes the choice of their values from
+/// `requests`.
+void choose_variant(const Node& root, std::vector<std::string>& requests, SpaceDefinition& space,
+                    Notes& notes) {
+  std::map<std::string, Value> choices;
+  try {
+    choices = take_choices(space.defining, requests);
+  } catch (const InputError& error) {
+    root.fail(error.what());
+  }
+  for (const Parameter& parameter : space.defining) {
+    const auto [choice, was_open] = choices.try_emplace(
+        parameter.name, parameter.default_value.value_or(parameter.values.front()));
+    space.constants[parameter.name] = choice->second;
+    if (was_open && parameter.values.size() > 1) {
+      notes.push_back(
+          fmt::format("{0} defines the problem, and is taken as {1}; --size {0}=... chooses",
+                      parameter.name, to_text(choice->second)));
+    }
+  }
+}
+
+Parameter as_chosen(const Node& node, const SpaceDefinition& space) {
+  const std::string name = node.at("Name").text();
+  const Value& value = space.constants.at(name);
+  return {.name = name, .values = {value}, .default_value = value};
+}
+
+void read_activities(const Node& parameters, SpaceDefinition& space) {
+  const Scope scope = scope_of(space);
+  for (const Node& parameter : parameters.items()) {
+    if (const std::optional<Node> test = parameter.find("ActiveWhen")) {
+      located(test->place(), [&] { return Expression(test->text(), scope); });
+      space.conditions.push_back(active_when(parameter.at("Name").text(), test->text()));
+    }
+  }
+  try {
+    resolve_activities(space);
+  } catch (const InputError& error) {
+    parameters.fail(error.what());
+  }
 }
 
 std::vector<std::string> read_conditions(const Node& space, const Scope& scope) {
@@ -222,33 +303,48 @@ std::vector<std::string> read_conditions(const Node& space, const Scope& scope) 
 
 SizedSpace read_sized_space(const Node& root, const std::vector<std::string>& size_requests,
                             Notes& notes) {
-  root.reject_misspelt_keys({"General", "Sizes", "BenchmarkConfig", "ConfigurationSpace", "Search",
-                             "Budget", "Metrics", "Objective", "Limits", "KernelSpecification"});
+  const Node node = space_node(root);
   SizedSpace result{.space = {.constants = read_constants(root)}};
   SpaceDefinition& space = result.space;
   Words taken;
-  for (const Size& size : read_sizes(root, size_requests, taken)) {
+  space.defining = read_defining(root, taken, notes);
+  std::vector<std::string> requests = size_requests;
+  choose_variant(root, requests, space, notes);
+  for (const Size& size : read_sizes(root, requests, taken)) {
     result.sizes[size.name] = size.value;
     space.constants[size.name] = size.value;
+    space.size_names.push_back(size.name);
   }
 
-  const Node node = root.at("ConfigurationSpace");
-  node.reject_misspelt_keys({"TuningParameters", "Conditions"});
   const Scope constants{.constants = space.constants};
   std::size_t values = 0;
   for (const Node& parameter : node.at("TuningParameters").items()) {
-    space.parameters.push_back(read_parameter(parameter, constants, taken, notes));
+    space.parameters.push_back(is_defining(parameter)
+                                   ? as_chosen(parameter, space)
+                                   : read_parameter(parameter, constants, taken, notes));
     values += space.parameters.back().values.size();
     if (values > max_values) {
       parameter.fail(fmt::format("past the limit of {} values in all lists", max_values));
     }
   }
   space.conditions = read_conditions(node, scope_of(space));
+  read_activities(node.at("TuningParameters"), space);
   return result;
 }
 
+std::vector<Parameter> read_defining_parameters(const Node& root) {
+  Words taken;
+  Notes unheard;
+  return read_defining(root, taken, unheard);
+}
+
 Scope scope_of(const SpaceDefinition& space) {
-  return {.variables = names_of(space.parameters), .constants = space.constants};
+  Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
+  for (const Parameter& parameter : space.defining) {
+    // It keeps its place among the values, but its name is to find the constant.
+    std::ranges::replace(scope.variables, parameter.name, std::string("(defining)"));
+  }
+  return scope;
 }
 
 }  // namespace portune::t1

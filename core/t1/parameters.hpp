@@ -17,11 +17,16 @@ struct SizedSpace {
   std::map<std::string, std::int64_t> sizes;
 };
 
+/// `size_requests` also choose among the variants (core/variants.hpp).
 [[nodiscard]] SizedSpace read_sized_space(const Node& root,
                                           const std::vector<std::string>& size_requests,
                                           Notes& notes);
 
-/// The parameters as variables, in their order, with the sizes and constants.
+/// Those that define the problem, with all their values.
+[[nodiscard]] std::vector<Parameter> read_defining_parameters(const Node& root);
+
+/// The parameters as variables, in their order, with the sizes and constants. One that defines the
+/// problem is a constant.
 [[nodiscard]] Scope scope_of(const SpaceDefinition& space);
 
 }  // namespace portune::t1

@@ -11,6 +11,7 @@
 #include "core/t1/kernel.hpp"
 #include "core/t1/parameters.hpp"
 #include "core/value.hpp"
+#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {
@@ -20,7 +21,7 @@ std::optional<std::string> description_path(const ProblemRecord& problem,
                                             const SessionRecord& session) {
   for (const auto& [path, text] : session.files) {
     const std::size_t start = text.find_first_not_of(" \t\r\n");
-    if (std::filesystem::path(path).stem() == problem.name && start != std::string::npos &&
+    if (std::filesystem::path(path).stem() == family_name(problem) && start != std::string::npos &&
         text[start] == '{') {
       return path;
     }
@@ -41,7 +42,7 @@ std::string list_expression(const Node& values) {
 }
 
 std::vector<std::string> value_conditions_of(const Node& root, const Recollection& known) {
-  const Scope sizes{.variables = known.size_names, .constants = known.space.constants};
+  const Scope sizes{.variables = known.space.size_names, .constants = known.space.constants};
   std::vector<std::string> conditions;
   for (const Node& parameter : root.at("ConfigurationSpace").at("TuningParameters").items()) {
     const Node values = parameter.at("Values");
@@ -68,15 +69,12 @@ std::optional<Recollection> recollect(const ProblemRecord& problem, const Sessio
   const ProblemBundle bundle{.path = *path, .files = session.files};
   Files files = Files::within(bundle);
   const Node root = files.description();
-  std::vector<std::string> size_requests;
+  std::vector<std::string> size_requests = requests_for(variant_in(problem.identity));
   if (!problem.sizes.empty()) {
     size_requests.push_back(assignments_of(problem.sizes));
   }
   Notes unheard;
   Recollection known{.space = read_sized_space(root, size_requests, unheard).space};
-  for (const Node& size : root.items_of("Sizes")) {
-    known.size_names.push_back(size.at("Name").text());
-  }
   known.value_conditions = value_conditions_of(root, known);
   if (program::is_program(root)) {
     return known;

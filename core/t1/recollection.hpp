@@ -11,8 +11,6 @@
 namespace portune::t1 {
 
 struct Recollection {
-  /// In their declared order.
-  std::vector<std::string> size_names;
   /// At the sizes that were tuned.
   SpaceDefinition space;
   /// For each parameter whose values depend on a size, the condition that it has one of them.

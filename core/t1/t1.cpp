@@ -12,6 +12,7 @@
 #include "core/t1/hints.hpp"
 #include "core/t1/kernel.hpp"
 #include "core/t1/parameters.hpp"
+#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {
@@ -169,9 +170,11 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   SizedSpace sized = read_sized_space(root, size_requests, notes);
   description.space = std::move(sized.space);
   description.sizes = std::move(sized.sizes);
+  files.name_data_by(description.space.constants);
   description.hints = read_hints(root, notes);
   if (program::is_program(root)) {
     program::describe(root, files, description);
+    name_variant(description);
     return {std::move(description), nullptr};
   }
 
@@ -190,6 +193,7 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   mark_launch_parameters(parameters, versions, geometry);
   describe_outputs(versions.front().arguments, specification, description);
   description.identity = identity_of(versions, geometry, description.sizes);
+  name_variant(description);
 
   const auto chosen =
       std::ranges::find(versions, language.value_or(versions.front().language), &Version::language);
@@ -218,12 +222,9 @@ ProblemBundle gather(const std::filesystem::path& path,
   return bundle;
 }
 
-std::vector<std::string> size_names(const ProblemBundle& bundle) {
-  std::vector<std::string> names;
-  for (const Node& size : Files::within(bundle).description().items_of("Sizes")) {
-    names.push_back(size.at("Name").text());
-  }
-  return names;
+std::vector<Parameter> defining_parameters(const std::filesystem::path& path) {
+  ProblemBundle bundle{.path = path};
+  return read_defining_parameters(Files::gathering(bundle).description());
 }
 
 Problem load(const ProblemBundle& bundle, std::optional<Language> language) {

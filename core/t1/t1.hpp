@@ -20,8 +20,8 @@ namespace portune::t1 {
                                    const std::vector<std::string>& size_requests,
                                    DatasetReader read_dataset = nullptr);
 
-/// In the order in which the file declares them.
-[[nodiscard]] std::vector<std::string> size_names(const ProblemBundle& bundle);
+/// With all their values. Reads nothing else of the file.
+[[nodiscard]] std::vector<Parameter> defining_parameters(const std::filesystem::path& path);
 
 /// Touches no disk and fills no buffer. The workload refers to `bundle`, which must outlive it.
 /// Without a language, it is in the file's first. A program has no workload.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/variants.hpp"
 #include "orchestrator/nightly/lineup.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/priors.hpp"
@@ -36,7 +37,9 @@ TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
   ProblemBundle bundle = worker::gather_problem(
       {entry.problem, settings.sizes, entry.inputs, entry.arguments, store::read_dataset});
   ProblemDescription description = worker::describe_problem(bundle);
-  description.name = entry.name.value_or(description.name);
+  if (entry.name) {
+    description.name = *entry.name + variant_suffix(description.identity);
+  }
   // A session stores the bundle's text files, so the verdicts follow from the run alone.
   if (options.heats != 0U) {
     bundle.files[analysis::threshold_file] =

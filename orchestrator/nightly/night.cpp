@@ -18,6 +18,7 @@
 #include "store/data.hpp"
 #include "worker/problem_request.hpp"
 #include "worker/simulation/simulation.hpp"
+#include "worker/sized_problems.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -89,7 +90,8 @@ class Night {
         m_campaign(campaign) {}
 
   /// A workload's first heat follows its search, to learn how long its heats take.
-  void search(std::span<const SuiteEntry> entries) {
+  void search(std::span<const SuiteEntry> problems) {
+    const std::vector<SuiteEntry> entries = in_all_variants(problems);
     std::size_t left = 0;
     for (const SuiteEntry& entry : entries) {
       left += 1 + entry.settings.also_at.size();
@@ -189,6 +191,29 @@ class Night {
   }
 
  private:
+  /// An entry for each variant of each problem.
+  std::vector<SuiteEntry> in_all_variants(std::span<const SuiteEntry> problems) {
+    std::vector<SuiteEntry> entries;
+    for (const SuiteEntry& entry : problems) {
+      const std::string label = entry.name.value_or(entry.problem);
+      try {
+        const worker::ProblemRequest request{.name = entry.problem};
+        const ListedSize size{entry.settings.sizes};
+        const worker::PossibleVariants possible =
+            worker::possible_variants(request, {&size, 1}, worker::defining_parameters(request));
+        for (const std::string& note : possible.notes) {
+          m_campaign.observer.note(fmt::format("{}: {}", label, note));
+        }
+        for (const ListedSize& variant : possible.sizes) {
+          entries.emplace_back(entry).settings.sizes = variant.requests;
+        }
+      } catch (const std::exception& error) {
+        leave_out(label, error);
+      }
+    }
+    return entries;
+  }
+
   /// Null, with its trouble noted, if the workload cannot take part.
   Contest* open(const SuiteEntry& entry) {
     const std::string label = entry.name.value_or(entry.problem);

@@ -8,6 +8,7 @@
 #include "analysis/balance/costs.hpp"
 #include "core/error.hpp"
 #include "core/padding.hpp"
+#include "orchestrator/tuning/pins.hpp"
 #include "store/data.hpp"
 #include "store/merge.hpp"
 #include "store/model_file.hpp"
@@ -47,7 +48,7 @@ bool was_tuned_padded(const Run& run, const std::string& source,
 }  // namespace
 
 SplitSources read_sources(const SplitOptions& options, const Notify& note) {
-  ProblemBundle bundle = worker::gather_problem(options.problem);
+  ProblemBundle bundle = worker::gather_problem(with_pinned_variant(options.problem, options.pins));
   ProblemDescription description = worker::describe_problem(bundle);
   if (description.program) {
     throw InputError(options.problem.name +

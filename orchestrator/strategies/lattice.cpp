@@ -50,6 +50,35 @@ std::uint32_t another_step(const Lattice::Axis& axis, std::uint32_t here, Dice& 
   }
 }
 
+/// A step along one of these stays at `point`, which is at `place`.
+std::vector<std::size_t> inactive_axes(const Lattice& lattice, Lattice::Place place,
+                                       PointIndex point) {
+  std::vector<std::size_t> inactive;
+  for (std::size_t axis = 0; axis < place.size(); ++axis) {
+    const std::uint32_t here = std::exchange(place[axis], place[axis] == 0 ? 1 : 0);
+    if (lattice.point_at(place) == point) {
+      inactive.push_back(axis);
+    }
+    place[axis] = here;
+  }
+  return inactive;
+}
+
+/// A step may wake a parameter whose resting value the conditions then refuse, so others are tried.
+std::optional<PointIndex> point_waking(const Lattice& lattice, const Lattice::Place& place,
+                                       std::span<const std::size_t> inactive, Dice& dice) {
+  constexpr int most_draws = 8;
+  std::optional<PointIndex> point = lattice.point_at(place);
+  for (int draw = 0; !point && !inactive.empty() && draw < most_draws; ++draw) {
+    Lattice::Place woken = place;
+    for (const std::size_t axis : inactive) {
+      woken[axis] = static_cast<std::uint32_t>(dice.below(lattice.axes()[axis].values.size()));
+    }
+    point = lattice.point_at(woken);
+  }
+  return point;
+}
+
 }  // namespace
 
 bool suits_hardware(const Value& value) {
@@ -98,11 +127,15 @@ std::optional<PointIndex> Lattice::point_at(const Place& place) const {
 std::vector<PointIndex> Lattice::neighbours(PointIndex point, Dice& dice) const {
   std::vector<PointIndex> found;
   Place place = place_of(point);
+  const std::vector<std::size_t> inactive = inactive_axes(*this, place, point);
   for (std::size_t axis = 0; axis < place.size(); ++axis) {
+    if (std::ranges::count(inactive, axis) > 0) {
+      continue;
+    }
     const std::uint32_t here = place[axis];
     for (const std::uint32_t step : steps_from(here, m_axes[axis].values.size(), dice)) {
       place[axis] = step;
-      if (const std::optional<PointIndex> neighbour = point_at(place)) {
+      if (const std::optional<PointIndex> neighbour = point_waking(*this, place, inactive, dice)) {
         found.push_back(*neighbour);
       }
     }

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/space/activity.hpp"
 #include "core/value.hpp"
+#include "worker/sized_problems.hpp"
 
 namespace portune::orchestrator {
 namespace {
@@ -57,6 +59,16 @@ std::string_view pin_first(std::string_view text, std::vector<Parameter>& parame
   return rest;
 }
 
+/// What follows the next separators.
+std::string_view after_first_word(std::string_view text) {
+  const std::size_t next = text.find_first_not_of(separators, text.find_first_of(separators));
+  return text.substr(std::min(next, text.size()));
+}
+
+Values& values_named(const std::string& name, std::vector<Parameter>& parameters) {
+  return std::ranges::find(parameters, name, &Parameter::name)->values;
+}
+
 }  // namespace
 
 void apply_pins(std::span<const std::string> pins, std::vector<Parameter>& parameters) {
@@ -65,6 +77,54 @@ void apply_pins(std::span<const std::string> pins, std::vector<Parameter>& param
       rest = pin_first(rest, parameters);
     } while (!rest.empty());
   }
+}
+
+void apply_pins(std::span<const std::string> pins, SpaceDefinition& space) {
+  for (const Parameter& parameter : space.defining) {
+    values_named(parameter.name, space.parameters) = parameter.values;
+  }
+  apply_pins(pins, space.parameters);
+  for (const Parameter& parameter : space.defining) {
+    Values& values = values_named(parameter.name, space.parameters);
+    const Value& own = space.constants.at(parameter.name);
+    if (std::ranges::count(values, own) == 0) {
+      throw InputError(fmt::format("--set leaves out {}={}, which this problem has", parameter.name,
+                                   to_text(own)));
+    }
+    values = {own};
+  }
+  for (const ActivityRule& activity : space.activities) {
+    if (Values& values = values_named(activity.parameter, space.parameters);
+        std::ranges::count(values, activity.resting) == 0) {
+      values.push_back(activity.resting);
+      space.conditions.push_back(only_at_rest(activity));
+    }
+  }
+}
+
+std::vector<Parameter> pinned_defining(const worker::ProblemRequest& request,
+                                       std::span<const std::string> pins) {
+  std::vector<Parameter> defining = worker::defining_parameters(request);
+  for (std::string_view rest : pins) {
+    while (!rest.empty()) {
+      // The other parameters' values are known only for each variant.
+      const std::string_view name = rest.substr(0, rest.find('='));
+      rest = std::ranges::count(defining, name, &Parameter::name) > 0 ? pin_first(rest, defining)
+                                                                      : after_first_word(rest);
+    }
+  }
+  return defining;
+}
+
+worker::ProblemRequest with_pinned_variant(worker::ProblemRequest request,
+                                           std::span<const std::string> pins) {
+  for (const Parameter& parameter : pinned_defining(request, pins)) {
+    if (parameter.values.size() == 1) {
+      request.sizes.insert(request.sizes.begin(),
+                           parameter.name + '=' + to_text(parameter.values.front()));
+    }
+  }
+  return request;
 }
 
 }  // namespace portune::orchestrator

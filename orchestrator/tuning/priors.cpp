@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/history.hpp"
+#include "core/variants.hpp"
 #include "orchestrator/strategies/prior.hpp"
 #include "orchestrator/tuning/resume.hpp"
 #include "store/data.hpp"
@@ -46,7 +47,7 @@ std::vector<std::string> add_stale_results(TuningPlan& plan, const Run& run,
   const std::optional<ProblemId> current = find_version(run, plan.problem);
   const Priors priors =
       priors_in(plan.space, run, plan.search.goal, [&](ProblemId problem, ClassId id) {
-        return run.problems()[problem].name == plan.problem.name &&
+        return family_name(run.problems()[problem]) == family_name(plan.problem) &&
                (problem != current || std::ranges::count(classes, run.classes()[id]) == 0);
       });
   return priors.empty() ? std::vector<std::string>()

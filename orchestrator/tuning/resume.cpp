@@ -44,6 +44,16 @@ bool deserves_retry(const Run& run, Row row, const worker::MeasuringSettings& se
           settings.compile_timeout.count() > session.compile_timeout_s);
 }
 
+/// It failed while an inactive parameter rested at another value, which may have been the cause.
+bool failed_at_other_rest(const Run& run, Row row, const Space& space) {
+  if (run.status(row) == Status::ok) {
+    return false;
+  }
+  const Values configuration = run.configuration(row);
+  const std::optional<PointIndex> point = space.find(configuration);
+  return point && space.at(*point) != configuration;
+}
+
 /// Energy aside, which the search reads where it sees fit.
 bool lacks_counter_of(const analysis::Goal& goal, const Measurement& measurement) {
   return std::ranges::any_of(goal.inputs(), [&](const std::string& name) {
@@ -190,7 +200,8 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
   std::map<Values, SessionId> answered;
   for (const Row row : rows) {
     const Values configuration = run.configuration(row);
-    if (deserves_retry(run, row, plan.briefing.settings)) {
+    if (deserves_retry(run, row, plan.briefing.settings) ||
+        failed_at_other_rest(run, row, plan.space)) {
       answered[configuration] = run.session(row);
     } else if (!(plan.alone && plan.space.find(configuration))) {
       const bool same_goal = had_this_goal[run.session(row)];

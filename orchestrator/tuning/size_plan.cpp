@@ -21,10 +21,31 @@ constexpr std::uint64_t openers_when_exploring = 32;
 constexpr std::uint64_t budget_when_sampling = 64;
 constexpr std::size_t most_sampled_configurations = 5000;
 
-void add_nearest_sizes(TuningPlan& plan, const Run& run, std::span<const DeviceClass> classes) {
+/// The problem's own versions and its other variants: first those of its code, then the nearer.
+std::vector<analysis::balance::TunedVersion> kin_by_nearness(const ProblemRecord& problem,
+                                                             const Experience& experience,
+                                                             const Run& run) {
+  auto kin = analysis::balance::versions_by_nearness(run, problem);
+  for (const ProblemId id : experience.teachers()) {
+    if (run.problems()[id].name != problem.name) {
+      kin.push_back({id});
+    }
+  }
+  std::vector<double> distances(run.problems().size());
+  for (const auto& version : kin) {
+    distances[version.id] = problem_distance(run.problems()[version.id], problem);
+  }
+  std::ranges::stable_sort(kin, {}, [&](const auto& version) {
+    return std::pair(!version.changes.empty(), distances[version.id]);
+  });
+  return kin;
+}
+
+void add_nearest_sizes(TuningPlan& plan, const Experience& experience, const Run& run,
+                       std::span<const DeviceClass> classes) {
   const std::optional<ProblemId> current = find_version(run, plan.problem);
   std::size_t heard = 0;
-  for (const auto& version : analysis::balance::versions_by_nearness(run, plan.problem)) {
+  for (const auto& version : kin_by_nearness(plan.problem, experience, run)) {
     const std::size_t before = plan.search.priors.size();
     for (const ClassId id : analysis::classes_of(run, version.id)) {
       if (version.id == current && std::ranges::count(classes, run.classes()[id]) > 0) {
@@ -53,8 +74,9 @@ void add_launch_variants(const Space& space, const Values& favourite, std::set<V
     Values variant = favourite;
     for (const Value& value : parameter.values) {
       variant[i] = value;
-      if (listed.size() < most_sampled_configurations && space.find(variant)) {
-        listed.insert(variant);
+      if (const std::optional<PointIndex> point = space.find(variant);
+          point && listed.size() < most_sampled_configurations) {
+        listed.insert(space.at(*point));
       }
     }
   }
@@ -94,17 +116,16 @@ std::uint64_t openers_for(Visit visit, std::optional<std::uint64_t> budget) {
 std::vector<std::vector<Values>> apply_experience(TuningPlan& plan, Visit visit,
                                                   const Experience& experience, const Run& run,
                                                   std::span<const DeviceClass> classes) {
-  const Experience::Sizes& sizes = plan.problem.sizes;
   std::vector<std::vector<Values>> favourites;
   for (const DeviceClass& device_class : classes) {
     std::erase_if(
-        favourites.emplace_back(experience.favourites(device_class, sizes, most_favourites)),
+        favourites.emplace_back(experience.favourites(device_class, plan, most_favourites)),
         [&](const Values& values) { return !plan.space.find(values); });
   }
 
   std::optional<std::uint64_t>& budget = plan.search.budget;
   if (visit == Visit::sample) {
-    narrow_to_built(plan, favourites, experience.tried_at(sizes));
+    narrow_to_built(plan, favourites, experience.tried_at(plan));
     budget = std::min(budget.value_or(budget_when_sampling), budget_when_sampling);
   } else if (visit == Visit::explore_first && budget && *budget < plan.space.size()) {
     *budget -= *budget / 4;
@@ -112,10 +133,10 @@ std::vector<std::vector<Values>> apply_experience(TuningPlan& plan, Visit visit,
 
   const bool learns = uses_priors(plan.search.strategy);
   if (learns) {
-    add_nearest_sizes(plan, run, classes);
+    add_nearest_sizes(plan, experience, run, classes);
   }
   // Without news, a finished search that stops by itself stays finished.
-  const bool opens = visit == Visit::sample || (learns && experience.has_news_for(sizes));
+  const bool opens = visit == Visit::sample || (learns && experience.has_news_for(plan.problem));
   for (std::vector<Values>& of_class : favourites) {
     of_class.resize(opens ? std::min(of_class.size(), openers_for(visit, budget)) : 0);
   }

@@ -9,7 +9,7 @@
 #include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/session_terms.hpp"
-#include "core/sizes.hpp"
+#include "core/variants.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/preparation.hpp"
@@ -66,8 +66,7 @@ class SizePlanner {
   /// Throws InputError if there is nothing to tune at that size.
   [[nodiscard]] TuningPlan plan(std::size_t size) const {
     const worker::SizedProblem& problem = m_sizes.problems[size];
-    ProblemBundle bundle = m_sizes.bundle;
-    bundle.size_requests = problem.size.requests;
+    ProblemBundle bundle = m_sizes.bundle_at(problem.size);
     mark_as_one_of_many(bundle);
     TuningPlan plan = plan_tuning(m_options, std::move(bundle), problem.description);
     plan.briefing.job = m_job;
@@ -99,6 +98,14 @@ class SizePlanner {
   std::string m_job;
 };
 
+/// As `is_same_code`, whatever their variants.
+bool is_of_family(ProblemRecord stored, const ProblemRecord& example) {
+  if (family_name(stored) == family_name(example)) {
+    stored.name = example.name;
+  }
+  return analysis::is_same_code(stored, example);
+}
+
 bool has_lost_all_devices(const SessionOutcome& outcome) {
   return std::ranges::all_of(outcome.classes, [](const ClassProgress& progress) {
     return !progress.has_devices &&
@@ -122,9 +129,9 @@ class Tour {
         m_end(example.time_limit ? std::optional(search_time(example)) : std::nullopt),
         m_stops(itinerary_for(sizes, uses_priors(example.search.strategy))),
         m_experience(m_run, example.search.goal),
-        m_outcome{.sizes = std::vector<std::optional<SessionOutcome>>(sizes.problems.size())} {
+        m_outcome{.sizes = std::vector<std::optional<SizeOutcome>>(sizes.problems.size())} {
     for (ProblemId problem = 0; problem < m_run.problems().size(); ++problem) {
-      if (analysis::is_same_code(m_run.problems()[problem], example.problem)) {
+      if (is_of_family(m_run.problems()[problem], example.problem)) {
         m_experience.learn(problem);
       }
     }
@@ -151,18 +158,20 @@ class Tour {
     const Stop& stop = stops.front();
     std::optional<TuningPlan> plan = plan_for(stop);
     if (!plan || (stop.visit == Visit::explore_again && !plan->search.budget &&
-                  !m_experience.has_news_for(plan->problem.sizes))) {
+                  !m_experience.has_news_for(plan->problem))) {
       return;
     }
-    m_observer.begin_size(fmt::format("size {} of {}{}, {}", stop.size + 1, m_sizes.problems.size(),
-                                      stop.visit == Visit::explore_again ? " again" : "",
-                                      assignments_of(plan->problem.sizes)),
-                          stop.is_long());
+    m_observer.begin_size(
+        fmt::format("{} {} of {}{}, {}", m_sizes.noun(), stop.size + 1, m_sizes.problems.size(),
+                    stop.visit == Visit::explore_again ? " again" : "",
+                    coordinates_of(plan->problem.identity, plan->problem.sizes)),
+        stop.is_long());
+    const std::uint64_t space_size = plan->space.size();
     SessionOutcome outcome = run_session(*plan, prepare(*plan, stops), m_campaign);
     m_experience.learn(outcome.problem);
     m_observer.end_size(outcome);
     m_outcome.out_of_time = m_outcome.out_of_time || outcome.out_of_time;
-    m_outcome.sizes[stop.size] = std::move(outcome);
+    m_outcome.sizes[stop.size] = {std::move(outcome), space_size};
   }
 
   [[nodiscard]] std::optional<TuningPlan> plan_for(const Stop& stop) const {
@@ -171,9 +180,9 @@ class Tour {
       gather_like(plan, m_example);
       return plan;
     } catch (const InputError& error) {
+      const ProblemDescription& problem = m_sizes.problems[stop.size].description;
       m_observer.note(fmt::format("{} is left out: {}",
-                                  assignments_of(m_sizes.problems[stop.size].description.sizes),
-                                  error.what()));
+                                  coordinates_of(problem.identity, problem.sizes), error.what()));
       return std::nullopt;
     }
   }
@@ -226,7 +235,7 @@ class Tour {
   SizesOutcome m_outcome;
 };
 
-bool is_complete(const std::optional<SessionOutcome>& outcome) {
+bool is_complete(const std::optional<SizeOutcome>& outcome) {
   return outcome && std::ranges::all_of(outcome->classes, &ClassProgress::complete);
 }
 
@@ -234,6 +243,7 @@ bool is_complete(const std::optional<SessionOutcome>& outcome) {
 
 SizesOutcome tune_sizes(const TuneOptions& options, const ManySizes& sizes, Cluster& cluster,
                         SizesObserver& observer, const Stopwatch& since_start) {
+  observer.note_all(sizes.notes);
   const SizePlanner planner(options, sizes);
   TuningPlan example = planner.any_plan();
   if (options.prune) {
@@ -249,7 +259,7 @@ SizesOutcome tune_sizes(const TuneOptions& options, const ManySizes& sizes, Clus
   cluster.dismiss();
   for (std::size_t size = 0; example.briefing.settings.counters && size < outcome.sizes.size();
        ++size) {
-    if (const std::optional<SessionOutcome>& session = outcome.sizes[size]) {
+    if (const std::optional<SizeOutcome>& session = outcome.sizes[size]) {
       count_operations(planner.plan(size), session->problem, example.time_limit, campaign);
     }
   }

@@ -1,4 +1,5 @@
-// The root's part of `portune tune` when `--size` stands for many sizes.
+// The root's part of `portune tune` when `--size` stands for many sizes, or parameters define the
+// problem. Each of its variants then counts as a size.
 #pragma once
 
 #include <memory>
@@ -15,6 +16,12 @@ struct ManySizes : worker::SizedProblems {
   /// So many of the first get a search of the whole space. Without it, those that were listed do,
   /// and a few of those that were drawn.
   std::optional<std::uint64_t> explored;
+  std::vector<std::string> notes;
+
+  /// What messages call each.
+  [[nodiscard]] const char* noun() const {
+    return problems.front().description.space.defining.empty() ? "size" : "problem";
+  }
 };
 
 class SizesObserver : public Observer {
@@ -24,9 +31,13 @@ class SizesObserver : public Observer {
   virtual void end_size(const SessionOutcome& outcome) = 0;
 };
 
+struct SizeOutcome : SessionOutcome {
+  std::uint64_t space_size = 0;
+};
+
 struct SizesOutcome {
   /// For each size, that of its last visit; nothing if it had none.
-  std::vector<std::optional<SessionOutcome>> sizes;
+  std::vector<std::optional<SizeOutcome>> sizes;
   bool out_of_time = false;
   /// Holds the whole run, all of it saved.
   std::unique_ptr<store::RunWriter> writer;

@@ -10,8 +10,6 @@
 #include "core/error.hpp"
 #include "core/padding.hpp"
 #include "core/session_terms.hpp"
-#include "core/t1/t1.hpp"
-#include "core/text.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/pins.hpp"
 #include "orchestrator/tuning/program_options.hpp"
@@ -51,7 +49,7 @@ Space pinned_space(const TuneOptions& options, SpaceDefinition definition, const
   if (options.pins.empty() && !options.limit_occupancy) {
     return allowed;
   }
-  apply_pins(options.pins, definition.parameters);
+  apply_pins(options.pins, definition);
   if (options.limit_occupancy) {
     leave_unpadded(definition.parameters);
   }
@@ -73,22 +71,6 @@ std::optional<std::uint64_t> budget_of(const TuneOptions& options, const SearchH
   return std::min(share, hints.budget.value_or(share));
 }
 
-std::vector<std::string> declared_size_names(const ProblemBundle& bundle,
-                                             const ProblemDescription& description) {
-  if (description.sizes.size() < 2) {
-    return description.sizes.empty() ? std::vector<std::string>()
-                                     : std::vector{description.sizes.begin()->first};
-  }
-  if (bundle.format == ProblemFormat::t1) {
-    return t1::size_names(bundle);
-  }
-  std::vector<std::string> names;
-  for (const std::string_view assignment : split(description.identity.at("sizes"), ',')) {
-    names.emplace_back(split(assignment, '=').front());
-  }
-  return names;
-}
-
 }  // namespace
 
 TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
@@ -98,7 +80,7 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
     throw InputError(options.problem + ": no configuration meets all the conditions");
   }
   std::vector<std::string> notes = description.notes;
-  store_terms({declared_size_names(bundle, description), description.space}, bundle);
+  store_terms({description.space.size_names, description.space}, bundle);
 
   TuningPlan plan{
       .problem = {description.name, description.identity, names_of(description.space.parameters),

@@ -50,5 +50,5 @@ add_dependencies(split_commands_test ripple)
 portune_test(stencil_commands SOURCES stencil_test.cpp
              LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
 
-portune_test(many_sizes SOURCES many_sizes_test.cpp
+portune_test(many_sizes SOURCES many_sizes_test.cpp variants_test.cpp
              LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)

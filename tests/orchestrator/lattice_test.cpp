@@ -1,5 +1,6 @@
 // What strategies stand on: Trials, Lattice and Encoding.
 #include "orchestrator/strategies/lattice.hpp"
+#include "core/space/activity.hpp"
 
 #include <gmock/gmock.h>
 
@@ -62,6 +63,20 @@ TEST(Trials, TheBestIsTheEarliestOfTheFastestAndNeverAFailure) {
     trials.settle(trial);
   }
   EXPECT_EQ(trials.best()->point, 2);
+}
+
+TEST(Lattice, SwitchesAParameterOffAndOnInOneStep) {
+  SpaceDefinition definition{
+      .parameters = {{"on", {false, true}}, {"tile", {std::int64_t{0}, std::int64_t{8}}}},
+      .conditions = {"tile is active when on", "tile > 0"}};
+  resolve_activities(definition);
+  const Space space(definition);
+  const Lattice lattice(space);
+  Dice dice(1);
+
+  ASSERT_EQ(space.size(), 2);
+  EXPECT_THAT(lattice.neighbours(0, dice), ElementsAre(1));
+  EXPECT_THAT(lattice.neighbours(1, dice), ElementsAre(0));
 }
 
 TEST(Lattice, HasASortedAxisForEachChoice) {

@@ -14,6 +14,7 @@
 #include "core/padding.hpp"
 #include "core/remarks.hpp"
 #include "core/shared_library.hpp"
+#include "core/space/activity.hpp"
 #include "core/t1/t1.hpp"
 #include "portune/plugin.hpp"
 #include "worker/executor/comparison.hpp"
@@ -86,9 +87,11 @@ ProblemDescription describe(const Declaration& declaration, const std::vector<Si
   for (const Size& size : sizes) {
     description.sizes[size.name] = size.value;
     description.space.constants[size.name] = size.value;
+    description.space.size_names.push_back(size.name);
     size_text += fmt::format("{}{}={}", size_text.empty() ? "" : ",", size.name, size.value);
   }
   description.identity["sizes"] = size_text;
+  resolve_activities(description.space);
   for (const Buffer& buffer : declaration.buffers) {
     if (is_checked_output(buffer) && buffer.check.expected == Expected::default_configuration) {
       description.outputs_without_reference.push_back(buffer.name);
