@@ -1,7 +1,7 @@
 #include "cli/progress_display.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 
@@ -72,12 +72,18 @@ void ProgressDisplay::begin(const orchestrator::TuningPlan& plan,
   show(fmt::format("Tuning {}: {} valid configuration{}, strategy {}{}\n", plan.problem.name,
                    plan.space.size(), plan.space.size() == 1 ? "" : "s", plan.search.strategy,
                    m_goal.is_plain() ? "" : ", for the " + m_goal.text()));
+  const std::vector<ParameterGroup> groups = orchestrator::separate_groups(plan.space, plan.search);
+  for (const ParameterGroup& group : groups) {
+    show(fmt::format("  searched separately: {} of {}\n", group.space.size(),
+                     fmt::join(group.names(plan.space), ", ")));
+  }
+  const char* roughly = groups.empty() ? "at least " : "about ";
   for (const ClassProgress& progress : classes) {
     show(fmt::format(
         "  on {} x {}: {}{} to try{}\n", progress.devices, progress.label,
         progress.stops_itself && progress.reused < progress.target &&
                 progress.target < plan.space.size()
-            ? "at least "
+            ? roughly
             : "",
         progress.target - std::min(progress.reused, progress.target),
         progress.reused > 0 ? fmt::format(", resuming with {} stored", progress.reused) : ""));

@@ -1,6 +1,6 @@
 #include "core/space/space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <limits>
@@ -8,11 +8,29 @@
 #include "cli/commands.hpp"
 #include "cli/problem_arguments.hpp"
 #include "core/error.hpp"
+#include "core/space/groups.hpp"
 #include "core/variants.hpp"
 #include "worker/sized_problems.hpp"
 
 namespace portune::cli {
 namespace {
+
+/// Further members for a pipeline that is searched by groups; else empty.
+std::string group_members(const Space& space) {
+  const std::vector<ParameterGroup> groups = independent_groups(space);
+  if (groups.empty()) {
+    return {};
+  }
+  std::vector<std::string> entries;
+  entries.reserve(groups.size());
+  for (const ParameterGroup& group : groups) {
+    // Parameters are identifiers, and need no escaping.
+    entries.push_back(fmt::format(R"({{"parameters": ["{}"], "valid": {}}})",
+                                  fmt::join(group.names(space), R"(", ")"), group.space.size()));
+  }
+  return fmt::format(R"(, "separate": {}, "groups": [{}])", separate_size(space, groups),
+                     fmt::join(entries, ", "));
+}
 
 class SpaceCommand final : public Command {
  public:
@@ -30,13 +48,19 @@ class SpaceCommand final : public Command {
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     std::uint64_t cartesian = 0;
     std::uint64_t valid = 0;
-    for (const ListedSize& variant :
-         variants_at({m_problem.sizes}, worker::defining_parameters(m_problem))) {
+    std::string groups;
+    const std::vector<ListedSize> variants =
+        variants_at({m_problem.sizes}, worker::defining_parameters(m_problem));
+    for (const ListedSize& variant : variants) {
       const Space space = worker::space_at(m_problem, variant);
       cartesian = sum_with_combinations(cartesian, space);
       valid += space.size();
+      // Each variant has groups of its own.
+      if (variants.size() == 1) {
+        groups = group_members(space);
+      }
     }
-    fmt::print("{{\"cartesian\": {}, \"valid\": {}}}\n", cartesian, valid);
+    fmt::print("{{\"cartesian\": {}, \"valid\": {}{}}}\n", cartesian, valid, groups);
     return Exit::done;
   }
 

@@ -6,6 +6,7 @@
 #include "analysis/front.hpp"
 #include "analysis/history.hpp"
 #include "analysis/inactive.hpp"
+#include "analysis/stage_times.hpp"
 #include "cli/json_text.hpp"
 #include "core/class_labels.hpp"
 #include "core/variants.hpp"
@@ -32,6 +33,9 @@ Json timing_json(const Run& run, const std::optional<Timing>& timing) {
     json.emplace(metric, value);
   }
   json["objective_interval"] = interval_json(timing->objective_interval);
+  for (const auto& [stage, time_ms] : analysis::stage_times(run, timing->row)) {
+    json["launches_ms"][stage] = time_ms;
+  }
   return json;
 }
 

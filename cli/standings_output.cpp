@@ -12,6 +12,7 @@
 #include "analysis/heats.hpp"
 #include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/stage_times.hpp"
 #include "cli/size_table.hpp"
 #include "cli/standings_json.hpp"
 #include "core/class_labels.hpp"
@@ -138,6 +139,10 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
   }
   print_field("time", time_text(run, winner) +
                           (standing.confirmed ? "" : ", not confirmed in a final round"));
+  std::string_view label = "launches";
+  for (const auto& [stage, time_ms] : analysis::stage_times(run, winner.row)) {
+    print_field(std::exchange(label, ""), fmt::format("{} ms  {}", milliseconds(time_ms), stage));
+  }
   if (const std::string& objective = standing.goal.objective();
       objective != metric::time && winner.objective_interval) {
     print_field(

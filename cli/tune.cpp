@@ -63,6 +63,9 @@ class Tune final : public Command {
                    "Gather hardware and simulated counters, in runs apart from the timed ones");
     arguments.flag("--count-only", m_count_only,
                    "Use no device, and only add simulated counters to the results in RUN.h5");
+    arguments.flag(
+        "--joint", m_options.joint,
+        "Search all combinations of a pipeline's parameters, not one group after another");
     arguments.flag("--prune", m_options.prune,
                    "Leave out configurations that would use a device poorly, judged by its probe");
     arguments.flag("--limit-occupancy", m_options.limit_occupancy,

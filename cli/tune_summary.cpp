@@ -41,13 +41,16 @@ void print_time_spent(const TuneOutcome& outcome) {
   }
 }
 
-void print_reasons_to_stop(const TuneOutcome& outcome, std::uint64_t space_size) {
+void print_reasons_to_stop(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan) {
+  const std::uint64_t space_size = plan.space.size();
+  const char* remedy =
+      orchestrator::separate_groups(plan.space, plan.search).empty() ? "--budget" : "--joint";
   for (const ClassProgress& progress : outcome.classes) {
     if (!progress.reason_to_stop.empty()) {
       fmt::print(stderr,
-                 "The search on {} stopped after {} of {} configurations: {}. With --budget it "
+                 "The search on {} stopped after {} of {} configurations: {}. With {} it "
                  "goes on.\n",
-                 progress.label, progress.settled, space_size, progress.reason_to_stop);
+                 progress.label, progress.settled, space_size, progress.reason_to_stop, remedy);
     } else if (progress.stops_itself && progress.settled == space_size && space_size > 1) {
       fmt::print(stderr,
                  "The search on {} stopped because all {} configurations have been tried.\n",
@@ -181,7 +184,7 @@ Exit report_unfinished(const ClassProgress& progress) {
 
 Exit summarise(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan,
                const fs::path& output, bool json) {
-  print_reasons_to_stop(outcome, plan.space.size());
+  print_reasons_to_stop(outcome, plan);
   print_time_spent(outcome);
   keep_builds(outcome, output);
   const bool valid = plan.alone

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/value.hpp"
 
 namespace portune {
@@ -23,13 +25,17 @@ std::string definitions(const Configuration& configuration) {
 
 }  // namespace
 
+Program with_definitions(Program program, const Configuration& configuration) {
+  if (std::exchange(program.define_parameters, false)) {
+    program.source.insert(0, definitions(configuration));
+  }
+  return program;
+}
+
 std::vector<Program> final_programs(const Workload& workload, const Configuration& configuration) {
   std::vector<Program> programs = workload.programs(configuration);
   for (Program& program : programs) {
-    if (program.define_parameters) {
-      program.source.insert(0, definitions(configuration));
-      program.define_parameters = false;
-    }
+    program = with_definitions(std::move(program), configuration);
   }
   return programs;
 }

@@ -54,6 +54,9 @@ portune_library(orchestrator
   strategies/exhaustive_search.cpp
   strategies/firefly_search.cpp
   strategies/genetic_search.cpp
+  strategies/grouped/company.cpp
+  strategies/grouped/grouped_search.cpp
+  strategies/grouped/sweep.cpp
   strategies/lattice.cpp
   strategies/prior.cpp
   strategies/random_order.cpp

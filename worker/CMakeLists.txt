@@ -26,6 +26,7 @@ portune_library(worker
   executor/run_queue.cpp
   executor/run_tally.cpp
   executor/service.cpp
+  executor/stages.cpp
   executor/verifier.cpp
   executor_post.cpp
   installation.cpp

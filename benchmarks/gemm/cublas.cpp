@@ -40,7 +40,7 @@ Milliseconds Cublas::multiply(const Product& product) {
          size("k"), &one, address("b"), size("n"), address("a"), size("k"), &zero, address("c"),
          size("n"));
   });
-  return m_stream.take_kernel_time();
+  return m_stream.take_launch_times().front();
 }
 
 }  // namespace portune::benchmarks

@@ -5,6 +5,7 @@ target_sources(portune_core PRIVATE
   diagram.cpp
   divisibility.cpp
   domain.cpp
+  groups.cpp
   indexer.cpp
   interval.cpp
   key_table.cpp

@@ -9,12 +9,15 @@ target_sources(portune_core PRIVATE
   hints.cpp
   includes.cpp
   kernel.cpp
+  launches.cpp
   node.cpp
   output.cpp
   parameters.cpp
+  reach.cpp
   recollection.cpp
   source_text.cpp
   sources.cpp
+  step.cpp
   t1.cpp
   unroll_factors.cpp
 )

@@ -98,6 +98,22 @@ void reject_checks(const Entry& entry) {
   }
 }
 
+LocalRecipe read_local(const Node& size, std::size_t element_bytes, Language language,
+                       const Scope& scope) {
+  LocalRecipe local{Formula(size, scope), element_bytes, language == Language::cuda};
+  if (local.size.is_constant()) {
+    static_cast<void>(local.size.count(max_argument_bytes / element_bytes));
+  }
+  return local;
+}
+
+void add_shared_memory(const Source& source, const Scope& scope, Arguments& arguments) {
+  const std::optional<Node> shared = source.find_shared("SharedMemory");
+  if (shared && !Formula(*shared, scope).is(0)) {
+    arguments.in_call_order.emplace_back(read_local(*shared, 1, source.language, scope));
+  }
+}
+
 class ArgumentReader {
  public:
   ArgumentReader(std::span<const Parameter> parameters, const Scope& scope, Files& files)
@@ -127,7 +143,7 @@ class ArgumentReader {
     }
     if (memory == MemoryType::local) {
       arguments.in_call_order.emplace_back(
-          read_local(entry.node.at("Size"), entry.type.bytes(), entry.language));
+          read_local(entry.node.at("Size"), entry.type.bytes(), entry.language, m_scope));
       return;
     }
     const bool is_scalar = memory == MemoryType::scalar;
@@ -146,15 +162,6 @@ class ArgumentReader {
       arguments.vectors.push_back(
           read_vector(entry, is_scalar ? 1 : read_vector_size(entry), access));
     }
-  }
-
-  [[nodiscard]] LocalRecipe read_local(const Node& size, std::size_t element_bytes,
-                                       Language language) const {
-    LocalRecipe local{Formula(size, m_scope), element_bytes, language == Language::cuda};
-    if (local.size.is_constant()) {
-      static_cast<void>(local.size.count(max_argument_bytes / element_bytes));
-    }
-    return local;
   }
 
  private:
@@ -287,12 +294,31 @@ Arguments read_arguments(const Source& source, std::span<const Parameter> parame
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     reader.add({nodes[i], names[i], references[i], language, read_data_type(nodes[i], language), i},
                arguments);
+    arguments.names.resize(arguments.in_call_order.size(), names[i]);
   }
-  const std::optional<Node> shared = source.find_shared("SharedMemory");
-  if (shared && !Formula(*shared, scope).is(0)) {
-    arguments.in_call_order.emplace_back(reader.read_local(*shared, 1, language));
-  }
+  add_shared_memory(source, scope, arguments);
   return arguments;
+}
+
+Arguments arguments_of_launch(const Source& launch, const Arguments& all, const Scope& scope) {
+  Arguments passed{.vectors = all.vectors};
+  for (const Node& name : launch.specification.at("Arguments").items()) {
+    const auto called = std::ranges::find(all.names, name.text());
+    const auto symbol = std::ranges::find(all.symbols, name.text(), &Symbol::name);
+    if (called == all.names.end() && symbol == all.symbols.end()) {
+      name.fail(fmt::format("no argument is named '{}'{}", name.text(),
+                            suggestion(name.text(), all.names)));
+    }
+    if (called != all.names.end()) {
+      passed.in_call_order.push_back(*(all.in_call_order.begin() + (called - all.names.begin())));
+      passed.names.push_back(*called);
+    }
+    if (symbol != all.symbols.end()) {
+      passed.symbols.push_back(*symbol);
+    }
+  }
+  add_shared_memory(launch, scope, passed);
+  return passed;
 }
 
 }  // namespace portune::t1

@@ -39,6 +39,8 @@ using ArgumentRecipe = std::variant<BufferArgument, ScalarRecipe, LocalRecipe>;
 struct Arguments {
   std::vector<VectorArgument> vectors;
   std::vector<ArgumentRecipe> in_call_order;
+  /// Of those. `SharedMemory`, which comes last, has none.
+  std::vector<std::string> names;
   /// For CUDA.
   std::vector<Symbol> symbols;
 
@@ -51,5 +53,10 @@ struct Arguments {
 /// The variables of `scope` are `parameters`.
 [[nodiscard]] Arguments read_arguments(const Source& source, std::span<const Parameter> parameters,
                                        const Scope& scope, Files& files);
+
+/// Those of `all` that one launch of a pipeline names, and its `SharedMemory`. It keeps every
+/// vector, so that ids mean the same in all launches.
+[[nodiscard]] Arguments arguments_of_launch(const Source& launch, const Arguments& all,
+                                            const Scope& scope);
 
 }  // namespace portune::t1

@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "core/digest.hpp"
+#include "core/t1/reach.hpp"
 #include "core/t1/unroll_factors.hpp"
 #include "core/value.hpp"
 
@@ -143,13 +144,26 @@ std::set<std::size_t> Kernel::parameters_seen(std::span<const Parameter> paramet
   return seen;
 }
 
-Program Kernel::program(const Configuration& configuration, const Geometry& geometry) const {
+Words Kernel::words_used(std::span<const Parameter> parameters) const {
+  Words names = words_in(m_name);
+  for (const Parameter& parameter : parameters) {
+    if (names.contains(parameter.name)) {
+      for (const Value& value : parameter.values) {
+        names.merge(words_in(to_text(value)));
+      }
+    }
+  }
+  return words_reached(m_source.text, names);
+}
+
+Program Kernel::program(const Configuration& configuration, const Geometry& geometry,
+                        std::span<const Value> launched) const {
   std::string macros = needs("kernel_tuner") ? "#define kernel_tuner 1\n" : "";
   if (needs_extent(group_size_prefix)) {
-    macros += define_extent(group_size_prefix, geometry.group_size(configuration.values()));
+    macros += define_extent(group_size_prefix, geometry.group_size(launched));
   }
   if (needs_extent(groups_prefix)) {
-    macros += define_extent(groups_prefix, geometry.groups(configuration.values()));
+    macros += define_extent(groups_prefix, geometry.groups(launched));
   }
   if (m_language == Language::opencl) {
     return {.source = macros + m_source.text, .options = m_options};

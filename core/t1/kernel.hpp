@@ -22,7 +22,12 @@ class Kernel {
   [[nodiscard]] std::set<std::size_t> parameters_seen(std::span<const Parameter> parameters,
                                                       const Geometry& geometry) const;
 
-  [[nodiscard]] Program program(const Configuration& configuration, const Geometry& geometry) const;
+  /// Words that this kernel is sure to use, whatever else its file holds.
+  [[nodiscard]] Words words_used(std::span<const Parameter> parameters) const;
+
+  /// The launch sizes are those of `launched`, which in a pipeline the source may see only part of.
+  [[nodiscard]] Program program(const Configuration& configuration, const Geometry& geometry,
+                                std::span<const Value> launched) const;
   [[nodiscard]] std::string name(const Configuration& configuration) const;
   /// For building it outside portune: its options, and Kernel Tuner's macro if it asks for that.
   [[nodiscard]] std::vector<std::string> standalone_options() const;

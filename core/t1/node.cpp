@@ -105,6 +105,11 @@ std::string Place::locate(std::string_view message) const {
 
 void Place::fail(std::string_view message) const { throw InputError(locate(message)); }
 
+struct Node::Heritage {
+  Node parent;
+  std::vector<std::string> keys;
+};
+
 Node::Node(std::shared_ptr<const Json> json, Place place)
     : m_json(std::move(json)), m_place(std::move(place)) {}
 
@@ -118,6 +123,7 @@ bool Node::is_text() const { return m_json->is_string(); }
 bool Node::is_number() const { return m_json->is_number(); }
 bool Node::is_flag() const { return m_json->is_boolean(); }
 bool Node::is_list() const { return m_json->is_array(); }
+bool Node::is_object() const { return m_json->is_object(); }
 
 const std::string& Node::text() const {
   expect(is_text(), "a string");
@@ -156,7 +162,16 @@ std::optional<Node> Node::find(std::string_view key) const {
       found = member(name, json);
     }
   }
+  if (!found && m_heritage && std::ranges::count(m_heritage->keys, key) > 0) {
+    return m_heritage->parent.find(key);
+  }
   return found;
+}
+
+Node Node::inheriting(const Node& parent, std::vector<std::string> keys) const {
+  Node heir = *this;
+  heir.m_heritage = std::make_shared<const Heritage>(Heritage{parent, std::move(keys)});
+  return heir;
 }
 
 Node Node::at(std::string_view key) const {

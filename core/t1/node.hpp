@@ -46,6 +46,7 @@ class Node {
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_flag() const;
   [[nodiscard]] bool is_list() const;
+  [[nodiscard]] bool is_object() const;
 
   [[nodiscard]] const std::string& text() const;
   /// Booleans count as 0 and 1.
@@ -71,6 +72,8 @@ class Node {
   /// Keys match in any letter case, and a null counts as absent.
   [[nodiscard]] std::optional<Node> find(std::string_view key) const;
   [[nodiscard]] Node at(std::string_view key) const;
+  /// The same object, in which `find` and `at` look to `parent` for any of `keys` that it lacks.
+  [[nodiscard]] Node inheriting(const Node& parent, std::vector<std::string> keys) const;
   [[nodiscard]] std::vector<std::pair<std::string, Node>> members() const;
   /// T1 allows keys of one's own, so only those that resemble a known key are refused.
   void reject_misspelt_keys(const std::vector<std::string>& known) const;
@@ -82,6 +85,8 @@ class Node {
   [[nodiscard]] std::vector<Node> items_or_self() const;
 
  private:
+  struct Heritage;
+
   [[nodiscard]] Node member(const std::string& key, const nlohmann::json& json) const;
   void expect(bool satisfied, std::string_view kind) const;
   [[noreturn]] void fail_as_none_of(const std::vector<std::string>& names) const;
@@ -89,6 +94,7 @@ class Node {
   /// Shares ownership of the whole document.
   std::shared_ptr<const nlohmann::json> m_json;
   Place m_place;
+  std::shared_ptr<const Heritage> m_heritage;
 };
 
 }  // namespace portune::t1

@@ -9,6 +9,7 @@
 #include "core/program/specification.hpp"
 #include "core/sizes.hpp"
 #include "core/t1/kernel.hpp"
+#include "core/t1/launches.hpp"
 #include "core/t1/parameters.hpp"
 #include "core/value.hpp"
 #include "core/variants.hpp"
@@ -79,7 +80,8 @@ std::optional<Recollection> recollect(const ProblemRecord& problem, const Sessio
   if (program::is_program(root)) {
     return known;
   }
-  for (const Source& source : read_sources(root.at("KernelSpecification"))) {
+  // One text cannot hold the options of several launches, so a pipeline gives its first one's.
+  for (const Source& source : read_sources(launch_keys(root.at("KernelSpecification")).front())) {
     const Kernel kernel(source, known.space.parameters, files, unheard);
     known.options[to_text(source.language)] =
         fmt::format("{}", fmt::join(kernel.standalone_options(), " "));

@@ -13,8 +13,9 @@ namespace portune::t1 {
 /// Where the keys that describe the kernel in one language are.
 struct Source {
   Language language = Language::opencl;
-  /// The kernel's specification itself, or an entry of its `OtherLanguages`.
+  /// `specification` itself, or an entry of its `OtherLanguages`.
   Node keys;
+  /// The kernel's, or in a pipeline, one launch's.
   Node specification;
 
   /// For a key that an entry may leave to the specification.

@@ -3,31 +3,41 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "core/digest.hpp"
 #include "core/language.hpp"
 #include "core/program/specification.hpp"
-#include "core/t1/arguments.hpp"
 #include "core/t1/hints.hpp"
-#include "core/t1/kernel.hpp"
 #include "core/t1/parameters.hpp"
+#include "core/t1/step.hpp"
 #include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {
 
-/// One launch of one kernel.
+/// The problem in one language.
+struct Version {
+  Language language = Language::opencl;
+  /// All that the file declares, as that language takes them.
+  Arguments arguments;
+  std::vector<Step> steps;
+};
+
+/// A NaN in every floating-point type, and -1 or the largest value in the others.
+constexpr std::byte intermediate_poison{0xff};
+
+/// Launches each step in turn.
 class KernelWorkload final : public Workload {
  public:
-  KernelWorkload(const ProblemDescription& description, Kernel kernel, Geometry geometry,
-                 Arguments arguments)
+  KernelWorkload(const ProblemDescription& description, Version version)
       : m_declaration{.name = description.name,
                       .parameters = description.space.parameters,
                       .conditions = description.space.conditions},
-        m_kernel(std::move(kernel)),
-        m_geometry(std::move(geometry)),
-        m_arguments(std::move(arguments)) {
+        m_is_pipeline(!description.space.stages.empty()),
+        m_steps(std::move(version.steps)),
+        m_arguments(std::move(version.arguments)) {
     std::ranges::transform(m_arguments.vectors, std::back_inserter(m_declaration.buffers),
                            &VectorArgument::buffer);
   }
@@ -36,7 +46,14 @@ class KernelWorkload final : public Workload {
 
   void fill(std::span<const HostBuffer> buffers) const override {
     for (BufferId id = 0; id < m_arguments.vectors.size(); ++id) {
-      m_arguments.vectors[id].initial.write(buffers[id]);
+      const Buffer& buffer = m_declaration.buffers[id];
+      if (m_is_pipeline && buffer.access == Access::write_only &&
+          buffer.check.comparison == Comparison::ignore) {
+        // Zeros would hide a launch that reads what no earlier one has written.
+        std::ranges::fill(buffers[id].as<std::byte>(), intermediate_poison);
+      } else {
+        m_arguments.vectors[id].initial.write(buffers[id]);
+      }
     }
   }
 
@@ -51,15 +68,18 @@ class KernelWorkload final : public Workload {
   }
 
   [[nodiscard]] std::vector<Program> programs(const Configuration& configuration) const override {
-    return {m_kernel.program(configuration, m_geometry)};
+    std::vector<Program> programs;
+    programs.reserve(m_steps.size());
+    for (const Step& step : m_steps) {
+      programs.push_back(step.program(configuration));
+    }
+    return programs;
   }
 
   void run(const Configuration& configuration, Position /*position*/, Queue& queue) const override {
-    queue.launch({.kernel = m_kernel.name(configuration),
-                  .groups = m_geometry.groups(configuration.values()),
-                  .group_size = m_geometry.group_size(configuration.values()),
-                  .arguments = m_arguments.bind(configuration.values()),
-                  .symbols = m_arguments.symbols});
+    for (std::size_t i = 0; i < m_steps.size(); ++i) {
+      m_steps[i].run(configuration, i, queue);
+    }
   }
 
   [[nodiscard]] std::optional<Range> checked_range(const Configuration& configuration,
@@ -70,8 +90,8 @@ class KernelWorkload final : public Workload {
 
  private:
   Declaration m_declaration;
-  Kernel m_kernel;
-  Geometry m_geometry;
+  bool m_is_pipeline;
+  std::vector<Step> m_steps;
   Arguments m_arguments;
 };
 
@@ -80,9 +100,9 @@ Node read_specification(const Node& root) {
   specification.reject_misspelt_keys(
       {"Language", "KernelName", "KernelTypeNames", "KernelFile", "CompilerOptions", "GlobalSize",
        "GlobalSizeType", "LocalSize", "ProblemSize", "GridDivX", "GridDivY", "GridDivZ",
-       "SharedMemory", "OtherLanguages", "Arguments", "ReferenceArguments"});
+       "SharedMemory", "OtherLanguages", "Arguments", "ReferenceArguments", "Launches"});
   // In the wrong object, these would be passed over in silence.
-  for (const char* key : {"ReferenceArguments", "OtherLanguages"}) {
+  for (const char* key : {"ReferenceArguments", "OtherLanguages", "Launches"}) {
     if (const std::optional<Node> misplaced = root.find(key)) {
       misplaced->fail("this key belongs in KernelSpecification");
     }
@@ -90,38 +110,70 @@ Node read_specification(const Node& root) {
   return specification;
 }
 
-/// The kernel in one language, with the arguments as that language takes them.
-struct Version {
-  Language language = Language::opencl;
-  Arguments arguments;
-  Kernel kernel;
-};
+Scope scope_in(const Node& specification, const SpaceDefinition& space) {
+  Scope scope = scope_of(space);
+  add_problem_size(specification, scope);
+  return scope;
+}
 
-Version read_version(const Source& source, std::span<const Parameter> parameters,
-                     const Scope& scope, Files& files, Notes& notes) {
-  Version version{source.language, read_arguments(source, parameters, scope, files),
-                  Kernel(source, parameters, files, notes)};
-  for (const Symbol& symbol : version.arguments.symbols) {
-    if (is_identifier(symbol.name) && !version.kernel.may_mention(symbol.name)) {
-      notes.push_back(
-          source.keys.at("KernelFile")
-              .place()
-              .locate(fmt::format("it has no variable '{}' for the argument of that name to fill",
-                                  symbol.name)));
-    }
+/// `languages` are those of the first launch.
+Source source_in(Language language, const LaunchEntry& launch,
+                 std::span<const Language> languages) {
+  const std::vector<Source> sources = read_sources(launch.keys);
+  const auto source = std::ranges::find(sources, language, &Source::language);
+  if (source == sources.end() || sources.size() != languages.size()) {
+    launch.keys.fail("every launch must be in the same languages as the first");
+  }
+  return *source;
+}
+
+Version read_version(Language language, const Node& specification,
+                     std::span<const LaunchEntry> launches, const Scope& scope, Files& files,
+                     ProblemDescription& description) {
+  const std::span<const Parameter> parameters = description.space.parameters;
+  const Source declaring = is_pipeline(specification)
+                               ? Source{language, specification, specification}
+                               : source_in(language, launches.front(), description.languages);
+  Version version{language, read_arguments(declaring, parameters, scope, files)};
+  for (const LaunchEntry& launch : launches) {
+    version.steps.push_back(naming(launch.stage, [&] {
+      const Source source = source_in(language, launch, description.languages);
+      return Step(
+          launch, source,
+          launch.stage ? arguments_of_launch(source, version.arguments, scope) : version.arguments,
+          parameters, files, description.notes);
+    }));
   }
   return version;
 }
 
-/// A parameter binds at launch only if no language's program can see it.
-void mark_launch_parameters(std::span<Parameter> parameters, std::span<const Version> versions,
-                            const Geometry& geometry) {
+/// A parameter binds at launch only if no program in any language can see it.
+void mark_launch_parameters(std::span<Parameter> parameters, std::span<const Version> versions) {
   std::set<std::size_t> seen;
   for (const Version& version : versions) {
-    seen.merge(version.kernel.parameters_seen(parameters, geometry));
+    for (const Step& step : version.steps) {
+      seen.insert(step.parameters_seen().begin(), step.parameters_seen().end());
+    }
   }
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     parameters[i].binding = seen.contains(i) ? Binding::build : Binding::launch;
+  }
+}
+
+/// A buffer that hands results on from launch to launch often differs between configurations.
+void note_compared_intermediates(std::span<const LaunchEntry> launches,
+                                 ProblemDescription& description) {
+  Words passed;
+  for (const LaunchEntry& launch : launches) {
+    for (const Node& name : launch.keys.at("Arguments").items()) {
+      if (!passed.insert(name.text()).second &&
+          std::ranges::count(description.outputs_without_reference, name.text()) > 0) {
+        description.notes.push_back(name.place().locate(fmt::format(
+            "'{}' must end as it does with the default configuration; if it only carries results "
+            "between launches, give it the Comparison 'Ignore'",
+            name.text())));
+      }
+    }
   }
 }
 
@@ -142,22 +194,32 @@ void describe_outputs(const Arguments& arguments, const Node& specification,
   }
 }
 
-Identity identity_of(std::span<const Version> versions, const Geometry& geometry,
+Identity identity_of(const Version& version) {
+  Identity identity = version.steps.front().identity();
+  for (const Step& step : std::span(version.steps).subspan(1)) {
+    for (const auto& [part, meaning] : step.identity()) {
+      identity[part] = digest(identity[part] + meaning);
+    }
+  }
+  return identity;
+}
+
+Identity identity_of(std::span<const Version> versions,
                      const std::map<std::string, std::int64_t>& sizes) {
   std::string assignments;
   for (const auto& [name, value] : sizes) {
     assignments += fmt::format("{}={}\n", name, value);
   }
-  Identity identity = {{"launch geometry", digest(geometry.meaning())},
-                       {"sizes", digest(assignments)}};
-  identity.merge(versions.front().kernel.identity());
-  identity.merge(versions.front().arguments.identity());
+  Identity identity = identity_of(versions.front());
+  identity["sizes"] = digest(assignments);
   for (const Version& other : versions.subspan(1)) {
-    const std::string prefix = to_text(other.language) + ' ';
-    for (const auto& [part, meaning] : other.kernel.identity()) {
-      identity[prefix + part] = meaning;
+    const Identity own = identity_of(other);
+    for (const char* part :
+         {"kernel source", "kernel name", "compiler options", "arguments", "launches"}) {
+      if (own.contains(part)) {
+        identity[to_text(other.language) + ' ' + part] = own.at(part);
+      }
     }
-    identity[prefix + "arguments"] = other.arguments.identity().at("arguments");
   }
   return identity;
 }
@@ -179,20 +241,23 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   }
 
   const Node specification = read_specification(root);
-  const std::vector<Source> sources = read_sources(specification);
-  std::vector<Parameter>& parameters = description.space.parameters;
-  Scope scope = scope_of(description.space);
-  add_problem_size(specification, scope);
-  Geometry geometry(specification, sources.front().language, scope, notes);
+  const Scope scope = scope_in(specification, description.space);
+  const std::vector<LaunchEntry> launches =
+      read_launches(specification, scope, description.space, notes);
+  for (const Source& source : read_sources(launches.front().keys)) {
+    description.languages.push_back(source.language);
+  }
 
   std::vector<Version> versions;
-  for (const Source& source : sources) {
-    description.languages.push_back(source.language);
-    versions.push_back(read_version(source, parameters, scope, files, notes));
+  for (const Language each : description.languages) {
+    versions.push_back(read_version(each, specification, launches, scope, files, description));
   }
-  mark_launch_parameters(parameters, versions, geometry);
+  mark_launch_parameters(description.space.parameters, versions);
   describe_outputs(versions.front().arguments, specification, description);
-  description.identity = identity_of(versions, geometry, description.sizes);
+  if (is_pipeline(specification)) {
+    note_compared_intermediates(launches, description);
+  }
+  description.identity = identity_of(versions, description.sizes);
   name_variant(description);
 
   const auto chosen =
@@ -200,8 +265,7 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   if (chosen == versions.end()) {
     specification.fail(fmt::format("there is no {} kernel", to_text(language.value())));
   }
-  auto workload = std::make_unique<KernelWorkload>(
-      description, std::move(chosen->kernel), std::move(geometry), std::move(chosen->arguments));
+  auto workload = std::make_unique<KernelWorkload>(description, std::move(*chosen));
   return {std::move(description), std::move(workload)};
 }
 
@@ -211,7 +275,13 @@ SpaceDefinition read_space(const std::filesystem::path& path,
                            const std::vector<std::string>& size_requests) {
   ProblemBundle bundle{.path = path};
   Notes unheard;
-  return read_sized_space(Files::gathering(bundle).description(), size_requests, unheard).space;
+  const Node root = Files::gathering(bundle).description();
+  SpaceDefinition space = read_sized_space(root, size_requests, unheard).space;
+  if (const std::optional<Node> specification = root.find("KernelSpecification");
+      specification && is_pipeline(*specification)) {
+    std::ignore = read_launches(*specification, scope_in(*specification, space), space, unheard);
+  }
+  return space;
 }
 
 ProblemBundle gather(const std::filesystem::path& path,

@@ -11,7 +11,8 @@
 
 namespace portune::t1 {
 
-/// Reads the configuration space alone: the kernel and its data need not exist or make sense.
+/// Reads the configuration space and a pipeline's stages alone: the kernels and their data need not
+/// exist or make sense.
 [[nodiscard]] SpaceDefinition read_space(const std::filesystem::path& path,
                                          const std::vector<std::string>& size_requests);
 

@@ -1,5 +1,6 @@
 #include "devices/cuda/cuda_device.hpp"
 
+#include <numeric>
 #include <utility>
 
 #include "core/wire.hpp"
@@ -104,7 +105,12 @@ class CudaDevice final : public Device {
     if (std::exchange(m_copying, false)) {
       driver().await_stream(drained_stream().handle());
     }
-    return stream().take_kernel_time();
+    m_finished_times = stream().take_launch_times();
+    return std::reduce(m_finished_times.begin(), m_finished_times.end());
+  }
+
+  [[nodiscard]] std::span<const Milliseconds> launch_times() const override {
+    return m_finished_times;
   }
 
   [[nodiscard]] Launch stand_in_for(const Launch& launch) const override {
@@ -137,6 +143,8 @@ class CudaDevice final : public Device {
   int m_card = 0;
   /// Whether copies have been queued since the last `finish`.
   bool m_copying = false;
+  /// Of the launches before it.
+  std::vector<Milliseconds> m_finished_times;
   std::optional<Stream> m_stream;
   std::optional<ServiceKernels> m_services;
 };

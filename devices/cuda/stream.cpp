@@ -35,13 +35,13 @@ void Stream::time_launch(const std::function<void()>& launch) {
 void Stream::wait_for_launches() {
   for (const Interval& interval : std::span(m_intervals).first(std::exchange(m_pending, 0))) {
     m_pulse(Activity::running);
-    m_kernel_time += interval.length();
+    m_launch_times.push_back(interval.length());
   }
 }
 
-Milliseconds Stream::take_kernel_time() {
+std::vector<Milliseconds> Stream::take_launch_times() {
   wait_for_launches();
-  return std::exchange(m_kernel_time, {});
+  return std::exchange(m_launch_times, {});
 }
 
 Milliseconds Stream::time_copy(const std::function<void()>& copy) {

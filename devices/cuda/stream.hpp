@@ -16,11 +16,11 @@ class Stream {
 
   [[nodiscard]] void* handle() const { return m_stream.get(); }
 
-  /// Returns once `launch` has queued a kernel. Its time is added to the next `take_kernel_time`.
+  /// Returns once `launch` has queued a kernel. Its time is among the next `take_launch_times`.
   void time_launch(const std::function<void()>& launch);
   /// One at a time, so that each launch gets the whole time limit.
   void wait_for_launches();
-  [[nodiscard]] Milliseconds take_kernel_time();
+  [[nodiscard]] std::vector<Milliseconds> take_launch_times();
 
   /// Waits for what `copy` queues, and returns its time. No launch may be pending.
   Milliseconds time_copy(const std::function<void()>& copy);
@@ -45,7 +45,7 @@ class Stream {
   /// The first `m_pending` belong to launches. The rest are kept for reuse.
   std::vector<Interval> m_intervals;
   std::size_t m_pending = 0;
-  Milliseconds m_kernel_time{};
+  std::vector<Milliseconds> m_launch_times;
 };
 
 }  // namespace portune::devices::cuda

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <thread>
 #include <utility>
 
@@ -156,7 +157,12 @@ class OpenClDevice final : public Device {
       driver_call([&] { m_queue.finish(); });
     }
     checked([&] { wait_for_launches(); });
-    return std::exchange(m_kernel_time, {});
+    m_finished_times = std::exchange(m_launch_times, {});
+    return std::reduce(m_finished_times.begin(), m_finished_times.end());
+  }
+
+  [[nodiscard]] std::span<const Milliseconds> launch_times() const override {
+    return m_finished_times;
   }
 
   [[nodiscard]] Launch stand_in_for(const Launch& launch) const override {
@@ -253,7 +259,7 @@ class OpenClDevice final : public Device {
     for (const cl::Event& event : std::exchange(m_pending, {})) {
       m_pulse(Activity::running);
       event.wait();
-      m_kernel_time += duration_of(event);
+      m_launch_times.push_back(duration_of(event));
     }
   }
 
@@ -266,7 +272,9 @@ class OpenClDevice final : public Device {
   std::vector<cl::Event> m_pending;
   /// Whether copies have been queued since the last `finish`.
   bool m_copying = false;
-  Milliseconds m_kernel_time{};
+  /// Of the launches that have ended since then, and of those before it.
+  std::vector<Milliseconds> m_launch_times;
+  std::vector<Milliseconds> m_finished_times;
 };
 
 }  // namespace

@@ -33,6 +33,12 @@ void Scheduler::take_care() {
   }
 }
 
+void Scheduler::keep_time(double share) {
+  for (Team& team : m_teams) {
+    team.search().keep_time(share);
+  }
+}
+
 void Scheduler::stop_search() {
   for (Team& team : m_teams) {
     team.stop_search(m_decisions);

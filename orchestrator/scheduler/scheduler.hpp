@@ -26,6 +26,8 @@ class Scheduler {
   void leave(Slot slot, bool died);
   void race_on(Slot slot) { team_of(slot).race_on(slot); }
   void take_care();
+  /// As Strategy::keep_time.
+  void keep_time(double share);
   void stop_search();
 
   /// For worker::Completion, worker::Returned and worker::Announcement.

@@ -4,21 +4,53 @@
 #include <limits>
 #include <utility>
 
+#include "core/stage_times.hpp"
 #include "orchestrator/scheduler/appraiser.hpp"
+#include "orchestrator/strategies/grouped/grouped_search.hpp"
 
 namespace portune::orchestrator {
+namespace {
+
+bool needs_appraiser(const SearchPlan& plan) { return !plan.goal.is_plain() || plan.needs_meter(); }
+
+std::unique_ptr<Strategy> strategy_for(const SearchPlan& plan, const SearchContext& context) {
+  std::vector<ParameterGroup> groups = separate_groups(context.space, plan);
+  return groups.empty()
+             ? make_strategy(plan.strategy, context)
+             : grouped_search(plan.strategy, context, std::move(groups), !needs_appraiser(plan));
+}
+
+/// Empty unless it has them all.
+std::vector<double> times_of(std::span<const PipelineStage> stages,
+                             const Measurement& measurement) {
+  std::vector<double> times_ms;
+  for (const PipelineStage& stage : stages) {
+    const std::optional<double> time_ms =
+        value_of(measurement.counters, stage_time_name(stage.name));
+    if (!time_ms) {
+      return {};
+    }
+    times_ms.push_back(*time_ms);
+  }
+  return times_ms;
+}
+
+}  // namespace
+
+std::vector<ParameterGroup> separate_groups(const Space& space, const SearchPlan& plan) {
+  return plan.joint ? std::vector<ParameterGroup>() : independent_groups(space);
+}
 
 Search::Search(const Space& space, const SearchPlan& plan)
     : m_space(space),
       m_trials(space.size()),
       m_priors(plan.priors),
-      m_strategy(
-          make_strategy(plan.strategy, {space, m_trials, m_elsewhere, plan.seed, plan.budget})),
+      m_strategy(strategy_for(plan, {space, m_trials, m_elsewhere, plan.seed, plan.budget})),
       m_target(std::min(plan.budget.value_or(space.size()), space.size())),
       m_finals(plan.finals),
       m_compile_costs(space.parameters()),
       m_fastest(plan.default_configuration) {
-  if (!plan.goal.is_plain() || plan.needs_meter()) {
+  if (needs_appraiser(plan)) {
     m_appraiser = std::make_unique<Appraiser>(space, plan);
     m_meter_queue = m_appraiser->meter_queue();
   }
@@ -129,6 +161,9 @@ void Search::record(const Values& configuration, std::uint32_t round,
     std::erase(*m_lineup, configuration);
   }
   const std::optional<PointIndex> point = m_space.find(configuration);
+  if (point && round > 0) {
+    m_raced.insert(*point);
+  }
   if (point && m_trials.result_of(*point) == nullptr) {
     m_suspects.erase(*point);
     m_failed += time_ms ? 0U : 1U;
@@ -136,7 +171,7 @@ void Search::record(const Values& configuration, std::uint32_t round,
       m_trials.launch(*point);
       m_unappraised.insert(*point);
     } else {
-      tell({*point, time_ms});
+      tell({*point, time_ms, times_of(m_space.definition().stages, measurement)});
     }
   }
   if (m_appraiser) {
@@ -206,7 +241,14 @@ std::vector<Values> Search::next_race() const {
   if (m_lineup) {
     return *m_lineup;
   }
-  return m_finals ? leaderboard().next_race() : std::vector<Values>{};
+  std::vector<Values> race = m_finals ? leaderboard().next_race() : std::vector<Values>{};
+  // Under a goal, the strategy goes by the same costs as the leaderboard.
+  if (const std::optional<PointIndex> favourite = m_strategy->favourite();
+      favourite && !race.empty() && !m_appraiser && !m_raced.contains(*favourite) &&
+      std::ranges::count(race, m_space.at(*favourite)) == 0) {
+    race.push_back(m_space.at(*favourite));
+  }
+  return race;
 }
 
 std::optional<PointIndex> Search::propose() {

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/space/space.hpp"
+#include "core/space/groups.hpp"
 #include "orchestrator/scheduler/compile_costs.hpp"
 #include "orchestrator/scheduler/leaderboard.hpp"
 #include "orchestrator/scheduler/search_plan.hpp"
@@ -21,6 +21,10 @@ namespace portune::orchestrator {
 
 class Appraiser;
 class MeterQueue;
+
+/// The groups of parameters that are searched one after another; none if the space is one whole.
+[[nodiscard]] std::vector<ParameterGroup> separate_groups(const Space& space,
+                                                          const SearchPlan& plan);
 
 /// What one class of devices has tried and is yet to try. It knows nothing of devices.
 class Search {
@@ -58,6 +62,8 @@ class Search {
   [[nodiscard]] std::optional<PointIndex> next_reading(std::size_t most);
   /// For when all are timed: makes `next_reading` give all that are still worth it. False if none.
   [[nodiscard]] bool begin_last_readings();
+  /// As Strategy::keep_time.
+  void keep_time(double share) { m_strategy->keep_time(share); }
   /// Makes `next` give nothing from now on.
   void stop();
   [[nodiscard]] bool is_stopped() const { return m_stopped; }
@@ -121,6 +127,7 @@ class Search {
   bool m_finals;
   bool m_stopped = false;
 
+  std::set<PointIndex> m_raced;
   std::map<PointIndex, int> m_suspects;
   /// In flight but not yet given out, with the next one last.
   std::vector<PointIndex> m_last_stretch;

@@ -163,6 +163,7 @@ class Session {
 
   /// False once the time is up.
   bool keep_time(Seconds elapsed, const Deadlines& deadlines) {
+    m_scheduler.keep_time((elapsed - m_outcome.starting) / (deadlines.search - m_outcome.starting));
     const auto has_result = [](const Team& team) { return team.search().settled() > 0; };
     if (elapsed >= deadlines.search && is_searching() &&
         std::ranges::any_of(m_scheduler.teams(), has_result) &&

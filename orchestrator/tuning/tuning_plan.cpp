@@ -110,6 +110,8 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
                  .seed = options.seed,
                  .budget = budget_of(options, hints, plan.space.size()),
                  .finals = !plan.alone,
+                 // Pruning judges whole configurations, and could leave a group no company.
+                 .joint = options.joint || options.prune,
                  .work = description.work};
   choose_default(plan, plan.possible_defaults.at(0));
   plan_goal(plan, options, description);

@@ -52,3 +52,6 @@ portune_test(stencil_commands SOURCES stencil_test.cpp
 
 portune_test(many_sizes SOURCES many_sizes_test.cpp variants_test.cpp
              LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
+
+portune_test(pipeline SOURCES pipeline_test.cpp ../orchestrator/grouped_search_test.cpp
+             LIBRARIES portune_orchestrator portune_test_tuning)

@@ -176,6 +176,7 @@ void Bench::take_sample(Entrant& entrant, Restore restore) {
   entrant.last = run_from(restore, entrant, true);
   entrant.samples_ms.push_back(entrant.last.kernels.count());
   entrant.walls_ms.push_back(entrant.last.wall.count());
+  entrant.stage_samples_ms.push_back(entrant.last.stages_ms);
   m_timing += stopwatch.elapsed();
 }
 
@@ -296,6 +297,7 @@ void Bench::verify(const Entrant& entrant) {
 
 Measurement Bench::summarise(const Entrant& entrant) const {
   std::vector<Counter> counters = launch_counters(m_site, entrant.programs, entrant.last);
+  merge_counters(counters, stage_counters(m_site, entrant.stage_samples_ms));
   merge_counters(counters, means_of(entrant.observed));
   if (m_site.settings.end_to_end) {
     counters.push_back({metric::end_to_end, "ms", "portune", median(entrant.end_to_ends_ms)});

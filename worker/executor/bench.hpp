@@ -34,6 +34,7 @@ class Bench {
     BuiltPrograms programs;
     std::vector<double> samples_ms;
     std::vector<double> walls_ms;
+    std::vector<StageTimes> stage_samples_ms;
     /// Of further runs, with their copies.
     std::vector<double> end_to_ends_ms;
     RunTimes last;

@@ -8,6 +8,7 @@
 #include "core/wire.hpp"
 #include "worker/executor/preview.hpp"
 #include "worker/executor/resources.hpp"
+#include "worker/executor/stages.hpp"
 
 namespace portune::worker {
 
@@ -26,9 +27,11 @@ BuiltPrograms Builder::build(const Candidate& candidate, std::string& log) {
       std::rotate(recent, recent + 1, recent_programs.end());
     } else {
       const auto binary = candidate.binaries.find(name);
-      recent_programs.push_back(
-          {name, m_site.device->build(
-                     program, binary != candidate.binaries.end() ? binary->second : "", log)});
+      const auto compile = [&] {
+        return m_site.device->build(program,
+                                    binary != candidate.binaries.end() ? binary->second : "", log);
+      };
+      recent_programs.push_back({name, naming_stage(m_site, built.size(), compile)});
     }
     built.push_back(recent_programs.back());
     if (recent_programs.size() > m_recent->capacity) {
@@ -48,8 +51,10 @@ BuiltPrograms Builder::build_if_launchable(const Candidate& candidate) {
   BuiltPrograms programs = build(candidate);
   for (const Launch& launch : launches) {
     if (launch.program < programs.size()) {
-      require_resources(launch, programs[launch.program].module->footprint(launch),
-                        m_site.device->info());
+      naming_stage(m_site, launch.program, [&] {
+        require_resources(launch, programs[launch.program].module->footprint(launch),
+                          m_site.device->info());
+      });
     }
   }
   return programs;

@@ -9,6 +9,7 @@
 #include "worker/executor/failure.hpp"
 #include "worker/executor/preview.hpp"
 #include "worker/executor/resources.hpp"
+#include "worker/executor/stages.hpp"
 #include "worker/slices.hpp"
 
 namespace portune::worker {
@@ -96,8 +97,10 @@ void Compiler::rehearse(const std::vector<Launch>& launches, const BuiltPrograms
       done.push_back(stand_in);
       stand_in.arguments = launch.arguments;
       Module& module = *programs[launch.program].module;
-      require_resources(launch, module.footprint(launch), device.info());
-      device.enqueue(module, stand_in, buffers);
+      naming_stage(m_site, launch.program, [&] {
+        require_resources(launch, module.footprint(launch), device.info());
+        device.enqueue(module, stand_in, buffers);
+      });
     }
   }
   device.finish();

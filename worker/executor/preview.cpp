@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "worker/dry_queue.hpp"
 #include "worker/executor/resources.hpp"
+#include "worker/executor/stages.hpp"
 
 namespace portune::worker {
 namespace {
@@ -74,7 +75,7 @@ std::optional<BufferId> buffer_behind(const Argument& argument) {
 
 void require_launchable(const Launch& launch, const Site& site) {
   if (const auto obstacle = obstacle_to(Grid::of(launch), site.device->info().limits)) {
-    throw ConfigurationFailure(Status::invalid, *obstacle);
+    throw at_stage(site, launch.program, {Status::invalid, *obstacle});
   }
   const auto require_buffer = [&](BufferId id) {
     if (id >= site.declaration.buffers.size()) {

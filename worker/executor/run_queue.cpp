@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "worker/executor/preview.hpp"
 
 namespace portune::worker {
@@ -24,6 +26,7 @@ void RunQueue::run_phase(Position position, Range stretch) {
 RunTimes RunQueue::finish() {
   m_times.kernels = m_site.device->finish();
   m_times.wall = m_run_watch.elapsed();
+  m_times.stages_ms = stage_times(m_site, std::exchange(m_launched, {}));
   return m_times;
 }
 
@@ -45,7 +48,15 @@ void RunQueue::launch(const Launch& launch) {
   if (launch.program >= m_programs.size()) {
     throw std::out_of_range(fmt::format("there is no program {}", launch.program));
   }
-  m_site.device->enqueue(*m_programs[launch.program].module, launch, m_buffers.live());
+  try {
+    m_site.device->enqueue(*m_programs[launch.program].module, launch, m_buffers.live());
+  } catch (const ConfigurationFailure& failure) {
+    // Anything but a refusal may be an earlier launch's, come to light only now.
+    throw failure.status() == Status::invalid ? at_stage(m_site, launch.program, failure) : failure;
+  }
+  if (!m_site.stages.empty()) {
+    m_launched.push_back(launch.program);
+  }
   ++m_times.launches;
   m_times.tally.add(launch, m_site);
   if (m_kernel_log != nullptr) {

@@ -5,7 +5,7 @@
 #include "worker/executor/builder.hpp"
 #include "worker/executor/device_buffers.hpp"
 #include "worker/executor/run_tally.hpp"
-#include "worker/executor/site.hpp"
+#include "worker/executor/stages.hpp"
 
 namespace portune::worker {
 
@@ -16,6 +16,7 @@ struct RunTimes {
   Milliseconds transfers{};
   std::int64_t launches = 0;
   RunTally tally;
+  StageTimes stages_ms;
 };
 
 /// The queue on which one run of one configuration really takes place.
@@ -54,6 +55,8 @@ class RunQueue final : public Queue {
   Range m_stretch;
   RunTimes m_times;
   std::vector<std::string>* m_kernel_log = nullptr;
+  /// In a pipeline, the program of each launch since the last `finish`.
+  std::vector<std::size_t> m_launched;
   Stopwatch m_run_watch;
   AwakeClock m_phase_clock;
 };

@@ -140,7 +140,8 @@ Reply Service::open(const request::Open& request) {
                                          .declaration = std::move(declaration),
                                          .device = std::move(m_spare_device),
                                          .settings = request.settings,
-                                         .pulse = beat});
+                                         .pulse = beat,
+                                         .stages = m_problem.description.space.stages});
   if (request.role == request::Role::executor) {
     if (is_one_of_many(m_bundle)) {
       m_programs->capacity = programs_kept_across_sizes;

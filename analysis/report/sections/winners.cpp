@@ -9,6 +9,7 @@
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
+#include "analysis/stage_times.hpp"
 
 namespace portune::analysis::report {
 namespace {
@@ -22,11 +23,15 @@ std::string range_text(Interval interval, int digits) {
   return fmt::format("{}–{}", rounded(interval.low, digits), rounded(interval.high, digits));
 }
 
-Markup time_cell(const Standing& standing) {
+Markup time_cell(const Run& run, const Standing& standing) {
+  Markup launches;
+  for (const auto& [stage, time_ms] : stage_times(run, standing.winner->row)) {
+    launches += aside(stage + ": " + time_text(time_ms));
+  }
   const std::optional<Interval>& interval = standing.winner->interval_ms;
   return tag("td.number", tag("b", time_text(standing.winner->time_ms)) +
                               (standing.confirmed ? "" : "*") +
-                              (interval ? aside(range_text(*interval, 4)) : Markup()));
+                              (interval ? aside(range_text(*interval, 4)) : Markup()) + launches);
 }
 
 Markup gain_cell(const Standing& standing) {
@@ -103,7 +108,7 @@ Markup winners_table(const Survey& survey, const ProblemSurvey& problem) {
   for (const Standing& standing : problem.standings) {
     Markup cells = row_heading(survey.labels[standing.device_class]);
     if (const std::optional<Timing>& winner = standing.winner) {
-      cells += time_cell(standing) + figure_cells(further, winner->figures);
+      cells += time_cell(survey.run, standing) + figure_cells(further, winner->figures);
       cells += usual.empty() ? Markup() : gain_cell(standing);
       cells += record.work ? throughput_cell(*record.work, *winner) : Markup();
       cells +=
