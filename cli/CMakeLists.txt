@@ -20,6 +20,7 @@ add_executable(portune
   export.cpp
   export_header.cpp
   import.cpp
+  init.cpp
   json_text.cpp
   list.cpp
   main.cpp

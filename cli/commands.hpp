@@ -15,6 +15,7 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> explain_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
 [[nodiscard]] std::unique_ptr<Command> import_command();
+[[nodiscard]] std::unique_ptr<Command> init_command();
 [[nodiscard]] std::unique_ptr<Command> list_command();
 [[nodiscard]] std::unique_ptr<Command> predict_command();
 [[nodiscard]] std::unique_ptr<Command> replay_command();

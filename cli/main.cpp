@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(devices_command());
   commands.push_back(list_command());
+  commands.push_back(init_command());
   commands.push_back(space_command());
   commands.push_back(compile_command());
   commands.push_back(tune_command());

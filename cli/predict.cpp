@@ -13,9 +13,9 @@
 #include "cli/predict_sizes.hpp"
 #include "cli/two_stage.hpp"
 #include "core/error.hpp"
+#include "store/dataset.hpp"
 #include "store/import/vocabulary.hpp"
 #include "store/model_file.hpp"
-#include "store/dataset.hpp"
 
 namespace portune::cli {
 namespace {

@@ -1,11 +1,13 @@
 // The input is a T1 file, then optionally a kernel, a header and a data file, with a NUL between
-// each two. Whatever they hold, loading and using the problem may throw only InputError.
+// each two. Whatever they hold, loading and using the problem may throw only InputError
+// or ConfigurationFailure.
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
+#include "core/device.hpp"
 #include "core/digest.hpp"
 #include "core/element.hpp"
 #include "core/error.hpp"
@@ -84,6 +86,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     portune::exercise({static_cast<const char*>(static_cast<const void*>(data)), size});
   } catch (const portune::InputError&) {
     // Refusing is right.
+  } catch (const portune::ConfigurationFailure&) {
+    // So is failing a configuration whose kernel takes other arguments.
   }
   return 0;
 }

@@ -35,7 +35,8 @@ std::string dataset_listing(const std::vector<std::string>& paths) {
 }
 
 std::string choose_dataset(const hdf5::Group& root, const DatasetChoice& choice) {
-  if (choice.path && hdf5::Handle(H5Dopen2(root.id(), choice.path->c_str(), H5P_DEFAULT)).id() >= 0) {
+  if (choice.path &&
+      hdf5::Handle(H5Dopen2(root.id(), choice.path->c_str(), H5P_DEFAULT)).id() >= 0) {
     return *choice.path;
   }
   const std::vector<std::string> paths = datasets_in(root);
@@ -133,8 +134,8 @@ void require_filters(const hdf5::Handle& dataset) {
   const hdf5::Handle storage = hdf5::own(H5Dget_create_plist(dataset.id()));
   for (unsigned i = 0; std::cmp_less(i, H5Pget_nfilters(storage.id())); ++i) {
     std::array<char, 64> name{};
-    const H5Z_filter_t filter = hdf5::check(H5Pget_filter2(storage.id(), i, nullptr, nullptr, nullptr,
-                                               name.size() - 1, name.data(), nullptr));
+    const H5Z_filter_t filter = hdf5::check(H5Pget_filter2(
+        storage.id(), i, nullptr, nullptr, nullptr, name.size() - 1, name.data(), nullptr));
     if (H5Zfilter_avail(filter) <= 0) {
       throw InputError(fmt::format(
           "the HDF5 library lacks its filter '{}'; save it with gzip, or set HDF5_PLUGIN_PATH",

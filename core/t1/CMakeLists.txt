@@ -15,8 +15,18 @@ target_sources(portune_core PRIVATE
   parameters.cpp
   reach.cpp
   recollection.cpp
+  signature/call.cpp
+  signature/check.cpp
+  signature/condition.cpp
+  signature/declarator.cpp
+  signature/macros.cpp
+  signature/outline.cpp
+  signature/signature.cpp
+  signature/tokens.cpp
   source_text.cpp
   sources.cpp
+  starter/starter.cpp
+  starter/usage.cpp
   step.cpp
   t1.cpp
   unroll_factors.cpp

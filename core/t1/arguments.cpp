@@ -28,8 +28,8 @@ std::vector<std::string> read_names(const std::vector<Node>& arguments) {
     if (names.size() == max_arguments) {
       argument.fail(fmt::format("past the limit of {} arguments", max_arguments));
     }
-    argument.reject_misspelt_keys(
-        with_common_keys({"Type", "TypeSize", "MemoryType", "MemType", "AccessType", "Size"}));
+    argument.reject_misspelt_keys(with_common_keys(
+        {"Type", "TypeSize", "MemoryType", "MemType", "AccessType", "Size", "Reinterpret"}));
     const std::optional<Node> written = argument.find("Name");
     std::string name = written ? written->text() : fmt::format("argument {}", names.size());
     if (std::ranges::find(names, name) != names.end()) {
@@ -111,6 +111,10 @@ void add_shared_memory(const Source& source, const Scope& scope, Arguments& argu
   const std::optional<Node> shared = source.find_shared("SharedMemory");
   if (shared && !Formula(*shared, scope).is(0)) {
     arguments.in_call_order.emplace_back(read_local(*shared, 1, source.language, scope));
+    arguments.declared.push_back({.kind = signature::Passed::Kind::local,
+                                  .place = shared->place(),
+                                  .name = "SharedMemory",
+                                  .type = {.name = "uint8"}});
   }
 }
 
@@ -226,6 +230,28 @@ Argument bind_one(const ArgumentRecipe& recipe, std::span<const Value> configura
       recipe);
 }
 
+signature::Passed declaration_of(const Entry& entry, const ArgumentRecipe& recipe,
+                                 std::span<const VectorArgument> vectors) {
+  using Kind = signature::Passed::Kind;
+  const std::optional<Node> reinterpret = entry.node.find("Reinterpret");
+  signature::Passed passed{.kind = Kind::local,
+                           .place = entry.node.place(),
+                           .name = entry.name,
+                           .type = entry.type,
+                           .is_reinterpreted = reinterpret && reinterpret->number() != 0};
+  if (const auto* scalar = std::get_if<ScalarRecipe>(&recipe)) {
+    passed.kind = Kind::scalar;
+    passed.is_null = scalar->value.is_zero() && is_integer(entry.type.lane_type) &&
+                     entry.type.bytes() == sizeof(std::uint64_t);
+  } else if (const auto* id = std::get_if<BufferArgument>(&recipe)) {
+    const std::optional<Output>& output = vectors[id->buffer].output;
+    passed.kind = Kind::vector;
+    passed.is_scratch = output && output->check().comparison == Comparison::ignore;
+    passed.is_checked_output = output && !passed.is_scratch;
+  }
+  return passed;
+}
+
 std::string meaning_of(const ArgumentRecipe& recipe, std::span<const VectorArgument> vectors) {
   return std::visit(
       Overloaded{
@@ -292,9 +318,14 @@ Arguments read_arguments(const Source& source, std::span<const Parameter> parame
   ArgumentReader reader(parameters, scope, files);
   Arguments arguments;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    reader.add({nodes[i], names[i], references[i], language, read_data_type(nodes[i], language), i},
-               arguments);
-    arguments.names.resize(arguments.in_call_order.size(), names[i]);
+    const Entry entry{
+        nodes[i], names[i], references[i], language, read_data_type(nodes[i], language), i};
+    reader.add(entry, arguments);
+    if (arguments.names.size() < arguments.in_call_order.size()) {
+      arguments.names.push_back(entry.name);
+      arguments.declared.push_back(
+          declaration_of(entry, arguments.in_call_order.back(), arguments.vectors));
+    }
   }
   add_shared_memory(source, scope, arguments);
   return arguments;
@@ -310,7 +341,9 @@ Arguments arguments_of_launch(const Source& launch, const Arguments& all, const 
                             suggestion(name.text(), all.names)));
     }
     if (called != all.names.end()) {
-      passed.in_call_order.push_back(*(all.in_call_order.begin() + (called - all.names.begin())));
+      const auto position = static_cast<std::size_t>(called - all.names.begin());
+      passed.in_call_order.push_back(all.in_call_order[position]);
+      passed.declared.push_back(all.declared[position]);
       passed.names.push_back(*called);
     }
     if (symbol != all.symbols.end()) {

@@ -9,6 +9,7 @@
 
 #include "core/t1/fill.hpp"
 #include "core/t1/output.hpp"
+#include "core/t1/signature/call.hpp"
 #include "core/t1/sources.hpp"
 
 namespace portune::t1 {
@@ -43,6 +44,8 @@ struct Arguments {
   std::vector<std::string> names;
   /// For CUDA.
   std::vector<Symbol> symbols;
+  /// What the file says of each of `in_call_order`, to compare with the kernel's signature.
+  std::vector<signature::Passed> declared;
 
   [[nodiscard]] std::vector<Argument> bind(std::span<const Value> configuration) const;
   /// The entries "arguments", "input data", "reference" and "tolerances".

@@ -30,8 +30,8 @@ FileData FileData::from_file(const Node& node, const DataType& type, Files& file
   const Node source = node.at("DataSource");
   const DataFile file = files.data(source);
   if (file.bytes.starts_with(hdf5_magic)) {
-    source.fail(fmt::format("'{}' is an HDF5 file, for which the FillType is BinaryHDF",
-                            source.text()));
+    source.fail(
+        fmt::format("'{}' is an HDF5 file, for which the FillType is BinaryHDF", source.text()));
   }
   // An archive is refused by the reader, with advice.
   const bool is_array =
@@ -103,8 +103,8 @@ void FileData::require_size(std::size_t size) const {
                              elements().size(), size, m_type.name, needed));
   }
   const std::size_t item_bytes = m_array->item_bytes();
-  m_place.fail(fmt::format("{} holds {} {} in the shape {}, but a length of {} {} takes {}", m_label,
-                           elements().size() / item_bytes, m_array->type_name,
+  m_place.fail(fmt::format("{} holds {} {} in the shape {}, but a length of {} {} takes {}",
+                           m_label, elements().size() / item_bytes, m_array->type_name,
                            shape_text(m_array->shape), size, m_type.name,
                            static_cast<double>(needed) / static_cast<double>(item_bytes)));
 }
@@ -132,9 +132,10 @@ std::string FileData::meaning() const {
 std::string_view FileData::elements() const { return m_array ? m_array->data : m_file.bytes; }
 
 std::size_t FileData::stored_bytes() const {
-  const bool has_triples = m_array && (m_array->fields.size() == 3 ||
-                                       (m_array->fields.size() == 1 && !m_array->shape.empty() &&
-                                        m_array->shape.back() == 3));
+  const bool has_triples =
+      m_array &&
+      (m_array->fields.size() == 3 ||
+       (m_array->fields.size() == 1 && !m_array->shape.empty() && m_array->shape.back() == 3));
   return m_type.is_padded && has_triples ? 3 * size_of(m_type.lane_type) : m_type.bytes();
 }
 

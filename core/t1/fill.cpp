@@ -119,7 +119,7 @@ FillType read_fill_type(const Node& node) {
                                  {"Random", FillType::random},
                                  {"Generator", FillType::generator},
                                  {"BinaryRaw", FillType::binary_raw},
-{"BinaryHDF", FillType::binary_hdf}});
+                                 {"BinaryHDF", FillType::binary_hdf}});
 }
 
 std::optional<FileData> read_file_data(const Node& node, const DataType& type, Files& files) {

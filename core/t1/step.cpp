@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/device.hpp"
 #include "core/digest.hpp"
 #include "core/program_text.hpp"
 #include "core/value.hpp"
@@ -38,6 +39,7 @@ Step::Step(LaunchEntry entry, const Source& source, Arguments arguments,
     : m_entry(std::move(entry)),
       m_arguments(std::move(arguments)),
       m_kernel(source, parameters, files, notes),
+      m_check(source, m_arguments.declared),
       m_seen(m_kernel.parameters_seen(parameters, m_entry.geometry)) {
   for (const Symbol& symbol : m_arguments.symbols) {
     if (is_identifier(symbol.name) && !m_kernel.may_mention(symbol.name)) {
@@ -105,6 +107,21 @@ void Step::read_swaps() {
 }
 
 Program Step::program(const Configuration& configuration) const {
+  if (const std::optional<std::string> mismatch = inspect(configuration).mismatch) {
+    throw ConfigurationFailure(Status::invalid, *mismatch);
+  }
+  return unchecked_program(configuration);
+}
+
+signature::Findings Step::inspect(const Configuration& configuration) const {
+  if (naming(m_entry.stage, [&] { return launch_count(configuration.values()); }) == 0) {
+    return {};
+  }
+  return m_check.findings(with_definitions(unchecked_program(configuration), configuration),
+                          m_kernel.name(configuration));
+}
+
+Program Step::unchecked_program(const Configuration& configuration) const {
   if (!m_entry.stage) {
     return m_kernel.program(configuration, m_entry.geometry, configuration.values());
   }

@@ -10,6 +10,7 @@
 #include "core/t1/arguments.hpp"
 #include "core/t1/kernel.hpp"
 #include "core/t1/launches.hpp"
+#include "core/t1/signature/check.hpp"
 
 namespace portune::t1 {
 
@@ -21,7 +22,10 @@ class Step {
 
   /// The positions of the parameters that may affect the program.
   [[nodiscard]] const std::set<std::size_t>& parameters_seen() const { return m_seen; }
+  /// Throws ConfigurationFailure if its kernel would not take the arguments.
   [[nodiscard]] Program program(const Configuration& configuration) const;
+  /// Compares the arguments with the kernel's signature, unless the launch is left out.
+  [[nodiscard]] signature::Findings inspect(const Configuration& configuration) const;
   /// `program` is the position of its own among the workload's.
   void run(const Configuration& configuration, std::size_t program, Queue& queue) const;
 
@@ -32,11 +36,13 @@ class Step {
  private:
   void confine_to_scope(const Source& source, std::span<const Parameter> parameters);
   void read_swaps();
+  [[nodiscard]] Program unchecked_program(const Configuration& configuration) const;
   [[nodiscard]] std::int64_t launch_count(std::span<const Value> configuration) const;
 
   LaunchEntry m_entry;
   Arguments m_arguments;
   Kernel m_kernel;
+  signature::CallCheck m_check;
   std::set<std::size_t> m_seen;
 
   // In a pipeline.

@@ -84,7 +84,8 @@ TEST(Bench, BrokenWorkloadsDoNotEndTheNight) {
   const std::string sound = read_file(tuning.problem());
   tuning.folder().write("a.json", "{");
   tuning.folder().write("b/b.json", sound);
-  tuning.folder().write("b/problem.cl", "__kernel void run(nonsense) {}");
+  tuning.folder().write("b/problem.cl",
+                        "__kernel void run(__global int* out, int choice) { typo; }");
 
   const Finished finished =
       bench(tuning.folder().path(), tuning.output(), {"--budget", "1", "--json"});

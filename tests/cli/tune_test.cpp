@@ -87,14 +87,19 @@ TEST(Tune, WhenEverythingFailsItSaysWhatTheFailuresShare) {
 }
 
 TEST(Tune, AMissingArgumentOrKernelIsNamed) {
-  EXPECT_THAT(Tuning({.kernel = "__kernel void run(__global int* out) {}"}).tune().out,
-              HasSubstr("takes 1 arguments and is given 2"));
+  // Only the compiler can tell this kernel's signature.
+  EXPECT_THAT(
+      Tuning({.kernel = "#if __OPENCL_VERSION__\n__kernel void run(__global int* out) {}\n#endif"})
+          .tune()
+          .out,
+      HasSubstr("takes 1 arguments and is given 2"));
   EXPECT_THAT(Tuning({.kernel = "__kernel void runs(__global int* out, int choice) {}"}).tune().out,
               HasSubstr("no kernel 'run'"));
 }
 
 TEST(Tune, BuffersTooLargeForTheDeviceAreRefusedBeforeAnyIsFilled) {
-  Tuning tuning({.arguments = R"({"Name": "out", "Type": "int32", "MemoryType": "Vector",
+  Tuning tuning({.kernel = "__kernel void run(__global int* out) {}",
+                 .arguments = R"({"Name": "out", "Type": "int32", "MemoryType": "Vector",
                                   "Size": "2**37", "FillType": "Random", "FillValue": 9})"});
   const Finished finished = tuning.tune();
 

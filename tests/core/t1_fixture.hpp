@@ -46,7 +46,8 @@ inline std::string vector_of(std::string_view type, std::string_view rest,
 
 class T1Fixture : public ::testing::Test {
  protected:
-  T1Fixture() { folder.write("k.cl", "kernel void k() {}\n"); }
+  /// With no signature to be held to, a test may declare any arguments.
+  T1Fixture() { folder.write("k.cl", "kernel void k(...) {}\n"); }
 
   const ProblemDescription& load_file(const std::filesystem::path& path,
                                       const std::vector<std::string>& sizes = {}) {

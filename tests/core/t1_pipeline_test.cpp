@@ -34,7 +34,7 @@ class LaunchLog final : public Queue {
 class T1Pipeline : public T1Fixture {
  protected:
   T1Pipeline() {
-    folder.write("k.cl", "kernel void one() { f(p); }\nkernel void two() { f(q); }\n");
+    folder.write("k.cl", "kernel void one(...) { f(p); }\nkernel void two(...) { f(q); }\n");
   }
 
   /// Two launches, each with one parameter. `second` and `first` hold further members.
@@ -88,7 +88,7 @@ TEST_F(T1Pipeline, AProgramChangesOnlyWithItsOwnParameters) {
   EXPECT_THAT(source(0, {2, 6}), HasSubstr("#define p 2\n#define q 5\n"));
   EXPECT_THAT(source(1, {2, 6}), HasSubstr("#define p 4\n#define q 6\n"));
 
-  folder.write("other.cl", "kernel void two() { f(q); }");
+  folder.write("other.cl", "kernel void two(...) { f(q); }");
   load(pipeline(R"("Arguments": [], "KernelFile": "other.cl")"));
   EXPECT_THAT(source(1, {2, 6}), Not(HasSubstr("#define p")));
 }
@@ -113,8 +113,8 @@ TEST_F(T1Pipeline, WhatALaunchReadsOfOthersParametersIsNeverOverlooked) {
 TEST_F(T1Pipeline, RefusesAKernelThatUsesAnotherLaunchsParameter) {
   folder.write("k.cl", R"(#define WIDTH (2 * p)
       int helper(void) { return WIDTH; }
-      kernel void one() { helper(); }
-      kernel void two() { helper(); })");
+      kernel void one(...) { helper(); }
+      kernel void two(...) { helper(); })");
   EXPECT_THAT(error_of(pipeline()),
               AllOf(HasSubstr("uses 'p', which is scoped to another"), EndsWith("(launch 'two')")));
 }
@@ -166,7 +166,7 @@ TEST_F(T1Pipeline, EveryPartOfALaunchIsInTheIdentity) {
 }
 
 TEST_F(T1Pipeline, EachLaunchIsInEveryLanguage) {
-  folder.write("k.cu", "__global__ void one() {}\n__global__ void two() {}\n");
+  folder.write("k.cu", "__global__ void one(...) {}\n__global__ void two(...) {}\n");
   const std::string cuda = R"("OtherLanguages": [{"Language": "CUDA", "KernelFile": "k.cu"}])";
   T1Text text = pipeline();
   text.specification += cuda + ",";

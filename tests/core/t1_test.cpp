@@ -473,7 +473,8 @@ TEST_F(T1, TurnsSearchAndBudgetIntoHints) {
     {"Type": "TuningDuration", "BudgetValue": 1.5},
     {"Type": "ConfigurationFraction", "BudgetValue": 0.25}],)"})
                                 .hints;
-  EXPECT_EQ(SearchHints::fields(hints), std::tuple("random", 10U, 0.25, 1.5));
+  EXPECT_EQ(std::tie(hints.strategy, hints.budget, hints.budget_fraction, hints.time_limit_s),
+            std::tuple("random", 10U, 0.25, 1.5));
 }
 
 TEST_F(T1, TranslatesOtherTunersNamesForSearches) {

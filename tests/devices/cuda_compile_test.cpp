@@ -166,7 +166,9 @@ TEST_F(Nvrtc, UnrollFactorsAreConstantsAndZeroLeavesItToTheCompiler) {
         {"Name": "loop_unroll_factor_x", "Type": "int", "Values": [0, 1, 16]},
         {"Name": "loop_unroll_factor_y", "Type": "int", "Values": [7]}]},
       "KernelSpecification": {"Language": "CUDA", "KernelName": "k", "KernelFile": "k.cu",
-                              "ProblemSize": 4}})"),
+                              "ProblemSize": 4, "Arguments": [
+        {"Type": "float", "MemoryType": "Vector", "Size": 4},
+        {"Type": "int32", "MemoryType": "Scalar", "FillValue": 4}]}})"),
                                           {});
   const Problem problem = t1::load(bundle);
   const auto program = [&](std::int64_t factor) {

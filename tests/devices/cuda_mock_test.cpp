@@ -108,11 +108,13 @@ TEST_F(MockCuda, FillsSymbolsAndChecksArgumentsOfTemplates) {
                 #if p != 1
                 __constant__ int offset;
                 #endif
+                #ifndef __ONLY_THE_COMPILER_KNOWS
                 template <class T, int> __global__ void run(int* out, T choice
                 #if p == 2
                 , int extra
                 #endif
                 ) {}
+                #endif
                 #if p == 3
                 #define int long
                 #endif)",

@@ -1,0 +1,99 @@
+"""What portune makes of a kernel's text: the check of its signature, and `init`."""
+
+import json
+import shutil
+import unittest
+
+from folder_case import EXAMPLES, FolderCase
+
+TWO_KERNELS = """
+#include "real.h"
+#ifndef UNROLL
+#define UNROLL 8
+#endif
+#define AT(row, column) ((row) * side + (column))
+enum { FIRST, SECOND };
+typedef struct { int low, high; } Bounds;
+
+kernel void clear(global int* out) { out[get_global_id(0)] = FIRST; }
+
+kernel void shift(global const real* in, global real* out, constant int2* moves,
+                  local real* spare, ELEMENT gain, uint side) {
+  local real tile[TILE][TILE];
+  int x = get_global_id(0), y = get_global_id(1), steps;
+  Bounds bounds = {0, SECOND};
+  tile[get_local_id(1)][get_local_id(0)] = in[AT(y, x)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll UNROLL
+  for (steps = bounds.low; steps < bounds.high; ++steps) {
+#if USE_GAIN && !defined(DEBUG)
+    out[AT(y, x)] = M_PI_F * gain * tile[get_local_id(1)][get_local_id(0)] + moves[0].x;
+#else
+    out[AT(y, x)] = M_PI_F * tile[get_local_id(1)][get_local_id(0)] + moves[0].x;
+#endif
+  }
+}
+"""
+
+
+class Kernels(FolderCase):
+    def read(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def test_a_mismatch_ends_the_command_before_anything_runs(self):
+        shutil.copytree(EXAMPLES / "reduction", self.folder, dirs_exist_ok=True)
+        kernel = self.folder / "reduction.cl"
+        kernel.write_text(kernel.read_text().replace("int n)", "long n)"))
+        said = self.portune("tune", "reduction.json", status=2)
+        self.assertIn("'n' is a Scalar of int32, but argument 3 of kernel 'reduce'", said)
+        self.assertEqual(list(self.folder.glob("*.h5*")), [])
+
+    def test_a_mismatch_fails_only_the_configurations_that_have_it(self):
+        shutil.copytree(EXAMPLES / "reduction", self.folder, dirs_exist_ok=True)
+        kernel = self.folder / "reduction.cl"
+        count = "\n#if terms_per_item == 4\nfloat\n#else\nint\n#endif\nn)"
+        kernel.write_text(kernel.read_text().replace("int n)", count))
+        self.portune("tune", "reduction.json", "--size", "tiny", "--set", "group_size=256")
+        rows = self.rows("reduction.h5")
+        verdicts = {row["terms_per_item"]: row["status"] for row in rows}
+        self.assertEqual(verdicts, {"1": "ok", "4": "invalid", "16": "ok"})
+        self.assertIn("a scalar float", "".join(row["reason"] for row in rows))
+
+    def test_init_writes_a_problem_that_tunes_as_it_is(self):
+        (self.folder / "two.cl").write_text(TWO_KERNELS)
+        (self.folder / "real.h").write_text("typedef float real;\n")
+        (self.folder / "out").mkdir()
+        self.assertIn("--kernel: clear, shift", self.portune("init", "two.cl", status=2))
+        self.portune("init", "two.cl", "--kernel", "shift", "-o", "out/shift.json")
+
+        problem = self.read("out/shift.json")
+        parameters = problem["ConfigurationSpace"]["TuningParameters"]
+        self.assertEqual(
+            {parameter["Name"]: parameter["Default"] for parameter in parameters},
+            {"TILE": 16, "ELEMENT": "float", "UNROLL": 8, "USE_GAIN": 0},
+        )
+        self.assertEqual(problem["KernelSpecification"]["LocalSize"], {"X": "TILE", "Y": "TILE"})
+        self.portune("tune", "out/shift.json", "--set", "UNROLL=8", "--set", "TILE=8,16")
+        self.assertEqual(self.statuses("shift.h5"), ["ok"] * 4)
+
+    def test_init_never_overwrites(self):
+        shutil.copytree(EXAMPLES / "reduction", self.folder, dirs_exist_ok=True)
+        before = self.read("reduction.json")
+        self.assertIn("exists already", self.portune("init", "reduction.cl", status=2))
+        self.assertEqual(self.read("reduction.json"), before)
+
+    def test_init_instantiates_a_template(self):
+        (self.folder / "scale.cu").write_text(
+            "template <typename T, int STEP> __global__ void scale(T* data, T by, int n) {\n"
+            "  const int i = blockIdx.x * BLOCK + threadIdx.x;\n"
+            "  if (i < n) data[i] *= by * static_cast<T>(STEP);\n}\n"
+        )
+        self.portune("init", "scale.cu")
+        kernel = self.read("scale.json")["KernelSpecification"]
+        self.assertEqual(kernel["KernelName"], "scale<float, STEP_value>")
+        self.assertEqual([each["Type"] for each in kernel["Arguments"]], ["float", "float", "int32"])
+        self.assertIn('"valid": 12', self.portune("space", "scale.json"))
+
+
+if __name__ == "__main__":
+    unittest.main()
