@@ -7,8 +7,8 @@
 namespace portune::cli {
 
 inline constexpr const char* any_problem_help =
-    "A T1 .json file, a stencil's .imcl file, a workload's .so file, or a name that `portune list` "
-    "shows";
+    "A .json file for a kernel (T1) or a program, a stencil's .imcl file, a workload's .so file, "
+    "or a name that `portune list` shows";
 
 /// PROBLEM, `--size`, `--input` and `--arg`.
 void declare_problem(Arguments& arguments, worker::ProblemRequest& request,

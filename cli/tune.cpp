@@ -44,7 +44,8 @@ class Tune final : public Command {
                      "auto decides when it has done enough)");
     arguments.option("--prior", "DATA", m_options.priors, prior_help);
     arguments.option("--time-limit", "TIME", m_time_limit, "End within this time, such as 10m");
-    arguments.option("--timeout", "TIME", m_timeout, "The limit for one launch (default 30s)");
+    arguments.option("--timeout", "TIME", m_timeout,
+                     "The limit for one launch, or one run of a program (default 30s)");
     arguments.option("--compile-timeout", "TIME", m_compile_timeout,
                      "The limit for one build (default 5m)");
     arguments.option("--seed", "N", m_seed, "For the strategy, and for drawing sizes (default 0)");

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/digest.hpp"
 #include "core/element.hpp"
+#include "core/metrics/definitions.hpp"
 #include "core/program/keys.hpp"
 #include "core/program/recipe.hpp"
 #include "core/t1/formula.hpp"
@@ -47,10 +47,10 @@ CounterReading read_counter(const t1::Node& object, std::span<const CounterReadi
   if (!t1::is_identifier(name.text())) {
     name.fail(fmt::format("'{}' is not an identifier", name.text()));
   }
-  constexpr std::array<std::string_view, 7> own = {
-      "time", "time_ms", "wall_ms", "transfer_ms", "compile_ms", "benchmark_ms", "end_to_end_ms"};
-  if (std::ranges::count(own, name.text()) > 0 ||
-      std::ranges::count(earlier, name.text(), &CounterReading::name) > 0) {
+  if (const std::optional<std::string> objection = objection_to_metric_name(name.text())) {
+    name.fail(*objection);
+  }
+  if (std::ranges::count(earlier, name.text(), &CounterReading::name) > 0) {
     name.fail(fmt::format("the name '{}' is taken", name.text()));
   }
   const std::optional<t1::Node> unit = object.find("Unit");

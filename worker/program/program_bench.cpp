@@ -81,6 +81,8 @@ Reply ProgramBench::serve(const request::Measure& request) {
     if (!m_judge.is_ready()) {
       return reply::Unverifiable{};
     }
+    // Another executor, or an earlier session, may have shown that the file is in order.
+    m_has_timed = m_has_timed || std::isfinite(request.incumbent_ms);
     const bool by_own_time = m_workshop.settings().timer == Timer::kernels;
     // Each run is a new process, so none would be warmed up by another.
     while (!has_enough_samples(
@@ -99,6 +101,7 @@ Reply ProgramBench::serve(const request::Race& request) {
     if (!m_judge.is_ready()) {
       return reply::Unverifiable{};
     }
+    m_has_timed = true;
     std::vector<Entrant> entrants;
     for (const Candidate& candidate : request.candidates) {
       m_beat.candidate = static_cast<std::uint32_t>(entrants.size());
@@ -209,7 +212,8 @@ double ProgramBench::time_in(const ProgramRun& run) {
     fail_or_give_up(reading->place.locate(
         fmt::format("it finds '{}', and a time must be a number above 0", one_line(*text))));
   }
-  if (!std::exchange(m_has_timed, true) && time_ms > 2 * wall_ms) {
+  m_has_timed = true;
+  if (time_ms > 2 * wall_ms) {
     m_notes.push_back(reading->place.locate(
         "the time that it finds is longer than the whole run took; is the Unit right?"));
   }

@@ -41,7 +41,7 @@ class ProgramBench {
   [[nodiscard]] ProgramRun run_once(const Entrant& entrant);
   void take_sample(Entrant& entrant);
   [[nodiscard]] double time_in(const ProgramRun& run);
-  /// For a fault that is the file's if it is all that this executor has seen.
+  /// For a fault that is the file's if it keeps coming, and nothing has ever been timed.
   [[noreturn]] void fail_or_give_up(const std::string& reason);
   /// Those by which the goal goes.
   [[nodiscard]] std::span<const double> deciding_samples(const Entrant& entrant) const;

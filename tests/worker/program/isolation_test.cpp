@@ -95,6 +95,24 @@ TEST(ProgramIsolation, RanksShareTheSearchAndEachRunHasItsOwnCore) {
   EXPECT_EQ(cores.size(), 2);
 }
 
+TEST(ProgramIsolation, NoPartOfABuildRunsWhileAProgramIsTimed) {
+  ScriptProblem problem(R"(
+      sleep 0.1; before=$(wc -l < "$2/beats"); sleep 0.1
+      [ $before = $(wc -l < "$2/beats") ] && touch "$2/timed")",
+                        2);
+  // One build lasts until the other has been timed, in a session of its own.
+  problem.folder().write("build.sh", R"(cd "$2"
+      [ $1 = 0 ] && until [ -e beats ]; do sleep 0.01; done && exit
+      setsid -w sh -c 'until [ -e timed ]; do echo >> beats; sleep 0.01; done')");
+  problem.rewrite(counting_parameter("p", 2),
+                  fmt::format(R"("Files": ["run.sh", "build.sh"], "Check": [],
+                                 "Build": ["sh", "build.sh", "@{{p}}", "{0}"],
+                                 "Run": ["./run.sh", "@{{p}}", "{0}"])",
+                              problem.folder().path().string()));
+  ASSERT_EQ(problem.tune({"--compilers", "2", "--compile-timeout", "20s"}).status, 0);
+  EXPECT_EQ(problem.stored().verdicts("p").at(0), "ok");
+}
+
 TEST(ProgramIsolation, EachHipCardIsTheOnlyOneThatItsRunsSee) {
   const ScriptProblem problem("echo time 5 card $HIP_VISIBLE_DEVICES", 20,
                               printed_time + std::string(R"j(, "Device": "HIP",

@@ -90,7 +90,7 @@ TEST_F(ProgramFile, NamesThePlaceAndTheCauseOfAMistake) {
       {R"("Enviroment": {})", "did you mean 'Environment'?"},
       {R"("Time": {"Pattern": "time", "Unit": "s"})", "Program.Time.Pattern: it has 0 groups"},
       {R"("Time": {"Pattern": "(", "Unit": "s"})", "is no regular expression"},
-      {R"j("Counters": {"Name": "time_ms", "Pattern": "(.)"})j", "the name 'time_ms' is taken"},
+      {R"j("Counters": {"Name": "time_ms", "Pattern": "(.)"})j", "Program.Counters.Name: "},
       {R"("Files": "run.sh", "Check": {"Output": "run.sh"})", "one of the problem's own files"},
       {R"("Check": {"Output": "/etc/hosts"})", "Program.Check.Output: expected stdout"},
       {R"("Reference": {"Run": ["sh", "@{tile}"]})", "Program.Reference.Run[1]: "},

@@ -107,6 +107,13 @@ TEST(ProgramTuning, StopsAtOnceWhereTheFileIsAtFault) {
   }
 }
 
+TEST(ProgramTuning, BlamesConfigurationsForMissingTimesOnceOneHasBeenTimed) {
+  const ScriptProblem problem("[ $1 != 0 ] || echo time 5", 5, timed_and(R"("Check": [])"));
+  ASSERT_EQ(problem.tune({"--budget", "1"}).status, 0);
+  ASSERT_EQ(problem.tune().status, 0);
+  EXPECT_THAT(problem.stored().verdicts("p").at(4), HasSubstr("runtime_failed"));
+}
+
 TEST(ProgramTuning, TrustsNoDefaultThatDiffersFromItself) {
   const Finished finished = ScriptProblem("echo $$ time 5", 2).tune();
   EXPECT_EQ(finished.status, 1);
