@@ -13,6 +13,14 @@ namespace {
 
 bool needs_appraiser(const SearchPlan& plan) { return !plan.goal.is_plain() || plan.needs_meter(); }
 
+bool needs_precise_kernel_times(const analysis::Goal& goal) {
+  // Whatever could win by its energy is timed precisely when that is read.
+  return !goal.has_metered_objective() &&
+         std::ranges::any_of(goal.inputs(), [](const std::string& name) {
+           return analysis::is_timed(name) && name != metric::wall && name != metric::end_to_end;
+         });
+}
+
 std::unique_ptr<Strategy> strategy_for(const SearchPlan& plan, const SearchContext& context) {
   std::vector<ParameterGroup> groups = separate_groups(context.space, plan);
   return groups.empty()
@@ -222,11 +230,9 @@ const Leaderboard& Search::leaderboard() const {
 }
 
 double Search::incumbent_ms() const {
-  // Whatever could win by its energy is timed precisely when that is read.
-  if (m_appraiser && m_appraiser->goal().timer() == Timer::kernels &&
-      std::ranges::any_of(m_appraiser->goal().inputs(), analysis::is_timed) &&
-      !m_appraiser->goal().has_metered_objective()) {
-    return m_appraiser->time_to_beat();
+  if (m_appraiser && needs_precise_kernel_times(m_appraiser->goal())) {
+    return m_appraiser->goal().timer() == Timer::kernels ? m_appraiser->time_to_beat()
+                                                         : std::numeric_limits<double>::infinity();
   }
   return m_fastest.entries().empty() ? std::numeric_limits<double>::infinity()
                                      : m_fastest.entries().front().cost;

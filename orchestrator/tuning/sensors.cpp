@@ -126,7 +126,9 @@ void require_known_names(const TuningPlan& plan, const DevicePlan& devices) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", plan.problem.name, error.what()));
   }
-  std::ranges::copy(goal.derived().names(), std::back_inserter(known));
+  // First, since a refusal lists only the first few.
+  const std::vector<std::string> derived = goal.derived().names();
+  known.insert(known.begin(), derived.begin(), derived.end());
   goal.require_metrics(known, "a result");
 }
 

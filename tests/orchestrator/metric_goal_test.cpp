@@ -70,6 +70,7 @@ TEST(MetricGoals, OnlyWhatCannotWinIsCutShort) {
   EXPECT_EQ(incumbents(plan_with("max:m", "5/time_ms")).first, 1);
   EXPECT_EQ(incumbents(plan_with("time", "x", {"m>=150"})).first, 2);
   EXPECT_EQ(incumbents(plan_with("wall_ms")), std::pair(1.0, 95.0));
+  EXPECT_EQ(incumbents(plan_with("time", "1", {"wall_ms<=96"})).first, INFINITY);
   for (const char* expression : {"time_ms/(x+1)", "abs(time_ms-2)", "-time_ms"}) {
     EXPECT_EQ(incumbents(plan_with("m", expression)).first, INFINITY) << expression;
   }
