@@ -343,7 +343,8 @@ Arguments arguments_of_launch(const Source& launch, const Arguments& all, const 
     if (called != all.names.end()) {
       const auto position = static_cast<std::size_t>(called - all.names.begin());
       passed.in_call_order.push_back(all.in_call_order[position]);
-      passed.declared.push_back(all.declared[position]);
+      // One launch may well only read what another writes.
+      passed.declared.emplace_back(all.declared[position]).is_checked_output = false;
       passed.names.push_back(*called);
     }
     if (symbol != all.symbols.end()) {

@@ -210,6 +210,15 @@ TEST_F(Signatures, EachLaunchOfAPipelineIsChecked) {
               HasSubstr("'v' is a Vector of float, but argument 2 of kernel 'j'"));
 }
 
+TEST_F(Signatures, ALaunchMayOnlyReadTheOutputOfAnother) {
+  folder.write("k.cl", "kernel void k(global float* x) {} kernel void j(constant float* x) {}");
+  EXPECT_THAT(load({.specification = R"("Launches": [{"Arguments": ["v"]},
+                                         {"KernelName": "j", "Arguments": ["v"]}],)",
+                    .arguments = a_vector("float")})
+                  .notes,
+              Not(Contains(HasSubstr("ReadOnly"))));
+}
+
 TEST_F(Signatures, WhatMayBeMeantGetsANote) {
   folder.write("k.cl", "kernel void k(global const uchar4* x) {}");
   EXPECT_THAT(

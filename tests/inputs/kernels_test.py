@@ -91,7 +91,9 @@ class Kernels(FolderCase):
         self.portune("init", "scale.cu")
         kernel = self.read("scale.json")["KernelSpecification"]
         self.assertEqual(kernel["KernelName"], "scale<float, STEP_value>")
-        self.assertEqual([each["Type"] for each in kernel["Arguments"]], ["float", "float", "int32"])
+        self.assertEqual(
+            [each["Type"] for each in kernel["Arguments"]], ["float", "float", "int32"]
+        )
         self.assertIn('"valid": 12', self.portune("space", "scale.json"))
 
 
