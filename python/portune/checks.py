@@ -1,5 +1,6 @@
 """How an output is compared. Each of these can stand in `answer`, in the place of an array."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
@@ -50,3 +51,8 @@ class Unchecked(Check):
     """Scratch space, which may hold anything."""
 
     comparison = "Ignore"
+
+
+def are_answered(checks: Iterable[Check]) -> bool:
+    """Whether no output is judged by the first configuration's."""
+    return all(check.expected is not None or isinstance(check, Unchecked) for check in checks)

@@ -8,11 +8,12 @@ from typing import Any
 
 from portune import program
 from portune.arguments import DEFAULT_ATOL, checks_for, unchecked
+from portune.checks import are_answered
 from portune.devices import choose_devices, split_device_flags
 from portune.errors import PortuneError, UnsupportedError
 from portune.geometry import Sizes
 from portune.metrics import Metrics, add_metrics, read_goal, read_metrics
-from portune.printing import print_results, warn_of_wrong_results
+from portune.printing import print_results, warn_of_unknown_names, warn_of_wrong_results
 from portune.problem import Kernel
 from portune.results import Result, environment_of, parameters_in
 from portune.running import Runner
@@ -123,6 +124,7 @@ def tune_kernel(
         defines=defines,
         block_size_names=block_size_names,
     )
+    warn_of_unknown_names(block_size_names, space.parameters)
     launcher = program.read_launcher(launcher)
     selection, flags = split_device_flags(flags)
     devices = choose_devices(kernel.language, device, platform, launcher, selection)
@@ -151,7 +153,7 @@ def tune_kernel(
             "problem_file": None if folder is None else str(session.problem.path),
             "run_file": str(run) if cache or folder is not None else None,
         }
-    warn_of_wrong_results(results)
+    warn_of_wrong_results(results, bool(verify) or are_answered(checks.values()))
     if not quiet:
         print_results(results, env["best_configs"], [*space.parameters, "time", *metrics], verbose)
     return results, env

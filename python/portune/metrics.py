@@ -14,7 +14,7 @@ Metrics = Mapping[str, str | Callable[[Any], Any]]
 
 # What an objective may read: its name in a result, and in portune.
 _MEASURED = {"time": "time_ms", "compile_time": "compile_ms", "benchmark_time": "benchmark_ms"} | {
-    name: name for name in ("wall_ms", "transfer_ms", "energy_j", "power_w")
+    name: name for name in ("wall_ms", "transfer_ms", "end_to_end_ms", "energy_j", "power_w")
 }
 _COUNTERS = {"energy": "energy_j", "power": "power_w", "end_to_end": "end_to_end_ms"}
 # The objectives whose direction Kernel Tuner knows.

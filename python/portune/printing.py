@@ -23,12 +23,24 @@ def print_results(
         print(f"\nBest on {device}:\n{get_config_string(winner, keys, _UNITS)}")
 
 
-def warn_of_wrong_results(results: Sequence[Result]) -> None:
+def warn_of_wrong_results(results: Sequence[Result], is_answered: bool) -> None:
     """Kernel Tuner stops at the first, so a script may never look for them."""
     wrong = [result for result in results if result["status"] == "wrong_result"]
+    advice = "" if is_answered else f". {ADVICE_ON_CHECKS}"
     if wrong:
         warnings.warn(
             f"{len(wrong)} of {len(results)} configurations gave a wrong result and cannot win, "
-            f"as in: {wrong[0]['reason']}. {ADVICE_ON_CHECKS}",
+            f"as in: {wrong[0]['reason']}{advice}",
+            stacklevel=3,
+        )
+
+
+def warn_of_unknown_names(
+    block_size_names: Sequence[str] | None, parameters: Collection[str]
+) -> None:
+    if unknown := [name for name in block_size_names or () if name not in parameters]:
+        warnings.warn(
+            f"block_size_names has {', '.join(unknown)}, which tune_params lacks, "
+            "so the group's size is not tuned there",
             stacklevel=3,
         )

@@ -20,6 +20,11 @@ NO_VALID_RESULT = 1
 _RANK_VARIABLES = ("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK")
 _MPI_PREFIXES = ("OMPI_", "PMIX_", "PMI_", "PRTE_")
 _PR_SET_PDEATHSIG = 1
+# The program's advice is for a problem file, which a script cannot edit.
+_REINTERPRETING = (
+    'if that is meant, add "Reinterpret": true',
+    "convert it with .astype(), or pass .view() of it if the kernel is meant to reinterpret it",
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,8 @@ class Outcome:
     def failure(self, summary: str) -> PortuneError:
         """With the program's own complaint if it made one, and else with all that it said."""
         _, prefix, complaint = f"\n{self.messages}".partition("\nportune: ")
-        return PortuneError(f"{summary}:\n{complaint if prefix else self.messages}".rstrip())
+        message = (complaint if prefix else self.messages).replace(*_REINTERPRETING)
+        return PortuneError(f"{summary}:\n{message}".rstrip())
 
 
 def read_launcher(given: str | Sequence[str] | None) -> list[str]:

@@ -16,7 +16,7 @@ FAVOURING_WRONG = {"metrics": {"cost": "group + 0 * time"}, "objective": "cost"}
 
 class Tuning(Case):
     def test_results_have_kernel_tuners_shape_and_a_wrong_one_never_wins(self):
-        with self.assertWarnsRegex(UserWarning, r"1 of 3 .* y\[5\] is 0, expected 10"):
+        with self.assertWarnsRegex(UserWarning, r"1 of 3 .* y\[5\] is 0, expected 10(?!.*Sum)"):
             results, env = twice(np.array([32, WRONG_GROUP, 16, 1 << 20]), **FAVOURING_WRONG)
         self.assertEqual(
             [*statuses(results).items()], [(32, "ok"), (8, "wrong_result"), (16, "ok")]
@@ -76,6 +76,19 @@ class Tuning(Case):
         self.assertEqual(sorted(portune.load_run(env["run_file"])["group"]), [16, 32, 64])
         self.assertEqual(program.run("space", env["problem_file"]).json()["valid"], 1)
         self.assertEqual(Path("cache.json").read_text(), "Kernel Tuner's")
+
+    def test_an_objective_can_read_the_end_to_end_time(self):
+        metrics = {"GB/s": lambda p: 8e-6 * N / p["end_to_end_ms"]}
+        (result,), _ = twice([16], metrics=metrics, objective="GB/s")
+        self.assertGreater(result["GB/s"], 0)
+
+    def test_a_misspelt_block_size_name_is_pointed_out(self):
+        with self.assertWarnsRegex(UserWarning, "block_size_names has gruop"):
+            twice([16], block_size_names=["gruop"])
+
+    def test_an_array_of_another_type_gets_advice_for_a_script(self):
+        with self.assertRaisesRegex(PortuneError, r"'x' is a Vector of double.*astype"):
+            twice(arguments=[np.zeros_like(X), X.astype(np.float64), np.int32(N)])
 
     def test_random_sample_takes_its_fraction(self):
         options = {"strategy": "random_sample", "strategy_options": {"fraction": 0.02}, "seed": 3}
