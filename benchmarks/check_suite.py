@@ -58,6 +58,7 @@ def main() -> int:
     workloads = arguments.workloads or [
         entry["name"]
         for entry in json.loads(output_of(arguments.portune, "list", "--json"))["workloads"]
+        if not (arguments.devices and entry["name"].startswith("polybench/"))
     ]
     sizes = arguments.size or ["tiny"]
     passes = [sample_passes(arguments, workload, size) for workload in workloads for size in sizes]

@@ -64,7 +64,8 @@ def main() -> None:
     arguments, options = parse_arguments()
     listing = json.loads(subprocess.check_output([arguments.portune, "list", "--json"]))
     gains = []
-    for problem in arguments.problems or [entry["name"] for entry in listing["workloads"]]:
+    names = [entry["name"] for entry in listing["workloads"]]
+    for problem in arguments.problems or [n for n in names if not n.startswith("polybench/")]:
         gain, rows = climb(arguments.portune, problem, options)
         gains.append(gain)
         print(f"{problem}: {gain:.3f}x from {len(rows) - 1} paddings", flush=True)

@@ -36,7 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("workloads", nargs="*", help="such as rodinia/nn (default: all)")
+    parser.add_argument("workloads", nargs="*", help="such as rodinia/nn (default: all kernels)")
     parser.add_argument("--portune", default=Path(__file__).parents[1] / "build/bin/portune")
     parser.add_argument("--devices", required=True, help="as for `portune tune`; one class")
     parser.add_argument("--size", default="large")
@@ -64,7 +64,8 @@ def tune(arguments: argparse.Namespace, workload: str, pin: str | None) -> Winne
 def main() -> int:
     arguments = parse_arguments()
     listing = subprocess.check_output([arguments.portune, "list", "--json"])
-    workloads = arguments.workloads or [entry["name"] for entry in json.loads(listing)["workloads"]]
+    names = [entry["name"] for entry in json.loads(listing)["workloads"]]
+    workloads = arguments.workloads or [name for name in names if not name.startswith("polybench/")]
     gains = []
     for workload in workloads:
         winner = tune(arguments, workload, None)

@@ -23,8 +23,9 @@ class Bench final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("SUITE", m_suite,
-                         "rodinia, stencils, synthetic, a folder of problems, or a manifest");
+    arguments.positional(
+        "SUITE", m_suite,
+        "rodinia, polybench, stencils, synthetic, a folder of problems, or a manifest");
     arguments.option(
         "-o,--output", "NIGHT.h5", m_output,
         "The results file, a new one for each night (required); run again, it resumes");

@@ -2,6 +2,7 @@
 add_compile_options($<$<CONFIG:Release>:-O3> -ffp-contract=off)
 
 add_subdirectory(blas)
+add_subdirectory(polybench)
 add_subdirectory(rodinia)
 add_subdirectory(stencils)
 add_subdirectory(synthetic)

@@ -72,6 +72,8 @@ class Installation : public ::testing::Test {
 TEST_F(Installation, HoldsTheBuiltInWorkloads) {
   EXPECT_THAT(run({program(), "list"}).out,
               AllOf(HasSubstr("rodinia/hotspot"), HasSubstr("stencils/blur")));
+  EXPECT_THAT(tune({"polybench/lu", "--size", "tiny", "--budget", "1"}, program()),
+              ::testing::ElementsAre("ok"));
 }
 
 TEST_F(Installation, BuildsAndTunesTheExamplePlugin) {

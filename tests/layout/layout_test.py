@@ -34,7 +34,7 @@ CONFINED_HEADERS = {
     "HDF5": r"(hdf5|H5).*",
     "MPI": r"mpi\b.*",
 }
-STANDARD_HEADER = r"<\w+|<(math|stdint|stdio|stdlib|string)\.h"
+STANDARD_HEADER = r"<\w+|<(limits|math|stdbool|stdint|stdio|stdlib|string|time)\.h"
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"][^>"]+)[>"]', re.MULTILINE)
 
 

@@ -28,3 +28,6 @@ portune_test(gemm
   SOURCES blas/gemm_test.cpp loaded_workload.cpp sample.cpp
   LIBRARIES portune_store portune_test_split)
 add_dependencies(gemm_test portune run_once)
+
+portune_test(polybench SOURCES polybench_test.cpp LIBRARIES portune_store)
+add_dependencies(polybench_test portune)
