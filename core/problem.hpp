@@ -126,6 +126,7 @@ struct ProblemDescription {
   Identity identity;
   /// The outputs that are compared with the default configuration's, for want of a reference.
   std::vector<std::string> outputs_without_reference;
+  bool compares_outputs = false;
   SearchHints hints;
   /// Oddities that the user should hear of once.
   std::vector<std::string> notes;
@@ -134,8 +135,8 @@ struct ProblemDescription {
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.languages, self.space, self.sizes, self.identity,
-                    self.outputs_without_reference, self.hints, self.notes, self.work,
-                    self.program);
+                    self.outputs_without_reference, self.compares_outputs, self.hints, self.notes,
+                    self.work, self.program);
   }
 };
 

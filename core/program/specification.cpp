@@ -159,7 +159,8 @@ void describe(const t1::Node& root, t1::Files& files, ProblemDescription& descri
       description.outputs_without_reference.push_back(check.output);
     }
   }
-  if (program.outputs.checks.empty()) {
+  description.compares_outputs = !program.outputs.checks.empty();
+  if (!description.compares_outputs) {
     description.notes.push_back(section.place().locate(
         "no output is checked, so only its exit status can show that a configuration is wrong"));
   }

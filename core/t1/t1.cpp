@@ -185,16 +185,15 @@ void note_compared_intermediates(std::span<const LaunchEntry> launches,
 
 void describe_outputs(const Arguments& arguments, const Node& specification,
                       ProblemDescription& description) {
-  bool any_checked = false;
   for (const VectorArgument& vector : arguments.vectors) {
     if (vector.output && vector.buffer.check.comparison != Comparison::ignore) {
-      any_checked = true;
+      description.compares_outputs = true;
       if (vector.buffer.check.expected == Expected::default_configuration) {
         description.outputs_without_reference.push_back(vector.buffer.name);
       }
     }
   }
-  if (!any_checked) {
+  if (!description.compares_outputs) {
     description.notes.push_back(specification.place().locate(
         "no output is checked, so a wrong configuration cannot be told from a right one"));
   }

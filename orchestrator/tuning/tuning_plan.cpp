@@ -94,6 +94,7 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
                    .languages = description.languages,
                    .program = description.program},
       .unreferenced = description.outputs_without_reference,
+      .compares_outputs = description.compares_outputs,
       .notes = std::move(notes)};
   plan.alone =
       !options.pins.empty() && plan.space.size() == 1 && !awaits_limiter(plan.space.parameters());
@@ -145,6 +146,9 @@ void choose_default(TuningPlan& plan, const Values& configuration) {
 }
 
 std::string verified_against(const TuningPlan& plan) {
+  if (!plan.compares_outputs) {
+    return "nothing: no output is compared";
+  }
   if (plan.unreferenced.empty()) {
     return "the reference";
   }

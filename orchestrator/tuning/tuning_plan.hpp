@@ -28,6 +28,7 @@ struct TuningPlan {
   std::vector<std::string> own_counters;
   /// The outputs that have no reference.
   std::vector<std::string> unreferenced;
+  bool compares_outputs = true;
   /// Whether `--set` leaves one configuration, which is then run whatever is stored.
   bool alone = false;
   std::vector<std::string> notes;

@@ -56,6 +56,14 @@ TEST(Tune, FinalistsAreTimedAgainAndGetAnIntervalAndAGain) {
   EXPECT_THAT(finished.err, ContainsRegex("compiling .* preparing .* verifying .* timing"));
 }
 
+TEST(Tune, AWinnerWhoseOutputsAreAllIgnoredIsNotCalledVerified) {
+  Tuning tuning({.references = R"({"TargetName": "out", "FillValue": 0, "Comparison": "Ignore"})"});
+  const Finished finished = tuning.tune({"--json", "--budget", "1"});
+
+  ASSERT_EQ(finished.status, 0) << finished.err;
+  EXPECT_EQ(standing_in(finished)["verified_against"], "nothing: no output is compared");
+}
+
 TEST(Tune, EachResultKeepsItsSamplesTimesAndResources) {
   Tuning tuning;
   ASSERT_EQ(tuning.tune().status, 0);

@@ -92,6 +92,7 @@ ProblemDescription describe(const Declaration& declaration, const std::vector<Si
   }
   description.identity["sizes"] = size_text;
   resolve_activities(description.space);
+  description.compares_outputs = std::ranges::any_of(declaration.buffers, is_checked_output);
   for (const Buffer& buffer : declaration.buffers) {
     if (is_checked_output(buffer) && buffer.check.expected == Expected::default_configuration) {
       description.outputs_without_reference.push_back(buffer.name);
