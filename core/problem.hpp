@@ -1,6 +1,8 @@
 // A problem as it travels between processes, and as it stands once loaded.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -106,6 +108,12 @@ struct SearchHints {
 
 /// What a program's runs are given: a host's cores, or one card of that kind.
 enum class ProgramTarget : std::uint8_t { cpu, cuda, hip };
+
+/// The DeviceClass::runtime of the devices that suit the target.
+[[nodiscard]] constexpr const char* runtime_for(ProgramTarget target) {
+  constexpr std::array names = {"native", "CUDA", "HIP"};
+  return names.at(static_cast<std::size_t>(target));
+}
 
 /// Of a problem that is built and run by commands of its own, and has no kernels.
 struct ProgramOutline {

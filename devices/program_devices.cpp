@@ -80,11 +80,6 @@ std::string cuda_name_of(const DeviceInfo& device) {
 
 }  // namespace
 
-std::string runtime_for(ProgramTarget target) {
-  constexpr std::array names = {"native", "CUDA", "HIP"};
-  return names.at(static_cast<std::size_t>(target));
-}
-
 DeviceInfo program_cpu(std::string model) {
   return {.device_class = {.model = std::move(model),
                            .kind = DeviceKind::cpu,

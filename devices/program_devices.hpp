@@ -12,9 +12,6 @@
 
 namespace portune::devices {
 
-/// The DeviceClass::runtime of those that suit the target.
-[[nodiscard]] std::string runtime_for(ProgramTarget target);
-
 /// A host's cores, however many it is given later.
 [[nodiscard]] DeviceInfo program_cpu(std::string model);
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "devices/program_devices.hpp"
 #include "orchestrator/cluster/device_selection.hpp"
 
 namespace portune::orchestrator {
@@ -33,7 +32,7 @@ std::vector<DeviceInfo> devices_on_offer(const worker::Inventory& inventory,
   }
   std::vector<DeviceInfo> suitable = inventory.program_devices;
   std::erase_if(suitable, [&](const DeviceInfo& device) {
-    return device.device_class.runtime != devices::runtime_for(choice.program->target);
+    return device.device_class.runtime != runtime_for(choice.program->target);
   });
   return suitable;
 }
@@ -198,7 +197,7 @@ DevicePlan plan_devices(std::span<const std::optional<worker::Inventory>> invent
   }
   if (choice.program && plan.devices.empty()) {
     throw InputError(fmt::format("the program asks for a {} device, and no rank has one",
-                                 devices::runtime_for(choice.program->target)));
+                                 runtime_for(choice.program->target)));
   }
   std::ranges::sort(plan.devices, {},
                     [](const PlannedDevice& device) { return device.placed.slot; });

@@ -38,10 +38,11 @@ std::string answer_of(const Table& table, const Asked& asked, const Shape& sizes
   portune_answer answer{};
   const int found = portune_rule_choose(&rule, asked.device, asked.backend, asked.compute_units,
                                         sizes.data(), &answer);
-  return found < 0 ? "none"
-                   : to_text(table.configurations.at(static_cast<std::size_t>(found)).at(0)) + ' ' +
-                         devices.at(static_cast<std::size_t>(answer.device_match)) + ' ' +
-                         shapes.at(static_cast<std::size_t>(answer.size_match));
+  return found < 0
+             ? "none"
+             : portune::to_text(table.configurations.at(static_cast<std::size_t>(found)).at(0)) +
+                   ' ' + devices.at(static_cast<std::size_t>(answer.device_match)) + ' ' +
+                   shapes.at(static_cast<std::size_t>(answer.size_match));
 }
 
 SizedRun tiled_run(std::vector<std::string> conditions = {}) {
