@@ -19,7 +19,7 @@ MAY_USE = {
     "runtime": {"core", "store", "analysis"},
     "stencil": {"core"},
     "suites": set(),
-    "examples": {"MPI", "OpenCL"},
+    "examples": {"MPI", "OpenCL", "OpenMP"},
 }
 LAYERS = MAY_USE.keys() - {"api", "suites", "examples"}
 MAY_USE["cli"] = LAYERS
@@ -33,6 +33,7 @@ CONFINED_HEADERS = {
     "hwloc": r"hwloc[./].*",
     "HDF5": r"(hdf5|H5).*",
     "MPI": r"mpi\b.*",
+    "OpenMP": r"omp\.h",
 }
 STANDARD_HEADER = r"<\w+|<(limits|math|stdbool|stdint|stdio|stdlib|string|time)\.h"
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"][^>"]+)[>"]', re.MULTILINE)
