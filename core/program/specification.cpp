@@ -172,8 +172,9 @@ Specification load(const ProblemBundle& bundle) {
   t1::Files files = t1::Files::within(bundle);
   const t1::Node root = files.description();
   t1::Notes unheard;
-  return read_program(program_section(root),
-                      t1::read_sized_space(root, bundle.size_requests, unheard).space, files);
+  const SpaceDefinition space = t1::read_sized_space(root, bundle.size_requests, unheard).space;
+  files.name_data_by(space.constants);
+  return read_program(program_section(root), space, files);
 }
 
 }  // namespace portune::program

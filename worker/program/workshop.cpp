@@ -58,10 +58,11 @@ program::Command with_variables(program::Command command, program::Variables fur
   return command;
 }
 
-/// The first line that speaks of an error, or else the last.
+/// The first line that announces an error, or else the last.
 std::string_view telling_line(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  const std::size_t within = std::min({text.find("rror"), text.find("ERROR"), text.size()});
+  const std::size_t within =
+      std::min({text.find("rror:"), text.find("ERROR"), text.find("received signal"), text.size()});
   const std::string_view from_start = text.substr(text.rfind('\n', within) + 1);
   return from_start.substr(0, from_start.find('\n'));
 }

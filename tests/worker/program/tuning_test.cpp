@@ -134,6 +134,24 @@ TEST(ProgramTuning, SharesBuildsAcrossRunTimeParametersAndSizes) {
   }
 }
 
+TEST(ProgramTuning, GivesEachValueOfADefiningParameterItsOwnReference) {
+  ScriptProblem problem("", 1);
+  problem.rewrite(R"({"Name": "width", "Type": "int", "Values": [3, 5], "Defining": true}, )" +
+                      counting_parameter("p", 2),
+                  R"("Run": ["echo", "@{width + p}"], "Check": {"Reference": "right_{width}"})");
+  problem.folder().write("right_3",
+                         "\xEF\xBB\xBF"
+                         "3\r\n");
+  problem.folder().write("right_5", "6");
+  const Finished finished = problem.tune();
+  ASSERT_EQ(finished.status, 0) << finished.err;
+  ASSERT_EQ(problem.stored().searched().size(), 4);
+  for (const StoredResult& result : problem.stored().searched()) {
+    EXPECT_EQ(result.verdict() == "ok", result.integer("p") == result.integer("width") / 5)
+        << result;
+  }
+}
+
 TEST(ProgramTuning, ResumesUntilAFileChanges) {
   ScriptProblem problem("echo time $((9 - $1))", 3);
   ASSERT_EQ(problem.tune({"--budget", "2"}).status, 0);
