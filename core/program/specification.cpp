@@ -123,8 +123,8 @@ void bind_parameters(const t1::Node& section, const Recipe& recipe,
     parameter.binding = built_in.contains(i) ? Binding::build : Binding::launch;
     if (!used.contains(i++) && parameter.values.size() > 1) {
       description.notes.push_back(section.place().locate(
-          fmt::format("no template, command or variable holds @{{{}}}, so that parameter changes "
-                      "nothing",
+          fmt::format("no template, command or variable holds @{{{}}}, so the program never "
+                      "sees that parameter",
                       parameter.name)));
     }
   }
