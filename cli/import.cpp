@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "analysis/history.hpp"
 #include "analysis/sizes.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_arguments.hpp"
@@ -113,6 +115,21 @@ void note_namesakes(const Run& merged, std::size_t old_problem_count) {
   }
 }
 
+/// Without such a metric, the run would have no winner.
+void require_metrics_of_goals(const Input& input) {
+  const Run& run = input.file.run;
+  for (const SessionId session : analysis::latest_sessions(run)) {
+    const analysis::Goal goal = analysis::latest_goal(run, run.sessions()[session].problem);
+    for (const auto& [name, expression] : goal.derived().definitions()) {
+      if (expression.empty() && goal.inputs().contains(name)) {
+        throw InputError(fmt::format(
+            "{}: the metric '{}' cannot be withdrawn, since the stored goal ({}) depends on it",
+            input.path, name, goal.text()));
+      }
+    }
+  }
+}
+
 class Import final : public Command {
  public:
   [[nodiscard]] Help help() const override {
@@ -144,6 +161,9 @@ class Import final : public Command {
       runs.push_back(&inputs.emplace_back(Input{path, load_data(path, m_names)}).file.run);
     }
     m_metrics.add_to(runs);
+    if (m_metrics.any()) {
+      std::ranges::for_each(inputs, require_metrics_of_goals);
+    }
     store::RunWriter writer(*m_output);
     for (const std::string& note : writer.notes()) {
       fmt::print(stderr, "note: {}\n", note);

@@ -118,6 +118,9 @@ TEST(TuningByMetrics, ReusesResultsAndStoredMetrics) {
   EXPECT_EQ(standing["winner"]["configuration"]["p"], 2);
   EXPECT_EQ(standing["confirmed"], true);
   EXPECT_EQ(tuning.searched().size(), 4);
+  EXPECT_THAT(
+      run_portune({"import", tuning.output(), "-o", tuning.output(), "--metric", "near="}).err,
+      HasSubstr("the stored goal (least near) depends on it"));
 }
 
 TEST(TuningByMetrics, ReadsWhatAMetricNeedsOrLeavesItsColumnEmpty) {
