@@ -7,8 +7,8 @@
 
 namespace portune::t1 {
 
-/// The words in the functions and macros that `roots` name, in those that these name, and so on.
-/// It leaves out what stands between functions, and all if the braces do not pair up.
+/// The words in the definitions that `roots` name and in the conditions around them, in those that
+/// these name, and so on. All words if the braces do not pair up, or a macro defines the kernel.
 [[nodiscard]] Words words_reached(std::string_view source, const Words& roots);
 
 }  // namespace portune::t1

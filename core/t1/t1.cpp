@@ -143,12 +143,14 @@ Version read_version(Language language, const Node& specification,
           launch.stage ? arguments_of_launch(source, version.arguments, scope) : version.arguments,
           parameters, files, description.notes);
     }));
-    signature::inspect_space(
-        description.space,
-        [&](const Configuration& configuration) {
-          return version.steps.back().inspect(configuration);
-        },
-        files.is_gathering(), description.notes);
+    naming(launch.stage, [&] {
+      signature::inspect_space(
+          description.space,
+          [&](const Configuration& configuration) {
+            return version.steps.back().inspect(configuration);
+          },
+          files.is_gathering(), description.notes);
+    });
   }
   return version;
 }

@@ -10,7 +10,6 @@ using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 using ::testing::Not;
 
 class LaunchLog final : public Queue {
@@ -134,7 +133,24 @@ TEST(T1Reach, TellsKernelsOfOneFileApart) {
   for (const char* word : {"not_this", "nor_this", "nor_that"}) {
     EXPECT_FALSE(reached.contains(word)) << word;
   }
-  EXPECT_THAT(t1::words_reached("void one() { { a; }\nvoid two() { b; }", {"one"}), IsEmpty());
+}
+
+TEST(T1Reach, FollowsWhatStandsBetweenFunctions) {
+  for (const std::string between :
+       {"__constant int x = p - 2;", "constant int y = 0, x[2] = {1, p};", "typedef float x[p];",
+        "constexpr int y = p; constexpr int x = y;", "enum { y = p, x };", "using x = T<p>;",
+        "struct x { int n[p]; };", "typedef struct { int n[p]; } x;",
+        "typedef float x __attribute__((ext_vector_type(p)));",
+        "#if 0\n#elif p\n#else\n#define x 1\n#endif", "#if p\ntypedef float x;\n#endif"}) {
+    const std::string source = between + "\nvoid one(int n) { x; }\nvoid two(int n) { float z; }";
+    EXPECT_TRUE(t1::words_reached(source, {"one"}).contains("p")) << between;
+    EXPECT_FALSE(t1::words_reached(source, {"two"}).contains("p")) << between;
+  }
+}
+
+TEST(T1Reach, TakesAllForUsedWhereItCannotTell) {
+  EXPECT_TRUE(t1::words_reached("void two() { { p; }\nvoid one() {}", {"one"}).contains("p"));
+  EXPECT_TRUE(t1::words_reached("KERNEL(one, p);", {"one"}).contains("p"));
 }
 
 TEST_F(T1Pipeline, AnIntermediateStartsAsPoison) {
@@ -177,8 +193,10 @@ TEST_F(T1Pipeline, EachLaunchIsInEveryLanguage) {
 }
 
 TEST_F(T1Pipeline, ErrorsNameTheLaunch) {
+  folder.write("typed.cl", "kernel void two(int n) {}");
   for (const auto& [second, cause] : std::map<std::string, std::string>{
            {R"("Arguments": ["cuont"])", "no argument is named 'cuont'; did you mean 'count'?"},
+           {R"("Arguments": ["x"], "KernelFile": "typed.cl")", "'x' is a Vector"},
            {R"("Repeat": 2)", "the key 'Arguments' is missing"},
            {R"("Arguments": [], "Repeat": -1)", "-1 is not between 0 and"},
            {R"("Arguments": [], "If": "r > 1")", "Launches[1].If"},
