@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -15,22 +16,43 @@
 namespace portune::cli {
 namespace {
 
-/// Further members for a pipeline that is searched by groups; else empty.
-std::string group_members(const Space& space) {
-  const std::vector<ParameterGroup> groups = independent_groups(space);
-  if (groups.empty()) {
-    return {};
+/// What a search by groups tries of a pipeline, added up over its defining parameters' values.
+class GroupCounts {
+ public:
+  void add(const Space& space) {
+    const std::vector<ParameterGroup> groups = independent_groups(space);
+    m_separate += groups.empty() ? space.size() : separate_size(space, groups);
+    for (const ParameterGroup& group : groups) {
+      const std::vector<std::string> names = group.names(space);
+      const auto known = std::ranges::find(m_groups, names, &Count::parameters);
+      (known != m_groups.end() ? *known : m_groups.emplace_back(Count{names})).valid +=
+          group.space.size();
+    }
   }
-  std::vector<std::string> entries;
-  entries.reserve(groups.size());
-  for (const ParameterGroup& group : groups) {
-    // Parameters are identifiers, and need no escaping.
-    entries.push_back(fmt::format(R"({{"parameters": ["{}"], "valid": {}}})",
-                                  fmt::join(group.names(space), R"(", ")"), group.space.size()));
+
+  /// Further members of the JSON object; empty if there are no groups.
+  [[nodiscard]] std::string members() const {
+    std::vector<std::string> entries;
+    entries.reserve(m_groups.size());
+    for (const auto& [parameters, valid] : m_groups) {
+      // Parameters are identifiers, and need no escaping.
+      entries.push_back(fmt::format(R"({{"parameters": ["{}"], "valid": {}}})",
+                                    fmt::join(parameters, R"(", ")"), valid));
+    }
+    return entries.empty() ? ""
+                           : fmt::format(R"(, "separate": {}, "groups": [{}])", m_separate,
+                                         fmt::join(entries, ", "));
   }
-  return fmt::format(R"(, "separate": {}, "groups": [{}])", separate_size(space, groups),
-                     fmt::join(entries, ", "));
-}
+
+ private:
+  struct Count {
+    std::vector<std::string> parameters;
+    std::uint64_t valid = 0;
+  };
+
+  std::uint64_t m_separate = 0;
+  std::vector<Count> m_groups;
+};
 
 class SpaceCommand final : public Command {
  public:
@@ -48,19 +70,16 @@ class SpaceCommand final : public Command {
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     std::uint64_t cartesian = 0;
     std::uint64_t valid = 0;
-    std::string groups;
+    GroupCounts groups;
     const std::vector<ListedSize> variants =
         variants_at({m_problem.sizes}, worker::defining_parameters(m_problem));
     for (const ListedSize& variant : variants) {
       const Space space = worker::space_at(m_problem, variant);
       cartesian = sum_with_combinations(cartesian, space);
       valid += space.size();
-      // Each variant has groups of its own.
-      if (variants.size() == 1) {
-        groups = group_members(space);
-      }
+      groups.add(space);
     }
-    fmt::print("{{\"cartesian\": {}, \"valid\": {}{}}}\n", cartesian, valid, groups);
+    fmt::print("{{\"cartesian\": {}, \"valid\": {}{}}}\n", cartesian, valid, groups.members());
     return Exit::done;
   }
 
