@@ -8,9 +8,11 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "analysis/changes.hpp"
 #include "analysis/sizes.hpp"
 #include "core/counter_columns.hpp"
 #include "core/metrics/stored_metrics.hpp"
+#include "core/variants.hpp"
 #include "portune/random.hpp"
 
 namespace portune::analysis {
@@ -96,6 +98,22 @@ std::vector<History> allowed(std::vector<History> all, const Run& run, ProblemId
   return all;
 }
 
+/// Drops the variants whose file has been tuned with other code since.
+void drop_stale_variants(const Run& run, std::vector<SessionId>& sessions) {
+  const auto problem_of = [&](SessionId id) -> const ProblemRecord& {
+    return run.problems()[run.sessions()[id].problem];
+  };
+  std::map<std::string, SessionId> newest;
+  for (const SessionId id : sessions) {
+    SessionId& of_family = newest[family_name(problem_of(id))];
+    of_family = std::max(of_family, id);
+  }
+  std::erase_if(sessions, [&](SessionId id) {
+    const ProblemRecord& problem = problem_of(id);
+    return !changes_besides_size(problem, problem_of(newest.at(family_name(problem)))).empty();
+  });
+}
+
 }  // namespace
 
 std::vector<History> histories(const Run& run, ProblemId problem, ClassId device_class) {
@@ -150,6 +168,7 @@ std::vector<SessionId> latest_sessions(const Run& run) {
     latest.resize(positions.size());
     latest[position] = session;
   }
+  drop_stale_variants(run, latest);
   std::vector<SessionId> all;
   for (const SessionId session : latest) {
     const std::string& name = run.problems()[run.sessions()[session].problem].name;

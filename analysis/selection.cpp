@@ -13,6 +13,7 @@
 #include "analysis/sizes.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
+#include "core/variants.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -37,7 +38,7 @@ class Facet {
     const std::set<std::string> names = names_in(scopes);
     std::erase_if(scopes, [&](const Scope& scope) {
       const std::string name = m_name_of(scope);
-      return names.contains(*wanted) ? name != *wanted : name.find(*wanted) == std::string::npos;
+      return names.contains(*wanted) ? name != *wanted : !is_part_of_label(*wanted, name);
     });
     if (scopes.empty()) {
       throw InputError(

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -126,6 +127,21 @@ std::string variant_suffix(const Identity& identity) {
 std::string family_name(const std::string& name, const Identity& identity) {
   const std::string suffix = variant_suffix(identity);
   return name.ends_with(suffix) ? name.substr(0, name.size() - suffix.size()) : name;
+}
+
+bool is_part_of_label(const std::string& part, const std::string& label) {
+  const auto is_word = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '.';
+  };
+  for (std::size_t at = label.find(part); at != std::string::npos; at = label.find(part, at + 1)) {
+    const auto cuts_word = [&](std::size_t edge) {
+      return edge > 0 && edge < label.size() && is_word(label[edge - 1]) && is_word(label[edge]);
+    };
+    if (part.find('=') == std::string::npos || !(cuts_word(at) || cuts_word(at + part.size()))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 std::string coordinates_of(const Identity& identity,

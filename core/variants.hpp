@@ -42,6 +42,9 @@ void name_variant(ProblemDescription& description);
   return family_name(problem.name, problem.identity);
 }
 
+/// Whether `part` is within a problem's label. An assignment must be whole: "w=1" is not in "w=10".
+[[nodiscard]] bool is_part_of_label(const std::string& part, const std::string& label);
+
 /// What tells a problem from the others of its family: "width=5,n=512".
 [[nodiscard]] std::string coordinates_of(const Identity& identity,
                                          const std::map<std::string, std::int64_t>& sizes);

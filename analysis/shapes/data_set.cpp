@@ -16,6 +16,7 @@
 #include "core/launch_counter_names.hpp"
 #include "core/session_terms.hpp"
 #include "core/t1/recollection.hpp"
+#include "core/variants.hpp"
 
 namespace portune::analysis::shapes {
 namespace {
@@ -35,7 +36,7 @@ const ProblemRecord& chosen_problem(std::span<const Run> runs,
   std::vector<std::string> matches;
   for (const auto& [name, problem] : latest) {
     all.push_back(name);
-    if (name.find(wanted.value_or("")) != std::string::npos) {
+    if (is_part_of_label(wanted.value_or(""), name)) {
       matches.push_back(name);
     }
   }

@@ -123,6 +123,19 @@ class Shield {
       terms[1] = terms[1].empty() ? "" : fmt::format("not ({}) or ({})", test, terms[1]);
       terms[2] = terms[2].empty() ? "" : fmt::format("({}) or ({})", test, terms[2]);
     }
+    if (node.form == Form::conjunction || node.form == Form::disjunction) {
+      // An operand is read only if none before it has settled the result.
+      std::vector<std::string> settled;
+      for (std::size_t i = 0; i < terms.size(); ++i) {
+        if (!terms[i].empty()) {
+          settled.push_back(terms[i]);
+          terms[i] = joined_terms(settled, "or");
+          settled.pop_back();
+        }
+        const std::string operand = text_of(whole, node.operands[i]);
+        settled.push_back(node.form == Form::conjunction ? "not (" + operand + ")" : operand);
+      }
+    }
     return joined_terms(terms, "and");
   }
 

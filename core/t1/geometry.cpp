@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/t1/parameters.hpp"
 #include "core/value.hpp"
 
 namespace portune::t1 {
@@ -23,7 +24,8 @@ constexpr std::array<AxisNames, 3> axis_names = {{{"X", "GridDivX", "block_size_
                                                   {"Z", "GridDivZ", "block_size_z", "1"}}};
 
 bool has_block_size(const AxisNames& names, const Scope& scope) {
-  return std::ranges::find(scope.variables, names.block_size) != scope.variables.end();
+  return std::ranges::find(scope.variables, names.block_size) != scope.variables.end() ||
+         is_defining(names.block_size, scope);
 }
 
 Formula block_size(const AxisNames& names, const Scope& scope, const Place& place) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/t1/parameters.hpp"
 #include "core/t1/source_text.hpp"
 #include "core/t1/sources.hpp"
 
@@ -56,9 +57,13 @@ std::string read_launch_name(const Node& launch, Words& taken) {
   return name.text();
 }
 
-ParameterSet read_scope(const Node& launch, const std::vector<std::string>& names) {
+ParameterSet read_scope(const Node& launch, const Scope& scope) {
+  const std::vector<std::string>& names = scope.variables;
   ParameterSet listed;
   for (const Node& item : launch.items_of("Parameters")) {
+    if (is_defining(item.text(), scope)) {
+      continue;
+    }
     const auto name = std::ranges::find(names, item.text());
     if (name == names.end()) {
       item.fail(
@@ -112,7 +117,7 @@ Ties ties_of(const LaunchEntry& launch, const Node& specification, const Scope& 
   add_read_by(launch.repeats, ties.sizing);
 
   ParameterSet in_code;
-  for (const std::size_t listed : read_scope(launch.keys, scope.variables)) {
+  for (const std::size_t listed : read_scope(launch.keys, scope)) {
     add_named_in(parameters[listed].name, parameters, in_code);
   }
   for (const Source& source : read_sources(launch.keys)) {
@@ -141,7 +146,7 @@ Ties ties_of(const LaunchEntry& launch, const Node& specification, const Scope& 
 ParameterSet unscoped_among(std::span<const LaunchEntry> launches, const Scope& scope) {
   ParameterSet listed;
   for (const LaunchEntry& launch : launches) {
-    listed.merge(naming(launch.stage, [&] { return read_scope(launch.keys, scope.variables); }));
+    listed.merge(naming(launch.stage, [&] { return read_scope(launch.keys, scope); }));
   }
   ParameterSet unscoped;
   for (std::size_t i = 0; i < scope.variables.size(); ++i) {

@@ -202,6 +202,9 @@ Parameter read_parameter(const Node& node, const Scope& scope, Words& taken, Not
   return parameter;
 }
 
+/// No expression can use it.
+std::string hidden_name(const std::string& parameter) { return "(defining) " + parameter; }
+
 Node space_node(const Node& root) {
   root.reject_misspelt_keys({"General", "Sizes", "BenchmarkConfig", "ConfigurationSpace", "Search",
                              "Budget", "Metrics", "Objective", "Limits", "KernelSpecification"});
@@ -210,7 +213,7 @@ Node space_node(const Node& root) {
   return node;
 }
 
-bool is_defining(const Node& parameter) {
+bool is_marked_defining(const Node& parameter) {
   const std::optional<Node> mark = parameter.find("Defining");
   if (mark && !mark->is_flag()) {
     mark->fail("expected true or false");
@@ -224,7 +227,7 @@ std::vector<Parameter> read_defining(const Node& root, Words& taken, Notes& note
   const Scope constants{.constants = read_constants(root)};
   std::vector<Parameter> defining;
   for (const Node& node : nodes) {
-    if (!is_defining(node)) {
+    if (!is_marked_defining(node)) {
       continue;
     }
     if (const std::optional<Node> test = node.find("ActiveWhen")) {
@@ -319,7 +322,7 @@ SizedSpace read_sized_space(const Node& root, const std::vector<std::string>& si
   const Scope constants{.constants = space.constants};
   std::size_t values = 0;
   for (const Node& parameter : node.at("TuningParameters").items()) {
-    space.parameters.push_back(is_defining(parameter)
+    space.parameters.push_back(is_marked_defining(parameter)
                                    ? as_chosen(parameter, space)
                                    : read_parameter(parameter, constants, taken, notes));
     values += space.parameters.back().values.size();
@@ -342,9 +345,13 @@ Scope scope_of(const SpaceDefinition& space) {
   Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
   for (const Parameter& parameter : space.defining) {
     // It keeps its place among the values, but its name is to find the constant.
-    std::ranges::replace(scope.variables, parameter.name, std::string("(defining)"));
+    std::ranges::replace(scope.variables, parameter.name, hidden_name(parameter.name));
   }
   return scope;
+}
+
+bool is_defining(const std::string& name, const Scope& scope) {
+  return std::ranges::count(scope.variables, hidden_name(name)) > 0;
 }
 
 }  // namespace portune::t1

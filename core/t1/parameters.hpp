@@ -28,5 +28,7 @@ struct SizedSpace {
 /// The parameters as variables, in their order, with the sizes and constants. One that defines the
 /// problem is a constant.
 [[nodiscard]] Scope scope_of(const SpaceDefinition& space);
+/// Whether `name` is such a parameter, in a scope that `scope_of` made.
+[[nodiscard]] bool is_defining(const std::string& name, const Scope& scope);
 
 }  // namespace portune::t1

@@ -123,13 +123,13 @@ TEST_F(MarkedParameters, GiveEachValueItsOwnDataAndWinnerAndResume) {
            .offset = "w",
            .choice = "p",
            .right = "w",
-           .length = "n + max(w) * w"});
+           .length = "n + w"});
   };
   with_widths("[2, 9, 3]");
   const Finished first = m_tuning.tune({"--size", "8,16"});
   ASSERT_EQ(first.status, 0) << first.err;
   EXPECT_THAT(first.err, HasSubstr("w=9 is left out"));
-  EXPECT_THAT(of_each("/winner/configuration/p"), ElementsAre("2", "3", "2", "3"));
+  EXPECT_THAT(of_each("/winner/configuration/p"), ElementsAre("2", "2", "3", "3"));
 
   with_widths("[1, 2, 3]");
   tune({"--size", "8"});
@@ -138,7 +138,7 @@ TEST_F(MarkedParameters, GiveEachValueItsOwnDataAndWinnerAndResume) {
   EXPECT_THAT(out_of("best"), ::testing::ContainsRegex("\n +w +n +time_ms"));
   EXPECT_THAT(out_of("export"), HasSubstr("problem,device,n,w,p,time_ms"));
   EXPECT_THAT(out_of("export", {"--format", "header"}), HasSubstr("portune_k_w_3"));
-  EXPECT_THAT(out_of("report"), HasSubstr("k[w=3] at n=16"));
+  EXPECT_THAT(out_of("explain"), HasSubstr("k[w=3] at n=16"));
 
   const Finished ran =
       run_portune({"run", m_tuning.problem(), "--tuned", m_tuning.output(), "--set", "w=3"});
@@ -173,10 +173,20 @@ TEST_F(MarkedParameters, TakeEveryTypeAndNameTheirDataFiles) {
   EXPECT_EQ(of_each("/defining").front(), R"({"flip":true,"gain":0.5,"mode":"a,b"})");
 }
 
+TEST_F(MarkedParameters, AreSelectedByWholeValuesAndGoStaleTogether) {
+  write({.parameters = defining("w", "int", "[1, 10]") + counting_parameter("p", 1)});
+  tune();
+  EXPECT_THAT(out_of("best", {"--problem", "w=1"}), Not(HasSubstr("w=10")));
+
+  m_folder.write("k.cl", std::string(picky_kernel) + "// An edit.");
+  tune({"--set", "w=10"});
+  EXPECT_THAT(of_each("/defining/w"), ElementsAre("10"));
+}
+
 TEST_F(MarkedParameters, AreWorkloadsOfTheirOwnInANight) {
   write({.parameters = defining("w", "int", "[1, 2]") + counting_parameter("p", 1), .offset = "w"});
   const Finished night =
-      run_portune({"bench", m_folder.path(), "-o", m_tuning.output(), "--heats", "0"});
+      run_portune({"bench", m_folder.path(), "-o", m_tuning.output(), "--budget", "1"});
   ASSERT_EQ(night.status, 0) << night.err;
   EXPECT_THAT(of_each("/problem"), ElementsAre("\"k[w=1]\"", "\"k[w=2]\""));
 }

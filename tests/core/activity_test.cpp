@@ -55,9 +55,11 @@ TEST(ActiveWhen, LetsNoConditionRemoveAConfigurationForAnInactiveValue) {
 }
 
 TEST(ActiveWhen, KeepsWhatAConditionSaysOfTheActiveParameters) {
-  for (const char* condition : {"block > 2 and tile < 8", "not (block == 2 or tile == 8)",
-                                "2 < block >= tile", "(tile if on else 3) - block <= 0",
-                                "(on and tile == 4 == block) or (not on and block == 4)"}) {
+  for (const char* condition :
+       {"block > 2 and tile < 8", "not (block == 2 or tile == 8)", "2 < block >= tile",
+        "(on and tile // 8) + 4 <= block", "(not on or tile == 4) * block == 4",
+        "(tile if on else 3) - block <= 0",
+        "(on and tile == 4 == block) or (not on and block == 4)"}) {
     EXPECT_THAT(members_of(switched({condition})), ElementsAre("084", "144")) << condition;
   }
 }

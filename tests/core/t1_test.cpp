@@ -95,6 +95,19 @@ T1Text replaced(T1Text text, std::string T1Text::*part, std::string_view from,
   return text;
 }
 
+TEST_F(T1, TakesADefiningParameterAsAConstantAListAndABlockSize) {
+  load({.parameters =
+            R"j({"Name": "block_size_x", "Type": "int", "Values": [2, 4], "Defining": true})j",
+        .geometry = R"j("ProblemSize": [64])j",
+        .arguments = vector_of("int32", R"j("Size": "max(block_size_x) + block_size_x")j")},
+       {"block_size_x=4"});
+
+  EXPECT_EQ(problem.description.name, "problem[block_size_x=4]");
+  EXPECT_EQ(problem.workload->declare().buffers.at(0).length, 8);
+  EXPECT_THAT(problem.description.notes,
+              ::testing::Not(::testing::Contains(::testing::HasSubstr("whole work-groups"))));
+}
+
 TEST_F(T1, CoercesValuesAndDefaultsToTheParametersType) {
   const auto& parameters = load({.parameters = R"(
     {"Name": "p", "Type": "uint", "Values": "[4 / 2, 4]", "Default": [4]},
