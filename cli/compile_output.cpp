@@ -13,7 +13,6 @@ namespace portune::cli {
 namespace {
 
 using Findings = nlohmann::ordered_json;
-using stencil::Shape;
 
 constexpr std::array<const char*, stencil::axis_count> footprint_axes = {"x", "y", "z"};
 
@@ -32,17 +31,17 @@ Findings argument_findings(const stencil::StencilWorkload& workload, std::size_t
   const stencil::Variable& variable = instance.variable(argument);
   const stencil::StencilArgument& use = instance.stencil.arguments[argument];
   Findings found{{"name", variable.name},
-                 {"kind", variable.shape == Shape::image   ? "image"
-                          : variable.shape == Shape::array ? "array"
-                                                           : "scalar"},
+                 {"kind", variable.shape == stencil::Shape::image   ? "image"
+                          : variable.shape == stencil::Shape::array ? "array"
+                                                                    : "scalar"},
                  {"type", stencil::spelling(variable.type)},
                  {"read", use.read},
                  {"written", use.written}};
-  if (variable.shape == Shape::scalar) {
+  if (variable.shape == stencil::Shape::scalar) {
     found["value"] = stencil::scalar_text(instance.value(argument), variable.type);
     return found;
   }
-  if (variable.shape == Shape::array) {
+  if (variable.shape == stencil::Shape::array) {
     found["length"] = instance.length(argument);
     return found;
   }

@@ -157,6 +157,7 @@ class Import final : public Command {
     std::vector<Input> inputs;
     inputs.reserve(m_paths.size());
     std::vector<Run*> runs;
+    runs.reserve(m_paths.size());
     for (const std::string& path : m_paths) {
       runs.push_back(&inputs.emplace_back(Input{path, load_data(path, m_names)}).file.run);
     }

@@ -46,7 +46,7 @@ std::size_t bytes_in(const NpyFields& fields) {
 
 /// In floating point, since a file may claim any shape.
 long double items_in(const ArrayShape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), 1.0L, std::multiplies<long double>());
+  return std::accumulate(shape.begin(), shape.end(), 1.0L, std::multiplies<>());
 }
 
 struct NpyType {

@@ -119,6 +119,7 @@ std::optional<PointIndex> ParameterGroup::part_of(const ValuePositions& whole) c
 
 std::vector<std::string> ParameterGroup::names(const Space& whole) const {
   std::vector<std::string> listed;
+  listed.reserve(own.size());
   for (const std::size_t parameter : own) {
     listed.push_back(whole.parameters()[parameter].name);
   }

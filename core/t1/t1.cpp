@@ -256,6 +256,7 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   }
 
   std::vector<Version> versions;
+  versions.reserve(description.languages.size());
   for (const Language each : description.languages) {
     versions.push_back(read_version(each, specification, launches, scope, files, description));
   }

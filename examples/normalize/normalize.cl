@@ -14,8 +14,8 @@ __kernel void add_up_rows(__global const float* restrict matrix, __global float*
 }
 
 // A work-group for each row.
-__kernel void scale_rows(__global const float* restrict matrix,
-                         __global const float* restrict sums, __global float* restrict shares) {
+__kernel void scale_rows(__global const float* restrict matrix, __global const float* restrict sums,
+                         __global float* restrict shares) {
   const size_t at = get_global_id(0);
   shares[at] = matrix[at] / sums[get_group_id(0)];
 }

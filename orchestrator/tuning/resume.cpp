@@ -121,6 +121,23 @@ std::optional<SessionId> predecessor_of(const TuningPlan& plan, const Run& run) 
   return std::nullopt;
 }
 
+/// The results that count, in the order in which they came, which the leaderboard goes by.
+std::vector<Row> rows_to_restore(const Run& run, ProblemId problem, ClassId device_class) {
+  std::vector<Row> rows;
+  for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
+    // A finalist's search time comes where it did at first, so that a strategy which stopped
+    // finds no reason to go on.
+    for (const std::optional<Row> earlier : {history.last_search, history.last_final}) {
+      if (earlier && *earlier < history.current) {
+        rows.push_back(*earlier);
+      }
+    }
+    rows.push_back(history.current);
+  }
+  std::ranges::sort(rows);
+  return rows;
+}
+
 }  // namespace
 
 std::optional<ProblemId> find_version(const Run& run, const ProblemRecord& problem) {
@@ -173,19 +190,6 @@ void keep_default(TuningPlan& plan, const Run& run) {
 void restore(Search& search, const Run& run, ProblemId problem, const PlannedDevice& device,
              const TuningPlan& plan) {
   const ClassId device_class = analysis::find_class(run, device.placed.info.device_class).value();
-  // The results that count, in the order in which they came, which the leaderboard goes by.
-  std::vector<Row> rows;
-  for (const analysis::History& history : analysis::allowed_histories(run, problem, device_class)) {
-    // A finalist's search time comes where it did at first, so that a strategy which stopped
-    // finds no reason to go on.
-    for (const std::optional<Row> earlier : {history.last_search, history.last_final}) {
-      if (earlier && *earlier < history.current) {
-        rows.push_back(*earlier);
-      }
-    }
-    rows.push_back(history.current);
-  }
-  std::ranges::sort(rows);
   search.calibrate(run.attributes_of(device_class), stored_counts(run, problem));
   const analysis::CumulativeResults results(run, problem);
   const std::vector<bool> had_this_goal = analysis::sessions_with(run, problem, plan.search.goal);
@@ -198,7 +202,7 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
   };
   // The session of each timeout that is retried. Attempts up to then did not end in a death.
   std::map<Values, SessionId> answered;
-  for (const Row row : rows) {
+  for (const Row row : rows_to_restore(run, problem, device_class)) {
     const Values configuration = run.configuration(row);
     if (deserves_retry(run, row, plan.briefing.settings) ||
         failed_at_other_rest(run, row, plan.space)) {

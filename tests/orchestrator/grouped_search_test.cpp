@@ -37,7 +37,7 @@ Values point_at(std::int64_t a, std::int64_t b, std::int64_t s = 0) { return {a,
 double bowl(double x, double lowest) { return 1 + (x - lowest) * (x - lowest) / 16; }
 
 /// The times of the two launches; none for a failure.
-using Terrain = std::function<std::vector<double>(double a, double b, double s)>;
+using StageTerrain = std::function<std::vector<double>(double a, double b, double s)>;
 
 std::vector<double> two_bowls(double a, double b, double /*s*/) {
   return {bowl(a, 17), bowl(b, 11)};
@@ -45,7 +45,7 @@ std::vector<double> two_bowls(double a, double b, double /*s*/) {
 
 /// Drives a search as a team does, with results that come in any order.
 struct Expedition {
-  Expedition(SpaceDefinition definition, Terrain landscape, SearchPlan how = {"exhaustive"})
+  Expedition(SpaceDefinition definition, StageTerrain landscape, SearchPlan how = {"exhaustive"})
       : space(std::move(definition)), terrain(std::move(landscape)), plan(std::move(how)) {
     plan.default_configuration = space.at(0);
   }
@@ -113,7 +113,7 @@ struct Expedition {
   }
 
   Space space;
-  Terrain terrain;
+  StageTerrain terrain;
   SearchPlan plan;
   std::optional<Search> search;
   std::vector<Values> tried;
@@ -209,7 +209,7 @@ TEST(GroupedSearch, SearchesEachGroupForEachValueOfASharedParameter) {
 
 TEST(GroupedSearch, DoesNotBlameOneGroupForTheOthersFailure) {
   // The default is wrong in both launches, as are most values.
-  const Terrain mined = [](double a, double b, double s) {
+  const StageTerrain mined = [](double a, double b, double s) {
     return std::fmod(a, 3) == 2 && std::fmod(b, 2) == 1 ? two_bowls(a, b, s)
                                                         : std::vector<double>();
   };

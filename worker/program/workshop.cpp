@@ -220,7 +220,7 @@ Binaries Workshop::make(const program::Recipe& recipe, const program::Build& bui
 }
 
 std::string reason_for(const BuiltRecipe& built, const ProgramRun& run) {
-  const std::string end = describe_end(built.run, run.result);
+  std::string end = describe_end(built.run, run.result);
   if (run.result.end == CommandResult::End::timed_out) {
     return end;
   }
