@@ -18,7 +18,8 @@ namespace {
 bool is_part_of_code(std::string_view name) {
   constexpr std::array endings = {"kernel source", "kernel name", "compiler options"};
   return name == "workload library" || name == "source" || name == "list of parameters" ||
-         name == "templates" || name == "commands" || name.starts_with("argument ") ||
+         name == "templates" || name == "files" || name == "commands" ||
+         name.starts_with("argument ") ||
          std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
 }
 

@@ -53,10 +53,6 @@ Recipe::Recipe(const t1::Node& object, const Scope& scope, t1::Files& files,
       m_plain_files.emplace(path, file);
     }
   }
-  for (const auto& [path, file] : m_plain_files) {
-    m_files_digest += fmt::format("{} {}\n", path, file.digest);
-  }
-  m_files_digest = digest(m_files_digest);
 
   if (const std::optional<t1::Node> build = object.find("Build")) {
     const std::vector<t1::Node> commands = build->items_or_self();
@@ -161,8 +157,13 @@ void Recipe::read_files(const t1::Node& object, const Scope& scope, t1::Files& f
   m_templates_digest = digest(m_templates_digest);
   for (const t1::Node& entry : all_of_key(object, "Files")) {
     const t1::DataFile file = files.data(path_in(entry));
-    m_plain_files.emplace(place_file(entry), file);
+    const std::string path = place_file(entry);
+    m_plain_files.emplace(path, file);
+    const bool is_sized = path_in(entry).text().find('{') != std::string::npos;
+    (is_sized ? m_sized_files_digest : m_files_digest) += fmt::format("{} {}\n", path, file.digest);
   }
+  m_files_digest = digest(m_files_digest);
+  m_sized_files_digest = digest(m_sized_files_digest);
 }
 
 std::string Recipe::place_file(const t1::Node& entry) const {

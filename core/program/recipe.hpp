@@ -61,6 +61,8 @@ class Recipe {
   /// Digests of all that it was read from.
   [[nodiscard]] const std::string& templates_digest() const { return m_templates_digest; }
   [[nodiscard]] const std::string& files_digest() const { return m_files_digest; }
+  /// Of the files that are named after a size, as `in_{n}.txt` is, which the above leaves out.
+  [[nodiscard]] const std::string& sized_files_digest() const { return m_sized_files_digest; }
   [[nodiscard]] const std::string& commands_digest() const { return m_commands_digest; }
 
  private:
@@ -91,6 +93,7 @@ class Recipe {
   std::vector<Tool> m_tools;
   std::string m_templates_digest;
   std::string m_files_digest;
+  std::string m_sized_files_digest;
   std::string m_commands_digest;
 };
 

@@ -101,13 +101,14 @@ Identity program_identity(const Specification& program, const ProblemDescription
   }
   Identity identity = {{"templates", program.recipe.templates_digest()},
                        {"files", program.recipe.files_digest()},
+                       {"files of this size", program.recipe.sized_files_digest()},
                        {"commands", program.recipe.commands_digest()},
                        {"patterns and checks", program.outputs.digest},
                        {"constants", digest(constants)},
                        {"sizes", assignments_of(description.sizes)}};
   if (const std::optional<Recipe>& reference = program.reference) {
     identity["reference"] = digest(reference->templates_digest() + reference->files_digest() +
-                                   reference->commands_digest());
+                                   reference->sized_files_digest() + reference->commands_digest());
   }
   for (const Tool& tool : program.tools) {
     identity["tool " + tool.name] = tool.digest;

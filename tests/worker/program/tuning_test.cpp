@@ -8,8 +8,10 @@
 namespace portune::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 using ::testing::Pair;
 
 std::string timed_and(const std::string& keys) { return printed_time + (", " + keys); }
@@ -150,6 +152,23 @@ TEST(ProgramTuning, GivesEachValueOfADefiningParameterItsOwnReference) {
     EXPECT_EQ(result.verdict() == "ok", result.integer("p") == result.integer("width") / 5)
         << result;
   }
+}
+
+TEST(ProgramTuning, AnEditedFileButNotEachValuesDataMakesOtherValuesStale) {
+  ScriptProblem problem("", 1);
+  problem.rewrite(R"({"Name": "width", "Type": "int", "Values": [3, 5], "Defining": true})",
+                  R"("Files": ["show.sh", {"File": "in_{width}", "As": "in"}],
+                     "Run": ["sh", "show.sh", "@{width}"])");
+  problem.folder().write("in_3", "3");
+  problem.folder().write("in_5", "5");
+  problem.folder().write("show.sh", "cat in");
+  const auto best = [&] { return run_portune({"best", problem.stored().output()}).out; };
+  ASSERT_EQ(problem.tune().status, 0);
+  EXPECT_THAT(best(), AllOf(HasSubstr("width=3"), HasSubstr("width=5")));
+
+  problem.folder().write("show.sh", "cat in in");
+  ASSERT_EQ(problem.tune({"--set", "width=5"}).status, 0);
+  EXPECT_THAT(best(), AllOf(Not(HasSubstr("width=3")), HasSubstr("width=5")));
 }
 
 TEST(ProgramTuning, ResumesUntilAFileChanges) {
