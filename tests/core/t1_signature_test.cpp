@@ -78,6 +78,8 @@ TEST_F(Signatures, EveryKindOfMismatchIsRefused) {
        {"kernel void k(unsigned x) {}", a_scalar("int64"), "a scalar uint32"},
        {"kernel void k(float4 x) {}", a_scalar("float2"), "a scalar float4"},
        {"kernel void k(double x) {}", a_scalar("float2"), "a scalar double"},
+       {"kernel void k(read_only image2d_t x) {}", a_vector("float"), "cannot pass"},
+       {"kernel void k(sampler_t x) {}", a_scalar("int32"), "cannot pass"},
        {"typedef struct { int a; } S; kernel void k(S s) {}", a_vector("int32"), "no pointer"}});
   expect_verdicts(
       "CUDA", {{R"(extern "C" { __global__ void k(double* __restrict__ x) {} })", a_vector("float"),

@@ -96,6 +96,15 @@ class Kernels(FolderCase):
         )
         self.assertIn('"valid": 12', self.portune("space", "scale.json"))
 
+    def test_init_gives_a_templates_block_the_group_size(self):
+        (self.folder / "clear.cu").write_text(
+            "template <int BLOCK> __global__ void clear(float* data) {\n"
+            "  data[blockIdx.x * BLOCK + threadIdx.x] = 0;\n}\n"
+        )
+        self.portune("init", "clear.cu")
+        kernel = self.read("clear.json")["KernelSpecification"]
+        self.assertEqual(kernel["KernelName"], f"clear<{kernel['LocalSize']['X']}>")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -47,6 +47,9 @@ Fit fit_of_elements(const Passed& passed, ElementType taken) {
 }
 
 Fit fit_of(const Passed& passed, const KernelType& taken, Language language) {
+  if (taken.is_handle) {
+    return Fit::other_kind;
+  }
   if (!taken.is_pointer.has_value()) {
     return Fit::right;
   }
@@ -82,6 +85,9 @@ std::string description_of(const Passed& passed) {
 }
 
 std::string description_of(const KernelType& type) {
+  if (type.is_handle) {
+    return "which a problem file cannot pass";
+  }
   if (type.is_pointer != true) {
     return type.numbers ? "a scalar " + type_name(*type.numbers) : "which is no pointer";
   }

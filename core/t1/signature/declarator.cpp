@@ -14,6 +14,10 @@ constexpr std::string_view basic_words =
     "void bool char short int long float double signed unsigned";
 constexpr std::string_view idle_qualifiers =
     "volatile register restrict __restrict __restrict__ __grid_constant__ __private";
+constexpr std::string_view image_qualifiers =
+    "read_only write_only read_write __read_only __write_only __read_write";
+constexpr std::string_view handle_types =
+    "sampler_t image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t";
 
 /// The names that take a width, and after them those that do not.
 struct NumberNames {
@@ -136,7 +140,8 @@ class DeclaratorReader {
       m_space = std::max(m_space, space);
     }
     return space != AddressSpace::unstated || word == "const" || word == "typename" ||
-           is_one_of(word, idle_qualifiers);
+           is_one_of(word, idle_qualifiers) ||
+           (m_language == Language::opencl && is_one_of(word, image_qualifiers));
   }
 
   KernelType read_tagged() {
@@ -160,6 +165,9 @@ class DeclaratorReader {
     }
     if (const auto found = m_names.find(name); found != m_names.end()) {
       return found->second;
+    }
+    if (m_language == Language::opencl && is_one_of(name, handle_types)) {
+      return {.is_handle = true};
     }
     const std::optional<Numbers> numbers = numbers_named(name, m_language);
     return numbers ? KernelType{.is_pointer = false, .numbers = numbers} : KernelType{};

@@ -30,6 +30,8 @@ struct KernelType {
   std::optional<Numbers> numbers;
   AddressSpace space = AddressSpace::unstated;
   bool is_const = false;
+  /// One of OpenCL's images or samplers, which no argument of a problem file can be.
+  bool is_handle = false;
 
   bool operator==(const KernelType&) const = default;
 };

@@ -207,15 +207,22 @@ class Drafter {
     }
   }
 
+  /// The side of a work-group that a template's parameter is named after, or else a new knob.
+  std::string number_for(const std::string& name) {
+    for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
+      if (names_group_side(name, axis_letters[axis])) {
+        return m_group[axis];
+      }
+    }
+    // A macro of the same name would spoil the template.
+    return m_knobs.emplace_back(Knob{name + "_value", {"1", "2", "4"}}).name;
+  }
+
   /// A template's types become float, and its numbers parameters.
   void instantiate() {
     std::vector<std::string> arguments;
     for (const auto& [name, is_type] : m_kernel.template_parameters) {
-      // A macro of the same name would spoil the template.
-      arguments.push_back(is_type ? "float" : name + "_value");
-      if (!is_type) {
-        m_knobs.push_back({arguments.back(), {"1", "2", "4"}});
-      }
+      arguments.push_back(is_type ? "float" : number_for(name));
     }
     const std::string list =
         arguments.empty() ? "" : fmt::format("<{}>", fmt::join(arguments, ", "));
@@ -307,7 +314,8 @@ class Drafter {
             "Arguments: every length and count comes from the size {}, and the data is random",
             m_size),
         "ReferenceArguments: there are none, so results are compared with the default "
-        "configuration's"};
+        "configuration's",
+        R"(Arguments: an output with a partial sum for each work-group needs "Comparison": "Sum")"};
     for (const std::string& spelling : m_unknown_types) {
       advice.push_back(fmt::format("Arguments: the Type or TypeSize of {}", spelling));
     }
