@@ -40,7 +40,9 @@ Words names_declared_by(std::string_view text) {
     const std::string_view word = leading_word(text);
     const char letter = text.front();
     text.remove_prefix(std::max<std::size_t>(word.size(), 1));
-    const auto is_among = [&](std::string_view set) { return set.find(letter) != set.npos; };
+    const auto is_among = [&](std::string_view set) {
+      return set.find(letter) != std::string_view::npos;
+    };
     if (!word.empty()) {
       last_word = depth == 0 && !in_value && !word.starts_with("__") ? word : last_word;
     } else if (depth == 0 && is_among("=[{},;:")) {

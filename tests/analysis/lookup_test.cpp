@@ -49,7 +49,7 @@ SizedRun tiled_run(std::vector<std::string> conditions = {}) {
   return SizedRun({{"n"}, {.parameters = {{"tile"}}, .conditions = std::move(conditions)}});
 }
 
-std::pair<Values, testing::Verdict> tile(std::int64_t size, testing::Verdict verdict) {
+std::pair<Values, testing::TimeOrFailure> tile(std::int64_t size, testing::TimeOrFailure verdict) {
   return {{size}, verdict};
 }
 
@@ -110,7 +110,7 @@ TEST(Lookup, ForgetsTheSizesOfAnEarlierKernel) {
 }
 
 TEST(Lookup, RemembersWhatWasWrongInAnEarlierVersionUnlessEverythingWas) {
-  const auto answer_after = [](testing::Verdict second) {
+  const auto answer_after = [](testing::TimeOrFailure second) {
     SizedRun run = tiled_run();
     run.tune(gpu_named("H100"), {100}, {tile(64, Status::wrong_result), tile(8, second)}, "other");
     std::get<ProblemRecord>(run.records().front()).identity = {
@@ -368,7 +368,7 @@ TEST_P(Translation, AgreesWithTheEvaluator) {
     variables.insert(variables.end(), sizes.begin(), sizes.end());
     const bool expected = python_says(condition, variables);
     ASSERT_EQ(portune_rule_holds(pool.terms().data(), *term, sizes.data()) != 0, expected)
-        << to_text(translation_scope.variables, variables);
+        << portune::to_text(translation_scope.variables, variables);
     verdicts.insert(expected);
   }
   EXPECT_EQ(verdicts.size(), 2);

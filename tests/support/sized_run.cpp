@@ -21,9 +21,9 @@ std::pair<std::uint32_t, bool> place_among(std::vector<T>& known, const T& item)
   return {position, is_new};
 }
 
-std::vector<std::pair<Values, Verdict>> random_results(Dice& dice, std::int64_t rows,
-                                                       std::int64_t columns) {
-  std::vector<std::pair<Values, Verdict>> results;
+std::vector<std::pair<Values, TimeOrFailure>> random_results(Dice& dice, std::int64_t rows,
+                                                             std::int64_t columns) {
+  std::vector<std::pair<Values, TimeOrFailure>> results;
   for (int i = 0; i < 8; ++i) {
     const auto x = static_cast<std::int64_t>(1 + dice.below(8));
     const auto y = std::int64_t{1} << dice.below(6);
@@ -31,8 +31,8 @@ std::vector<std::pair<Values, Verdict>> random_results(Dice& dice, std::int64_t 
     const std::uint64_t luck = dice.below(1000);
     if (columns % x == 0 && y <= rows) {
       const Status failure = luck < 30 ? Status::wrong_result : Status::invalid;
-      results.emplace_back(Values{x, y, z},
-                           luck < 200 ? Verdict(failure) : Verdict(static_cast<double>(luck)));
+      results.emplace_back(Values{x, y, z}, luck < 200 ? TimeOrFailure(failure)
+                                                       : TimeOrFailure(static_cast<double>(luck)));
     }
   }
   return results;
@@ -44,7 +44,7 @@ SizedRun::SizedRun(SessionTerms terms, std::string name)
     : m_terms(std::move(terms)), m_name(std::move(name)) {}
 
 SizedRun& SizedRun::tune(const DeviceClass& device, const std::vector<std::int64_t>& sizes,
-                         const std::vector<std::pair<Values, Verdict>>& results,
+                         const std::vector<std::pair<Values, TimeOrFailure>>& results,
                          const std::string& code) {
   ProblemRecord problem{.name = m_name, .parameters = names_of(m_terms.space.parameters)};
   for (std::size_t i = 0; i < sizes.size(); ++i) {

@@ -12,7 +12,7 @@
 namespace portune::testing {
 
 /// A time in milliseconds, or a failure.
-using Verdict = std::variant<double, Status>;
+using TimeOrFailure = std::variant<double, Status>;
 
 class SizedRun {
  public:
@@ -20,7 +20,7 @@ class SizedRun {
 
   /// Adds a session. `sizes` are in their declared order, and `code` stands for the kernel's text.
   SizedRun& tune(const DeviceClass& device, const std::vector<std::int64_t>& sizes,
-                 const std::vector<std::pair<Values, Verdict>>& results,
+                 const std::vector<std::pair<Values, TimeOrFailure>>& results,
                  const std::string& code = "first");
 
   [[nodiscard]] std::vector<Record>& records() { return m_records; }

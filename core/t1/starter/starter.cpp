@@ -221,6 +221,7 @@ class Drafter {
   /// A template's types become float, and its numbers parameters.
   void instantiate() {
     std::vector<std::string> arguments;
+    arguments.reserve(m_kernel.template_parameters.size());
     for (const auto& [name, is_type] : m_kernel.template_parameters) {
       arguments.push_back(is_type ? "float" : number_for(name));
     }
@@ -313,8 +314,7 @@ class Drafter {
         fmt::format(
             "Arguments: every length and count comes from the size {}, and the data is random",
             m_size),
-        "ReferenceArguments: there are none, so results are compared with the default "
-        "configuration's",
+        "ReferenceArguments: with none, results are compared with the default configuration's",
         R"(Arguments: an output with a partial sum for each work-group needs "Comparison": "Sum")"};
     for (const std::string& spelling : m_unknown_types) {
       advice.push_back(fmt::format("Arguments: the Type or TypeSize of {}", spelling));

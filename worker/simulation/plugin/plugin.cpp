@@ -13,12 +13,11 @@ portune::worker::Exchange portune_exchange;
 namespace portune::worker {
 namespace {
 
-using oclgrind::Memory;
 using oclgrind::TypedValue;
 using oclgrind::WorkGroup;
 using oclgrind::WorkItem;
 
-AddressSpace space_of(const Memory* memory) {
+AddressSpace space_of(const oclgrind::Memory* memory) {
   return static_cast<AddressSpace>(memory->getAddressSpace());
 }
 
@@ -85,7 +84,7 @@ class CountingPlugin final : public oclgrind::Plugin {
     m_batches.end_launch(static_cast<double>(x * y * z));
   }
 
-  void memoryAllocated(const Memory* memory, Address address, std::size_t bytes,
+  void memoryAllocated(const oclgrind::Memory* memory, Address address, std::size_t bytes,
                        unsigned long /*flags*/, Data /*data*/) override {
     if (space_of(memory) == AddressSpace::global) {
       // A program's own variables have no margins.
@@ -94,28 +93,28 @@ class CountingPlugin final : public oclgrind::Plugin {
     }
   }
 
-  void memoryLoad(const Memory* memory, const WorkItem* /*item*/, Address address,
+  void memoryLoad(const oclgrind::Memory* memory, const WorkItem* /*item*/, Address address,
                   std::size_t bytes) override {
     m_accesses.push_back({0, space_of(memory), MemoryAccess::Kind::load, address, bytes});
   }
 
-  void memoryStore(const Memory* memory, const WorkItem* /*item*/, Address address,
+  void memoryStore(const oclgrind::Memory* memory, const WorkItem* /*item*/, Address address,
                    std::size_t bytes, Data /*data*/) override {
     m_accesses.push_back({0, space_of(memory), MemoryAccess::Kind::store, address, bytes});
   }
 
-  void memoryAtomicLoad(const Memory* memory, const WorkItem* /*item*/,
+  void memoryAtomicLoad(const oclgrind::Memory* memory, const WorkItem* /*item*/,
                         oclgrind::AtomicOp /*operation*/, Address address,
                         std::size_t bytes) override {
     m_accesses.push_back({0, space_of(memory), MemoryAccess::Kind::atomic, address, bytes});
   }
 
-  void memoryLoad(const Memory* memory, const WorkGroup* /*group*/, Address address,
+  void memoryLoad(const oclgrind::Memory* memory, const WorkGroup* /*group*/, Address address,
                   std::size_t bytes) override {
     m_traffic.add_copied({0, space_of(memory), MemoryAccess::Kind::load, address, bytes});
   }
 
-  void memoryStore(const Memory* memory, const WorkGroup* /*group*/, Address address,
+  void memoryStore(const oclgrind::Memory* memory, const WorkGroup* /*group*/, Address address,
                    std::size_t bytes, Data /*data*/) override {
     m_traffic.add_copied({0, space_of(memory), MemoryAccess::Kind::store, address, bytes});
   }
