@@ -67,6 +67,15 @@ std::string_view telling_line(std::string_view text) {
   return from_start.substr(0, from_start.find('\n'));
 }
 
+/// Of all that a build finds in its folder, and all that it runs.
+std::string build_label(const program::Recipe& recipe, const program::Build& build) {
+  std::string files;
+  for (const auto& [path, file] : recipe.plain_files()) {
+    files += fmt::format("{} {}\n", path, file.digest);
+  }
+  return digest(files + wire::encode(build));
+}
+
 std::set<std::string> files_read(const program::Outputs& outputs) {
   std::set<std::string> names;
   for (const program::OutputCheck& check : outputs.checks) {
@@ -178,7 +187,7 @@ reply::Built Workshop::find_or_make(const program::Recipe& recipe, const program
   if (build.commands.empty()) {
     return {};
   }
-  const std::string label = digest(recipe.files_digest() + wire::encode(build));
+  const std::string label = build_label(recipe, build);
   if (std::optional<reply::Built> shelved = m_shelf ? m_shelf->find(label) : std::nullopt) {
     shelved->is_from_shelf = true;
     return *std::move(shelved);

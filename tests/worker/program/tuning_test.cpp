@@ -171,6 +171,21 @@ TEST(ProgramTuning, AnEditedFileButNotEachValuesDataMakesOtherValuesStale) {
   EXPECT_THAT(best(), AllOf(Not(HasSubstr("width=3")), HasSubstr("width=5")));
 }
 
+TEST(ProgramTuning, ValuesWhoseFilesDifferShareNoBuild) {
+  ScriptProblem problem("", 1);
+  problem.rewrite(R"({"Name": "width", "Type": "int", "Values": [3, 5], "Defining": true})",
+                  R"("Files": [{"File": "in_{width}", "As": "in"}], "Build": ["cp", "in", "built"],
+                     "Run": ["cat", "built"], "Check": {"Reference": "in_{width}"})");
+  problem.folder().write("in_3", "3");
+  problem.folder().write("in_5", "5");
+  std::ignore = problem.tune();
+
+  ASSERT_EQ(problem.stored().searched().size(), 2);
+  for (const StoredResult& result : problem.stored().searched()) {
+    EXPECT_EQ(result.verdict(), "ok") << result;
+  }
+}
+
 TEST(ProgramTuning, ResumesUntilAFileChanges) {
   ScriptProblem problem("echo time $((9 - $1))", 3);
   ASSERT_EQ(problem.tune({"--budget", "2"}).status, 0);
