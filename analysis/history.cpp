@@ -215,8 +215,7 @@ Goal goal_of(const Run& run, SessionId session) {
 }
 
 Goal latest_goal(const Run& run, ProblemId problem) {
-  const auto latest = static_cast<SessionId>(&latest_session(run, problem) - run.sessions().data());
-  return goal_for(run, problem, recorded_goal(run, latest));
+  return goal_for(run, problem, recorded_goal(run, latest_session_id(run, problem)));
 }
 
 std::vector<bool> sessions_with(const Run& run, ProblemId problem, const Goal& goal) {

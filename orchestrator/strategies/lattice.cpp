@@ -127,7 +127,9 @@ std::optional<PointIndex> Lattice::point_at(const Place& place) const {
 std::vector<PointIndex> Lattice::neighbours(PointIndex point, Dice& dice) const {
   std::vector<PointIndex> found;
   Place place = place_of(point);
-  const std::vector<std::size_t> inactive = inactive_axes(*this, place, point);
+  const std::vector<std::size_t> inactive = m_space.definition().activities.empty()
+                                                ? std::vector<std::size_t>()
+                                                : inactive_axes(*this, place, point);
   for (std::size_t axis = 0; axis < place.size(); ++axis) {
     if (std::ranges::count(inactive, axis) > 0) {
       continue;
