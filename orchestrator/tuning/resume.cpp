@@ -12,6 +12,7 @@
 #include "analysis/sizes.hpp"
 #include "core/session_terms.hpp"
 #include "orchestrator/tuning/counting.hpp"
+#include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/sensors.hpp"
 
 namespace portune::orchestrator {
@@ -138,6 +139,20 @@ std::vector<Row> rows_to_restore(const Run& run, ProblemId problem, ClassId devi
   return rows;
 }
 
+void restore_fatal_attempts(Search& search, const Run& run, ProblemId problem, ClassId device_class,
+                            const TuningPlan& plan, const std::map<Values, SessionId>& answered) {
+  for (const AttemptRecord& attempt : run.attempts()) {
+    const std::optional<PointIndex> point = run.sessions()[attempt.session].problem == problem
+                                                ? plan.space.find(attempt.configuration)
+                                                : std::nullopt;
+    const auto answer = answered.find(attempt.configuration);
+    const bool fatal = answer == answered.end() || answer->second < attempt.session;
+    if (point && fatal && !plan.alone && run.class_of(attempt.device) == device_class) {
+      search.record_fatal_attempt(*point);
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<ProblemId> find_version(const Run& run, const ProblemRecord& problem) {
@@ -200,6 +215,8 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
     const std::optional<PointIndex> point = plan.space.find(configuration);
     return point && awaited.contains(*point) && lacks_counter_of(plan.search.goal, stored);
   };
+  // The winner is shown as it was in its final, which would lack what the metrics now read.
+  const bool finals_stand = again.empty() || read_by_metrics(plan).empty();
   // The session of each timeout that is retried. Attempts up to then did not end in a death.
   std::map<Values, SessionId> answered;
   for (const Row row : rows_to_restore(run, problem, device_class)) {
@@ -208,28 +225,18 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
         failed_at_other_rest(run, row, plan.space)) {
       answered[configuration] = run.session(row);
     } else if (!(plan.alone && plan.space.find(configuration))) {
-      const bool same_goal = had_this_goal[run.session(row)];
+      const bool round_counts = finals_stand && had_this_goal[run.session(row)];
       if (const Measurement stored = results.at(row); !is_premature(configuration, stored)) {
-        search.record(configuration, same_goal ? run.final_round(row) : 0, stored);
+        search.record(configuration, round_counts ? run.final_round(row) : 0, stored);
       }
-      if (!same_goal) {
+      if (!round_counts) {
         search.skip_round(run.final_round(row));
       }
     }
   }
 
   search.measure_again(std::move(again));
-
-  for (const AttemptRecord& attempt : run.attempts()) {
-    const std::optional<PointIndex> point = run.sessions()[attempt.session].problem == problem
-                                                ? plan.space.find(attempt.configuration)
-                                                : std::nullopt;
-    const auto answer = answered.find(attempt.configuration);
-    const bool fatal = answer == answered.end() || answer->second < attempt.session;
-    if (point && fatal && !plan.alone && run.class_of(attempt.device) == device_class) {
-      search.record_fatal_attempt(*point);
-    }
-  }
+  restore_fatal_attempts(search, run, problem, device_class, plan, answered);
 }
 
 }  // namespace portune::orchestrator

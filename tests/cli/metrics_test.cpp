@@ -142,7 +142,9 @@ TEST(TuningByMetrics, ReadsWhatAMetricNeedsOrLeavesItsColumnEmpty) {
   setenv("XDG_CACHE_HOME", tuning.folder().path().c_str(), 1);
   devices::probe::Cache(tuning.results().at(0).device.device_class, true)
       .store({{std::string(attribute::base_power), "W", "probe", 100}});
-  const nlohmann::json winner = standings_in(tuning.tune(options, on_mock_card("")))[0]["winner"];
+  const Finished with = tuning.tune(options, on_mock_card(""));
+  const nlohmann::json winner = standings_in(with)[0]["winner"];
+  ASSERT_TRUE(winner.contains("runs/J")) << winner << with.err;
   EXPECT_DOUBLE_EQ(winner.at("runs/J").get<double>() * winner.at("energy_j").get<double>(), 1);
   EXPECT_GT(winner.at("busy"), 0);
 }
