@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace portune::cli;
