@@ -3,53 +3,53 @@ find_package(benchmark REQUIRED)
 # One folder below the top, where the executor is found as it is from bin/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-add_executable(store_benchmark store_benchmark.cpp)
+add_executable(store_benchmark scale/store_benchmark.cpp)
 target_link_libraries(store_benchmark PRIVATE
   portune_analysis portune_store benchmark::benchmark_main)
 
-add_executable(space_benchmark space_benchmark.cpp)
+add_executable(space_benchmark spaces/space_benchmark.cpp)
 target_link_libraries(space_benchmark PRIVATE portune_core benchmark::benchmark)
 
-add_executable(compile_rate compile_rate.cpp)
+add_executable(compile_rate tuning/compile_rate.cpp)
 target_link_libraries(compile_rate PRIVATE portune_worker)
 add_dependencies(compile_rate portune-executor)
 
-add_executable(root_throughput root_throughput.cpp)
+add_executable(root_throughput scale/root_throughput.cpp)
 target_link_libraries(root_throughput PRIVATE portune_orchestrator)
 
-add_executable(scheduler_simulation scheduler_simulation.cpp)
+add_executable(scheduler_simulation scale/scheduler_simulation.cpp)
 target_link_libraries(scheduler_simulation PRIVATE portune_orchestrator)
 
-add_executable(fit_learner fit_learner.cpp)
+add_executable(fit_learner models/fit_learner.cpp)
 target_link_libraries(fit_learner PRIVATE portune_analysis)
 
-add_executable(published_methods published_methods.cpp)
+add_executable(published_methods search/published_methods.cpp)
 target_link_libraries(published_methods PRIVATE portune_analysis portune_orchestrator)
 
-add_executable(proposal_cost proposal_cost.cpp)
+add_executable(proposal_cost search/proposal_cost.cpp)
 target_link_libraries(proposal_cost PRIVATE portune_orchestrator)
 
-add_executable(energy_repeatability energy_repeatability.cpp)
+add_executable(energy_repeatability instruments/energy_repeatability.cpp)
 target_link_libraries(energy_repeatability PRIVATE portune_worker)
 add_dependencies(energy_repeatability portune-executor)
 
-add_executable(simulation_sampling simulation_sampling.cpp)
+add_executable(simulation_sampling instruments/simulation_sampling.cpp)
 target_link_libraries(simulation_sampling PRIVATE portune_worker)
 add_dependencies(simulation_sampling portune)
 
-add_executable(cost_model_fidelity cost_model_fidelity.cpp)
+add_executable(cost_model_fidelity models/cost_model_fidelity.cpp)
 target_link_libraries(cost_model_fidelity PRIVATE portune_analysis portune_store)
 
-add_executable(prediction_errors prediction_errors.cpp)
+add_executable(prediction_errors models/prediction_errors.cpp)
 target_link_libraries(prediction_errors PRIVATE portune_analysis portune_store)
 
-add_executable(two_stage_prediction two_stage_prediction.cpp)
+add_executable(two_stage_prediction models/two_stage_prediction.cpp)
 target_link_libraries(two_stage_prediction PRIVATE portune_analysis portune_store)
 
-add_executable(balance_simulation balance_simulation.cpp)
+add_executable(balance_simulation split/balance_simulation.cpp)
 target_link_libraries(balance_simulation PRIVATE portune_analysis)
 
-add_executable(split_exchange split_exchange.cpp)
+add_executable(split_exchange split/split_exchange.cpp)
 target_link_libraries(split_exchange PRIVATE portune_orchestrator)
 add_dependencies(split_exchange portune-executor)
 
@@ -64,11 +64,11 @@ add_dependencies(gemm_vs_cublas gemm)
 add_executable(shape_pick_time shapes/pick_time.cpp)
 target_link_libraries(shape_pick_time PRIVATE portune_analysis portune_store)
 
-add_executable(lookup_fallback lookup_fallback.cpp)
+add_executable(lookup_fallback lookup/lookup_fallback.cpp)
 target_link_libraries(lookup_fallback PRIVATE portune_analysis portune_store)
 
-add_executable(lookup_sizes lookup_sizes.cpp)
+add_executable(lookup_sizes lookup/lookup_sizes.cpp)
 target_link_libraries(lookup_sizes PRIVATE portune_analysis portune_store)
 
-add_executable(lookup_speed lookup_speed.cpp)
+add_executable(lookup_speed lookup/lookup_speed.cpp)
 target_link_libraries(lookup_speed PRIVATE portune_store portune::runtime)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Scores `train` and `predict` on a table, leaving one application out at a time.
 
-    benchmarks/prediction_scores.py opendwarfs.csv.gz --sources gtx1080
+    benchmarks/models/prediction_scores.py opendwarfs.csv.gz --sources gtx1080
 
 Each application is predicted from its rows on one source device, by a model that was trained on
 all the other applications. A split's score is its finishing time over the ideal split's, for every

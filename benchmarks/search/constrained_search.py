@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures how near searches under a limit come to the constrained optimum of recorded spaces.
 
-    benchmarks/constrained_search.py blur.h5 --share 0.2
+    benchmarks/search/constrained_search.py blur.h5 --share 0.2
 
 Each table needs the energy of every configuration, as `tune --meter-all` records it. Time is
 minimised under limits on energy, and energy under limits on time. With --invent-power, tables that

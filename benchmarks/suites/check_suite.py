@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Verifies a random sample of each built-in workload's configurations, on any device.
 
-    benchmarks/check_suite.py --budget 50 --seed 7 --size tiny --size small --devices gpu
+    benchmarks/suites/check_suite.py --budget 50 --seed 7 --size tiny --size small --devices gpu
 
 It lists what failed, and exits with 1 if anything did. Being past a device's limits is no failure.
 """
@@ -21,7 +21,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("workloads", nargs="*", help="such as rodinia/nn (default: all)")
-    parser.add_argument("--portune", default=Path(__file__).parents[1] / "build/bin/portune")
+    parser.add_argument("--portune", default=Path(__file__).parents[2] / "build/bin/portune")
     parser.add_argument("--size", action="append", help="may be repeated (default: tiny)")
     parser.add_argument("--budget", default="20", help="configurations at each size")
     parser.add_argument("--seed", default="0")

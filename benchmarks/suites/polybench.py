@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Tunes the polybench suite, and races each winner against -O3 and Polly on the plain nest.
 
-    benchmarks/polybench.py tune runs                  # searches, and builds all the racers
-    benchmarks/polybench.py race runs -o times.json    # wants a quiet machine
+    benchmarks/suites/polybench.py tune runs                  # searches, and builds all the racers
+    benchmarks/suites/polybench.py race runs -o times.json    # wants a quiet machine
 
 Either goes on where it was stopped. To race again, name another file.
 """
@@ -18,7 +18,7 @@ from array import array
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SUITE = ROOT / "suites/polybench"
 KERNELS = ["syr2k", "3mm", "heat-3d", "lu", "covariance", "floyd-warshall"]
 

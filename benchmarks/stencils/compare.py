@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Tunes the stencil suite on the CPU, and times Halide and OpenCV on the same cores and data.
 
-    benchmarks/stencil_peers/halide_pipelines.py -o halide
-    benchmarks/stencil_peers/compare.py --halide halide --time-limit 60s
+    benchmarks/stencils/halide_pipelines.py -o halide
+    benchmarks/stencils/compare.py --halide halide --time-limit 60s
 
 It needs numpy and OpenCV, and uses the cores that it is allowed, as by taskset. A peer's time is
 the median of its fastest variant, before or after tuning, whichever is lower. Its output

@@ -3,8 +3,8 @@
 # a warm compiler cache. It needs more than 8 cores, and several minutes.
 set -euo pipefail
 
-here=$(dirname "$0")
-portune=${1:-$here/../build}/bin/portune
+benchmarks=$(dirname "$0")/..
+portune=${1:-$benchmarks/../build}/bin/portune
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 export POCL_CACHE_DIR=$folder/cache
@@ -13,7 +13,7 @@ sweep() {
   local ranks=$1
   shift
   rm -f "$folder/run.h5"
-  mpirun -n "$ranks" "$portune" tune "$here/problems/mixer.json" -o "$folder/run.h5" \
+  mpirun -n "$ranks" "$portune" tune "$benchmarks/problems/mixer.json" -o "$folder/run.h5" \
     --strategy random --devices cpu "$@" 2>&1 | grep -A2 '^Took' >&2
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Scores the strategies on recorded spaces, and plots how they converge.
 
-    benchmarks/search_scores.py spaces/*/*.csv.gz --plot convergence.png
+    benchmarks/search/search_scores.py spaces/*/*.csv.gz --plot convergence.png
 
 Tables in one folder are one kernel on several devices. A score is the optimum's time over the best
 time found, averaged over seeds and tables.

@@ -23,7 +23,8 @@ import numpy as np
 from kernel_tuner.accuracy import Tunable
 from scipy import ndimage
 
-HERE = Path(__file__).parent
+ROOT = Path(__file__).parents[2]
+PROBLEMS = ROOT / "benchmarks/problems"
 SIDE = 4096
 HOTSPOT_STEPS = 23
 NEAR = 1.05
@@ -37,10 +38,10 @@ def blur() -> Problem:
     generator = np.random.default_rng(1)
     image = generator.random((SIDE, SIDE), dtype=np.float32)
     weights = generator.random((7, 7), dtype=np.float32)
-    space = json.loads((HERE / "problems/blur.json").read_text())["ConfigurationSpace"]
+    space = json.loads((PROBLEMS / "blur.json").read_text())["ConfigurationSpace"]
     return {
         "kernel_name": "blur",
-        "kernel_source": (HERE / "problems/blur.cl").read_text(),
+        "kernel_source": (PROBLEMS / "blur.cl").read_text(),
         "problem_size": (SIDE, SIDE),
         "arguments": [np.zeros_like(image), image, weights, np.int32(SIDE)],
         "tune_params": {p["Name"]: eval(p["Values"]) for p in space["TuningParameters"]},
@@ -56,7 +57,7 @@ def blur_in_cuda() -> Problem:
     problem = blur()
     out, image, weights, side = problem["arguments"]
     return problem | {
-        "kernel_source": (HERE / "problems/blur.cu").read_text(),
+        "kernel_source": (PROBLEMS / "blur.cu").read_text(),
         "arguments": [out, image, side],
         "cmem_args": {"weight": weights},
         "answer": problem["answer"][:3],
@@ -72,7 +73,7 @@ def hotspot() -> Problem:
         height = c["group_y"] * c["cells_y"] - overlap
         return math.ceil(SIDE / width) * c["group_x"], math.ceil(SIDE / height) * c["group_y"]
 
-    suite = HERE.parent / "suites/rodinia"
+    suite = ROOT / "suites/rodinia"
     grid = np.random.default_rng(1).random((SIDE, SIDE), dtype=np.float32)
     weights = np.array([(0.3, 0.03, 1e-5, 80)], dtype="f4,f4,f4,f4")[0]
     side = np.int32(SIDE)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs `portune bench` on unchanged nights, and then on one whose kernel does 10% more work.
 
-    benchmarks/unchanged_nights.py build --devices gpu
+    benchmarks/suites/unchanged_nights.py build --devices gpu
 
 Each night has the one before as its baseline. The exit status is 0 if there was no false alarm and
 the slowdown was caught, 1 after a false alarm or if the slowdown passed as steady, and 2 if portune

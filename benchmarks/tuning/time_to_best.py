@@ -22,7 +22,7 @@ from typing import Any
 import h5py
 import numpy as np
 from kernel_tuner_peer import NEAR, SIDE
-from tune_vs_kernel_tuner import BLUR, HERE, Bench
+from tune_vs_kernel_tuner import BLUR, PEER, ROOT, Bench
 
 PROBLEMS: dict[str, list[str | Path]] = {
     "blur": [BLUR],
@@ -70,12 +70,7 @@ def search(bench: Bench, problem: str, seed: int) -> Search:
 
 
 def anneal(bench: Bench, request: dict[str, Any]) -> Arrival:
-    command: list[str | Path] = [
-        sys.executable,
-        HERE / "kernel_tuner_peer.py",
-        "anneal",
-        bench.kind,
-    ]
+    command: list[str | Path] = [sys.executable, PEER, "anneal", bench.kind]
     cache = f"peer-{request['problem']}-{request['seed']}"
     answer = json.loads(bench.run(command, cache, json.dumps(request)))
     return Arrival(answer["seconds"], answer["evaluations"], answer["over_best"])
@@ -109,7 +104,7 @@ def compare(bench: Bench, problem: str, options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("problems", nargs="+", choices=PROBLEMS)
-    parser.add_argument("--build", type=Path, default=HERE.parent / "build")
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--kind", choices=["cpu", "gpu"], default="gpu")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--peer-budget", type=int, default=200, help="for one cooling")

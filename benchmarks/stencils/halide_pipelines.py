@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compiles the suite's stencils with each of Halide's CPU autoschedulers into one library.
 
-    benchmarks/stencil_peers/halide_pipelines.py --cores 4 -o halide
+    benchmarks/stencils/halide_pipelines.py --cores 4 -o halide
 
 It needs `pip install halide` and a C compiler. The machine that runs the library needs neither.
 Like portune's kernels, the pipelines know the grid's size, and read their weights at run time.

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Tunes the built-in stencils on one device with the default search, and prints their speed.
 
-    benchmarks/stencil_speed.py --devices gpu --time-limit 15s
+    benchmarks/stencils/stencil_speed.py --devices gpu --time-limit 15s
 
 Each is given as a share of the bandwidth that `portune devices --probe` measures first. The blur is
 set beside the best of the hand-written benchmarks/problems/blur.json, which is tuned as well.
@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 # All but the blur, which has the hand-written kernel's size, are several times any card's cache.
 SIZES = {

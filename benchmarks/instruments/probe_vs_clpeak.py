@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `portune devices --probe` with cold caches, and sets its figures beside clpeak's.
 
-    benchmarks/probe_vs_clpeak.py --clpeak /usr/bin/clpeak
+    benchmarks/instruments/probe_vs_clpeak.py --clpeak /usr/bin/clpeak
 
 clpeak's figure is its best over all vector widths, by the device's clock. A card's CUDA figures are
 compared with its OpenCL ones. It exits with 1 if the probe takes 20 s, or a figure is 10% off.
@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--portune", default=Path(__file__).parents[1] / "build/bin/portune")
+    parser.add_argument("--portune", default=Path(__file__).parents[2] / "build/bin/portune")
     parser.add_argument("--clpeak", default="clpeak")
     parser.add_argument("--keep", type=Path, help="a folder for the output of both programs")
     return parser.parse_args()

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares what `tune --counters` gets from CUPTI with what Nsight Compute sees of the same kernel.
 
-    benchmarks/counters_vs_ncu.py benchmarks/problems/blur_cuda.json
+    benchmarks/instruments/counters_vs_ncu.py benchmarks/problems/blur_cuda.json
 
 Both look at the problem's default configuration, launched by portune, with clocks and caches left
 alone. It exits with 1 if a counter is absent or differs by more than --tolerance.
@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("problem", type=Path, help="a T1 file with a CUDA kernel")
-    parser.add_argument("--portune", default=Path(__file__).parents[1] / "build/bin/portune")
+    parser.add_argument("--portune", default=Path(__file__).parents[2] / "build/bin/portune")
     parser.add_argument("--tolerance", type=float, default=5, help="in percent (default: 5)")
     return parser.parse_args()
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fit portune's learners and scikit-learn's to the same rows of recorded spaces.
 
-    python benchmarks/learners_vs_scikit_learn.py spaces/*/*.csv.gz
+    python benchmarks/models/learners_vs_scikit_learn.py spaces/*/*.csv.gz
 
 Needs `pip install scikit-learn pandas`. In each table the columns before `time_ms` are parameters.
 A feature is the rank of a parameter's value, and the target is log time. The tree models have the
@@ -29,7 +29,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+BUILD = Path(__file__).resolve().parents[2] / "build"
 TEST_ROWS = 2000
 
 

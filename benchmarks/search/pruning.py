@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures what `tune --prune` removes, what it keeps, and the time that it saves.
 
-    benchmarks/pruning.py --devices gpu
-    benchmarks/pruning.py benchmarks/problems/blur.json --devices gpu
+    benchmarks/search/pruning.py --devices gpu
+    benchmarks/search/pruning.py benchmarks/problems/blur.json --devices gpu
 
 Each problem is searched exhaustively twice, whole and pruned. The whole search says which
 configurations are within 5% of the best. Other options go to `portune tune`, written as
@@ -16,7 +16,8 @@ import tempfile
 import time
 from pathlib import Path
 
-HERE = Path(__file__).parent
+ROOT = Path(__file__).parents[2]
+PROBLEMS = ROOT / "benchmarks/problems"
 NEAR = 1.05
 
 Times = dict[tuple[str, ...], float | None]
@@ -27,7 +28,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("problems", nargs="*", help="(default: those in problems/generic)")
-    parser.add_argument("--portune", default=HERE.parent / "build/bin/portune")
+    parser.add_argument("--portune", default=ROOT / "build/bin/portune")
     parser.add_argument("--devices", required=True, help="must leave one class of devices")
     parser.add_argument("--keep", type=Path, help="a folder for the results, as CSV")
     return parser.parse_known_args()
@@ -75,7 +76,7 @@ def compare(arguments: argparse.Namespace, problem: str, options: list[str]) -> 
 
 def main() -> None:
     arguments, options = parse_arguments()
-    problems = arguments.problems or sorted((HERE / "problems/generic").glob("*.json"))
+    problems = arguments.problems or sorted((PROBLEMS / "generic").glob("*.json"))
     # A device is probed once, so that is no part of the times.
     probe = [arguments.portune, "devices", "--probe", "--devices", arguments.devices]
     subprocess.run(probe, check=True, stdout=subprocess.DEVNULL)

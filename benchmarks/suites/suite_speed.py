@@ -1,9 +1,7 @@
 #!/usr/bin/env python3
 """Tunes each built-in workload on one device, and prints its gain and its share of the bandwidth.
 
-    benchmarks/suite_speed.py --devices gpu --size large --time-limit 12s --bandwidth-gb-s 3050
-
-The bandwidth is what `portune devices --probe` or clpeak has just measured on that device.
+benchmarks/suites/suite_speed.py --devices gpu --size large --time-limit 12s
 """
 
 import argparse
@@ -36,12 +34,12 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("workloads", nargs="*", help="such as rodinia/nn (default: all kernels)")
-    parser.add_argument("--portune", default=Path(__file__).parents[1] / "build/bin/portune")
+    parser.add_argument("workloads", nargs="*", help="such as rodinia/nn (default: all Rodinia)")
+    parser.add_argument("--portune", default=Path(__file__).parents[2] / "build/bin/portune")
     parser.add_argument("--devices", required=True, help="as for `portune tune`; one class")
     parser.add_argument("--size", default="large")
     parser.add_argument("--time-limit", default="12s", help="for each search")
-    parser.add_argument("--bandwidth-gb-s", type=float, required=True)
+    parser.add_argument("--bandwidth-gb-s", type=float, help="default: what the probe measures")
     parser.add_argument("--keep", type=Path, help="a folder for the runs, in which they resume")
     return parser.parse_args()
 
@@ -61,11 +59,21 @@ def tune(arguments: argparse.Namespace, workload: str, pin: str | None) -> Winne
     return Winner(standing["winner"]["time_ms"], traffic_gb_s, standing.get("gain"))
 
 
+def probe_bandwidth_gb_s(arguments: argparse.Namespace) -> float:
+    command = [arguments.portune, "devices", "--probe", "--json", "--devices", arguments.devices]
+    devices = json.loads(subprocess.check_output(command))["devices"]
+    device = next(device for device in devices if device["backend"] == "opencl")
+    bandwidth_gb_s = float(device["attributes"]["global_bandwidth_gb_s"])
+    print(f"{device['model']}: {bandwidth_gb_s:.0f} GB/s", flush=True)
+    return bandwidth_gb_s
+
+
 def main() -> int:
     arguments = parse_arguments()
+    bandwidth_gb_s = arguments.bandwidth_gb_s or probe_bandwidth_gb_s(arguments)
     listing = subprocess.check_output([arguments.portune, "list", "--json"])
     names = [entry["name"] for entry in json.loads(listing)["workloads"]]
-    workloads = arguments.workloads or [name for name in names if not name.startswith("polybench/")]
+    workloads = arguments.workloads or [name for name in names if name.startswith("rodinia/")]
     gains = []
     for workload in workloads:
         winner = tune(arguments, workload, None)
@@ -77,7 +85,7 @@ def main() -> int:
         pin = UNFUSED.get(workload)
         unfused = tune(arguments, workload, pin) if pin else winner
         if workload in UNFUSED and unfused is not None:
-            share = unfused.traffic_gb_s / arguments.bandwidth_gb_s
+            share = unfused.traffic_gb_s / bandwidth_gb_s
             line += f"; unfused {unfused.time_ms:.4g} ms, {share:.0%} of the bandwidth"
             line += f"; fusing gains {unfused.time_ms / winner.time_ms:.2f}x" if pin else ""
         print(line, flush=True)

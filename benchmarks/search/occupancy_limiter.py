@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures what `tune --limit-occupancy` gains on each problem's default configuration.
 
-    benchmarks/occupancy_limiter.py --size=large
-    benchmarks/occupancy_limiter.py benchmarks/problems/medians.json --steps --counters
+    benchmarks/search/occupancy_limiter.py --size=large
+    benchmarks/search/occupancy_limiter.py benchmarks/problems/medians.json --steps --counters
 
 Without problems it takes the built-in workloads. It uses the GPUs, which must be of one class.
 Other options go to `portune tune`.
@@ -24,7 +24,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("problems", nargs="*")
-    parser.add_argument("--portune", default=Path(__file__).parents[1] / "build/bin/portune")
+    parser.add_argument("--portune", default=Path(__file__).parents[2] / "build/bin/portune")
     parser.add_argument("--steps", action="store_true", help="print every padding")
     return parser.parse_known_args()
 

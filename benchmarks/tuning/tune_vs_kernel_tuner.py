@@ -24,9 +24,11 @@ from typing import Any
 from kernel_tuner_peer import any_of
 from scipy import stats
 
-HERE = Path(__file__).parent
-BLUR = HERE / "problems/blur.json"
-BLUR_IN_CUDA = HERE / "problems/blur_cuda.json"
+ROOT = Path(__file__).parents[2]
+PROBLEMS = ROOT / "benchmarks/problems"
+PEER = Path(__file__).with_name("kernel_tuner_peer.py")
+BLUR = PROBLEMS / "blur.json"
+BLUR_IN_CUDA = PROBLEMS / "blur_cuda.json"
 PARAMETERS = {
     "block_size_x": [16, 32, 64, 128, 256],
     "block_size_y": [1, 2, 4, 8, 16],
@@ -82,9 +84,8 @@ class Bench:
         return Sweep(seconds, times, winner, standing["device"])
 
     def kernel_tuner_rate(self, subset: list[dict[str, int]]) -> float:
-        script = HERE / "kernel_tuner_peer.py"
         result = json.loads(
-            self.run([sys.executable, script, "sweep", self.kind], "peer", json.dumps(subset))
+            self.run([sys.executable, PEER, "sweep", self.kind], "peer", json.dumps(subset))
         )
         return report(f"Kernel Tuner {result['version']}", result)
 
@@ -161,7 +162,7 @@ def compare_on_cpu(bench: Bench, subset: list[dict[str, int]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=["cpu", "gpu", "cuda"])
-    parser.add_argument("--build", type=Path, default=HERE.parent / "build")
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--subset", type=int, default=40, help="configurations for Kernel Tuner")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--repeats", type=int, default=2, help="of portune's run on a GPU")

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the construction of T1 search spaces in portune and in Kernel Tuner.
 
-    python benchmarks/space_vs_kernel_tuner.py hub_hotspot_milo.json hub_gemm_milo.json
+    python benchmarks/spaces/space_vs_kernel_tuner.py hub_hotspot_milo.json hub_gemm_milo.json
 
 Needs `pip install kernel-tuner`. Every figure is CPU time, the best of several runs. As in
 Kernel Tuner, the files' values are run as Python, so give only files that you trust.
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from kernel_tuner.searchspace import Searchspace
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
 def build_with_kernel_tuner(problem: Path) -> tuple[int, float]:
