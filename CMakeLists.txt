@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(portune VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Auto-tuner for OpenCL and CUDA kernels on mixed clusters")
 
-option(PORTUNE_TESTS "Build the tests" ON)
-option(PORTUNE_BENCHMARKS "Build the benchmarks" ON)
+option(PORTUNE_TESTS "Build the tests" OFF)
+option(PORTUNE_BENCHMARKS "Build the benchmarks" OFF)
+# Their targets have names such as gemm, which an enclosing project may well use itself.
+option(PORTUNE_SUITES "Build the built-in workloads" ${PROJECT_IS_TOP_LEVEL})
 option(PORTUNE_FUZZ "Build the fuzzers, and everything with sanitizers; needs Clang" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -21,7 +23,9 @@ add_subdirectory(orchestrator)
 add_subdirectory(runtime)
 add_subdirectory(stencil)
 add_subdirectory(cli)
-add_subdirectory(suites)
+if(PORTUNE_SUITES)
+  add_subdirectory(suites)
+endif()
 
 # These also go into the shared library of runtime/, which exports nothing of theirs.
 foreach(library IN ITEMS portune_core portune_store portune_analysis)
@@ -30,6 +34,9 @@ foreach(library IN ITEMS portune_core portune_store portune_analysis)
 endforeach()
 
 include(Install)
+if(PROJECT_IS_TOP_LEVEL)
+  include(Package)
+endif()
 
 if(PORTUNE_TESTS)
   enable_testing()

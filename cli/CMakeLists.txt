@@ -60,3 +60,5 @@ target_link_libraries(portune PRIVATE
   portune_analysis portune_core portune_devices portune_orchestrator portune_stencil portune_store
   portune_worker Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(portune portune-executor)
+
+add_subdirectory(reference)

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "cli/reference/reference.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -48,6 +49,9 @@ Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
     command->declare(arguments);
   }
 
+  if (print_reference(app, command_line)) {
+    return Exit::done;
+  }
   if (command_line.size() > 1) {
     reject_unknown_command(commands, command_line[1]);
   }

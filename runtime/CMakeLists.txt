@@ -28,7 +28,9 @@ set_target_properties(portune_runtime PROPERTIES
 
 # The application's own compiler builds the module, so portune needs none for Fortran.
 add_library(portune_runtime_fortran INTERFACE)
+add_library(portune::runtime_fortran ALIAS portune_runtime_fortran)
 target_sources(portune_runtime_fortran INTERFACE
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include/portune/runtime.f90>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/portune/runtime.f90>")
 target_link_libraries(portune_runtime_fortran INTERFACE portune_runtime)
 set_target_properties(portune_runtime_fortran PROPERTIES EXPORT_NAME runtime_fortran)

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "tests/install/output_of.hpp"
 #include "tests/suites/tuning.hpp"
 #include "tests/support/tuning.hpp"
 
@@ -17,15 +17,6 @@ using ::testing::Each;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
-
-/// Throws unless the command succeeds.
-std::string output_of(const Words& command) {
-  const Finished finished = run(command);
-  if (finished.status != 0) {
-    throw std::runtime_error(finished.out + finished.err);
-  }
-  return finished.out;
-}
 
 void cmake(const Words& arguments) { output_of(Words{PORTUNE_CMAKE} + arguments); }
 
@@ -44,7 +35,8 @@ class Installation : public ::testing::Test {
     fs::rename(m_folder / "staged", prefix());
   }
 
-  [[nodiscard]] fs::path prefix() const { return m_folder / "prefix"; }
+  [[nodiscard]] fs::path prefix() const { return m_folder / "my prefix"; }
+  [[nodiscard]] fs::path guides() const { return prefix() / "share/doc/portune"; }
   [[nodiscard]] fs::path program() const { return prefix() / "bin/portune"; }
 
   /// Returns the build folder.
@@ -76,8 +68,55 @@ TEST_F(Installation, HoldsTheBuiltInWorkloads) {
               ::testing::ElementsAre("ok"));
 }
 
+TEST_F(Installation, FindsItsPartsThroughASymbolicLink) {
+  const TemporaryFolder elsewhere;
+  fs::create_symlink(program(), elsewhere / "tuner");
+  EXPECT_THAT(output_of({elsewhere / "tuner", "space", "rodinia/nn"}), HasSubstr("valid"));
+}
+
+TEST_F(Installation, NamesNeitherTheCheckoutNorTheBuildTree) {
+  // Debugging information, which only binaries have, may name them.
+  EXPECT_EQ(run({"grep", "-rlIF", "-e", source_path(""), "-e", build_path(""), prefix()}).out, "");
+  for (const char* binary : {"bin/portune", "lib/portune/portune-executor"}) {
+    EXPECT_THAT(output_of({"readelf", "--dynamic", prefix() / binary}), Not(HasSubstr("PATH)")));
+  }
+}
+
+TEST_F(Installation, HasHeadersThatEachCompileAlone) {
+  Words cpp{PORTUNE_CXX_COMPILER, "-std=c++20", "-xc++"};
+  Words c{PORTUNE_CXX_COMPILER, "-std=c99", "-xc"};
+  TemporaryFolder sources;
+  for (const fs::path& header : fs::directory_iterator(prefix() / "include/portune")) {
+    if (header.extension() != ".f90") {
+      const std::string name = header.filename();
+      (header.extension() == ".h" ? c : cpp)
+          .push_back(sources.write(name, "#include <portune/" + name + ">\n"));
+    }
+  }
+  for (const Words& command : {cpp, c}) {
+    EXPECT_NO_THROW(output_of(command + Words{"-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic",
+                                              "-Werror", "-I", prefix() / "include"}));
+  }
+}
+
+TEST(Subproject, LeavesNamesAndTheBuildTypeToItsParent) {
+  TemporaryFolder project;
+  project.write("gemm.cpp", "");
+  project.write("CMakeLists.txt", R"(
+      cmake_minimum_required(VERSION 3.25)
+      project(parent LANGUAGES CXX)
+      add_subdirectory("${PORTUNE}" portune EXCLUDE_FROM_ALL)
+      portune_add_workload(gemm gemm.cpp)
+      add_executable(application gemm.cpp)
+      target_link_libraries(application PRIVATE portune::runtime)
+      message(STATUS "The build type is '${CMAKE_BUILD_TYPE}'"))");
+  EXPECT_THAT(output_of({PORTUNE_CMAKE, "-S", project.path(), "-B", project / "build", "-G",
+                         PORTUNE_GENERATOR, "-DPORTUNE=" + source_path("").string()}),
+              HasSubstr("The build type is ''"));
+}
+
 TEST_F(Installation, BuildsAndTunesTheExamplePlugin) {
-  expect_to_build_and_tune(source_path("examples/equalize"), "equalize.so");
+  expect_to_build_and_tune(guides() / "examples/equalize", "equalize.so");
 }
 
 TEST_F(Installation, BuildsAndTunesTheWorkloadInTheGuide) {
@@ -141,7 +180,7 @@ TEST_F(Installation, BuildsTheRuntimeGuidesProgramThroughPkgConfig) {
   TemporaryFolder project;
   project.write("split.cpp", code_block(read_file(source_path("docs/runtime.md")), "cpp"));
   const std::string script = R"(cd "$0" && export PKG_CONFIG_PATH="$1" &&
-      "$2" $3 -std=c++17 -Wall -Wextra -Werror split.cpp $(pkg-config --cflags --libs portune) &&
+      pkg-config --cflags --libs portune | xargs "$2" $3 -std=c++17 -Wall -Wextra -Werror split.cpp &&
       ./a.out "$4" fast slow)";
   EXPECT_EQ(
       output_of({"sh", "-c", script, project.path(), prefix() / PORTUNE_LIBDIR / "pkgconfig",
