@@ -9,7 +9,8 @@
 #   dev      A user with sudo runs ./dev demo and ./dev test
 #
 # The default is all three. FOLDER holds the roots, and FOLDER/base, the bare one, is used again.
-# $SEED_CCACHE names a ccache folder whose copy the builds start with. $MIRROR replaces Debian's.
+# $SEED_CCACHE names a ccache folder whose copy the builds start with, and $PRESET is passed on to
+# ./dev. $MIRROR replaces Debian's.
 # shellcheck disable=SC2016  # the commands in single quotes are expanded in the roots
 set -euo pipefail
 
@@ -39,7 +40,8 @@ open_root() {
   cp --archive "$work/base" "$root"
   cp /etc/resolv.conf "$root/etc/"
   echo "127.0.0.1 localhost $HOSTNAME" >"$root/etc/hosts"
-  echo 'export DEBIAN_FRONTEND=noninteractive CCACHE_DIR=/var/cache/ccache' >"$root/etc/profile.d/check.sh"
+  echo "export DEBIAN_FRONTEND=noninteractive CCACHE_DIR=/var/cache/ccache PRESET=${PRESET:-}" \
+    >"$root/etc/profile.d/check.sh"
   mkdir "$root/var/cache/ccache"
   inside root "useradd --create-home --shell /bin/bash user && apt-get update &&
     apt-get install --yes --no-install-recommends ${*:2}"
