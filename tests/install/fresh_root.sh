@@ -40,8 +40,9 @@ open_root() {
   cp --archive "$work/base" "$root"
   cp /etc/resolv.conf "$root/etc/"
   echo "127.0.0.1 localhost $HOSTNAME" >"$root/etc/hosts"
-  echo "export DEBIAN_FRONTEND=noninteractive CCACHE_DIR=/var/cache/ccache PRESET=${PRESET:-}" \
-    >"$root/etc/profile.d/check.sh"
+  # ccache tells objects apart by LANG too.
+  echo export DEBIAN_FRONTEND=noninteractive CCACHE_DIR=/var/cache/ccache "LANG=${LANG:-}" \
+    "PRESET=${PRESET:-}" >"$root/etc/profile.d/check.sh"
   mkdir "$root/var/cache/ccache"
   inside root "useradd --create-home --shell /bin/bash user && apt-get update &&
     apt-get install --yes --no-install-recommends ${*:2}"
