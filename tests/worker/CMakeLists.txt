@@ -1,4 +1,4 @@
-portune_test(worker SOURCES build_shelf_test.cpp rules_test.cpp verifying_test.cpp
+portune_test(worker SOURCES build_shelf_test.cpp part_buffers_test.cpp rules_test.cpp verifying_test.cpp
              LIBRARIES portune_test_tuning portune_worker)
 
 portune_test(simulation

@@ -11,9 +11,19 @@
 #include "worker/slices.hpp"
 
 namespace portune::worker::splitting {
+namespace {
 
-PartBuffers::PartBuffers(const Site& site, std::int64_t most_slices)
-    : HeldBuffers(*site.device, site.declaration, {}), m_most_slices(most_slices) {
+DeviceLimits with_half_the_memory(DeviceLimits limits) {
+  limits.memory_bytes /= 2;
+  return limits;
+}
+
+}  // namespace
+
+PartBuffers::PartBuffers(const Site& site, const Outline& outline)
+    : HeldBuffers(*site.device, site.declaration, {}),
+      m_most_slices(most_slices(outline, device().info().limits)),
+      m_most_slices_twice(most_slices(outline, with_half_the_memory(device().info().limits))) {
   site.pulse(Activity::host);
   for (const Buffer& buffer : site.declaration.buffers) {
     void* const pages = m_pages.emplace_back(std::calloc(bytes_of(buffer), 1), std::free).get();
@@ -46,10 +56,9 @@ void PartBuffers::reset(Range part) {
     const bool is_intact = former.size() > 0 && buffer.access == Access::read_only &&
                            held(id) == held_slices(buffer, declaration().extent, former);
     if (!is_intact) {
-      // The old and the new might not fit side by side.
       if (Slot& slot = m_slots[id]; slot.capacity < held_bytes(id)) {
         slot.memory.reset();
-        make_room(id);
+        allocate(id);
       }
       guard(id);
       store_initial(id, held(id));
@@ -74,19 +83,14 @@ void PartBuffers::relocate(Range part) {
     if (buffer.distribution != Distribution::partitioned) {
       continue;
     }
-    const Range kept = overlap(former, held(id));
-    const std::unique_ptr<Memory> outgrown = make_room(id);
-    if (kept.size() > 0) {
-      const std::int64_t origin = held_slices(buffer, declaration().extent, former).begin;
-      const std::size_t from = guard_bytes + bytes_in(id, {origin, kept.begin});
-      Memory& memory = *m_slots[id].memory;
-      if (outgrown) {
-        device().enqueue_copy(*outgrown, from, memory, offset_of(id, kept.begin),
-                              bytes_in(id, kept));
-        device().finish();
-      } else {
-        shift(memory, from, offset_of(id, kept.begin), bytes_in(id, kept));
-      }
+    Range kept = overlap(former, held(id));
+    kept.end = std::max(kept.end, kept.begin);
+    const std::int64_t origin = held_slices(buffer, declaration().extent, former).begin;
+    const std::size_t from = guard_bytes + bytes_in(id, {origin, kept.begin});
+    if (m_slots[id].capacity < held_bytes(id)) {
+      enlarge(id, from, offset_of(id, kept.begin), bytes_in(id, kept));
+    } else {
+      shift(*m_slots[id].memory, from, offset_of(id, kept.begin), bytes_in(id, kept));
     }
     guard(id);
     if (buffer.access == Access::read_only) {
@@ -150,19 +154,36 @@ void PartBuffers::change_part(Range part) {
   set_part(part);
 }
 
-std::unique_ptr<Memory> PartBuffers::make_room(BufferId id) {
+// A part that grows a little then needs no fresh pages but those that it gains.
+std::int64_t PartBuffers::slices_to_allocate() const {
+  return std::max(part().size(), std::min(part().size() + part().size() / 4, m_most_slices));
+}
+
+void PartBuffers::allocate(BufferId id) {
   Slot& slot = m_slots[id];
-  if (slot.capacity >= held_bytes(id)) {
-    return nullptr;
-  }
-  // A part that grows a little then needs no fresh pages but those that it gains.
-  const std::int64_t slices = std::min(part().size() + part().size() / 4, m_most_slices);
-  slot.capacity = std::max(
-      held_bytes(id), most_held_bytes(declaration().buffers[id], declaration().extent, slices));
-  std::unique_ptr<Memory> former =
-      std::exchange(slot.memory, device().allocate(slot.capacity + 2 * guard_bytes, guard_bytes));
+  slot.capacity =
+      most_held_bytes(declaration().buffers[id], declaration().extent, slices_to_allocate());
+  slot.memory = device().allocate(slot.capacity + 2 * guard_bytes, guard_bytes);
   set_live(id, *slot.memory);
-  return former;
+}
+
+void PartBuffers::enlarge(BufferId id, std::size_t from, std::size_t to, std::size_t bytes) {
+  std::unique_ptr<Memory> outgrown = std::move(m_slots[id].memory);
+  if (bytes == 0) {
+    outgrown.reset();
+    allocate(id);
+  } else if (slices_to_allocate() <= m_most_slices_twice) {
+    allocate(id);
+    device().enqueue_copy(*outgrown, from, *m_slots[id].memory, to, bytes);
+    device().finish();
+  } else {
+    // The old and the new might not fit side by side.
+    Bytes on_host(bytes);
+    device().read(*outgrown, from, on_host);
+    outgrown.reset();
+    allocate(id);
+    device().write(*m_slots[id].memory, to, on_host);
+  }
 }
 
 // No runtime copies between stretches that overlap.

@@ -9,6 +9,7 @@
 #include "worker/executor/held_buffers.hpp"
 #include "worker/executor/host_data.hpp"
 #include "worker/executor/site.hpp"
+#include "worker/split/outline.hpp"
 
 namespace portune::worker::splitting {
 
@@ -16,8 +17,7 @@ namespace portune::worker::splitting {
 /// on the host, whole, so that any part can start from them. Copies are queued among the launches.
 class PartBuffers : public HeldBuffers {
  public:
-  /// The device has room for a part of `most_slices`.
-  PartBuffers(const Site& site, std::int64_t most_slices);
+  PartBuffers(const Site& site, const Outline& outline);
 
   [[nodiscard]] std::span<const std::byte> initial_in(BufferId id, Range slices) const;
   [[nodiscard]] std::size_t bytes_in(BufferId id, Range slices) const;
@@ -48,14 +48,20 @@ class PartBuffers : public HeldBuffers {
 
   /// Puts each slot where swaps have put its memory, and changes the part.
   void change_part(Range part);
-  /// Makes room for what is now held. Returns the former memory, if that had to go.
-  std::unique_ptr<Memory> make_room(BufferId id);
+  /// The present part's slices, and some to grow by.
+  [[nodiscard]] std::int64_t slices_to_allocate() const;
+  /// The slot must have no memory.
+  void allocate(BufferId id);
+  /// Gives a slot more room, and carries so many of its bytes over.
+  void enlarge(BufferId id, std::size_t from, std::size_t to, std::size_t bytes);
   void shift(Memory& memory, std::size_t from, std::size_t to, std::size_t bytes);
   void guard(BufferId id);
   void store_initial(BufferId id, Range slices);
   [[nodiscard]] std::size_t offset_of(BufferId id, std::int64_t slice) const;
 
+  /// The largest part that the device has room for, and the largest that would fit twice.
   std::int64_t m_most_slices;
+  std::int64_t m_most_slices_twice;
   /// From calloc, so that pages which the workload does not fill cost nothing.
   std::vector<std::unique_ptr<void, void (*)(void*)>> m_pages;
   std::vector<HostBuffer> m_initial;

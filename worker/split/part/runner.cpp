@@ -15,7 +15,7 @@ Runner::Runner(const Site& site, const Values& configuration, const Outline& out
       m_outline(outline),
       m_postbox(postbox),
       m_programs(Builder(site).build_if_launchable({configuration})),
-      m_buffers(site, most_slices(outline, site.device->info().limits)),
+      m_buffers(site, outline),
       m_home(outline.buffers.size()) {}
 
 answer::Progress Runner::run(const order::Leg& leg) {
