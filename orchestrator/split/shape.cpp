@@ -94,7 +94,7 @@ balance::Job overlapped(balance::Job job, const worker::Outline& outline) {
   auto exchange = job.exchanges.begin();
   for (const Phase& phase : outline.plan.phases) {
     if (!phase.shares.empty()) {
-      exchange->overlaps = phase.divisible && exchange->halo > 0;
+      exchange->overlaps = can_overlap(outline, phase);
       ++exchange;
     }
   }

@@ -213,7 +213,7 @@ TEST_F(SquadTest, ALoneRankPlansForItselfOnlyIfItHasWhatWasTuned) {
 }
 
 TEST(JobShape, CountsWhatIsHeldMovedAndExchanged) {
-  const worker::Outline outline{
+  worker::Outline outline{
       .extent = 10,
       .buffers = {{.length = 100, .distribution = Distribution::partitioned, .halo = 2},
                   {.length = 10,
@@ -231,8 +231,13 @@ TEST(JobShape, CountsWhatIsHeldMovedAndExchanged) {
   EXPECT_EQ(job.exchanges[0].halo, 2);
   EXPECT_EQ(job.exchanges[0].halo_slice_bytes, 40);
   EXPECT_EQ(job.exchanges[0].reduced_bytes, 12);
-  EXPECT_TRUE(overlapped(job, outline).exchanges[0].overlaps);
   EXPECT_EQ(job_of(outline, true).uploaded.bytes(1), 0);
+
+  EXPECT_FALSE(overlapped(job, outline).exchanges[0].overlaps) << "a reduction waits for it all";
+  outline.plan.phases[1].shares = {0};
+  EXPECT_TRUE(overlapped(job, outline).exchanges[0].overlaps);
+  outline.plan.phases[1].divisible = false;
+  EXPECT_FALSE(overlapped(job, outline).exchanges[0].overlaps);
 }
 
 TEST(JobShape, WeightsAlwaysCoverTheAxis) {

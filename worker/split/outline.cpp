@@ -1,5 +1,7 @@
 #include "worker/split/outline.hpp"
 
+#include <algorithm>
+
 #include "core/digest.hpp"
 #include "core/file_io.hpp"
 #include "worker/child.hpp"
@@ -22,6 +24,16 @@ std::vector<Outline> outline_job(const ProblemBundle& bundle, Language language,
   return get<splitting::answer::Outlines>(
              wire::decode<splitting::Answer>(get<SplitFrame>(reply).bytes))
       .outlines;
+}
+
+bool can_overlap(const Outline& outline, const Phase& phase) {
+  const auto buffer_of = [&](BufferId id) -> const Buffer& { return outline.buffers.at(id); };
+  const auto has_halo = [](const Buffer& buffer) {
+    return buffer.distribution == Distribution::partitioned && buffer.halo > 0;
+  };
+  // A contribution is not complete before the interior is.
+  return phase.divisible && std::ranges::any_of(phase.shares, has_halo, buffer_of) &&
+         std::ranges::none_of(phase.shares, is_reduced, buffer_of);
 }
 
 std::int64_t most_slices(const Outline& outline, const DeviceLimits& limits) {

@@ -40,6 +40,9 @@ struct Outline {
 [[nodiscard]] std::vector<Outline> outline_job(const ProblemBundle& bundle, Language language,
                                                const std::vector<Values>& configurations);
 
+/// Whether the phase's halos can travel while a part's interior is computed.
+[[nodiscard]] bool can_overlap(const Outline& outline, const Phase& phase);
+
 /// The largest part whose buffers, with their halos, the device has room for. It may be 0.
 [[nodiscard]] std::int64_t most_slices(const Outline& outline, const DeviceLimits& limits);
 

@@ -117,11 +117,9 @@ RunReport SplitJob::run(const Split& split, const RunOptions& options) {
 
 bool SplitJob::overlap_pays(const Split& split) {
   const worker::Outline& outline = m_outlines[0];
-  const auto has_halo = [&](BufferId id) { return outline.buffers.at(id).halo > 0; };
   if (parts_at_work(split, split).size() < 2 ||
-      std::ranges::none_of(outline.plan.phases, [&](const Phase& phase) {
-        return phase.divisible && std::ranges::any_of(phase.shares, has_halo);
-      })) {
+      std::ranges::none_of(outline.plan.phases,
+                           [&](const Phase& phase) { return can_overlap(outline, phase); })) {
     return false;
   }
   constexpr std::int64_t trial_steps = 8;

@@ -180,15 +180,13 @@ TEST(SplitJob, OverlapComputesWholeTilesOfTheBoundariesFirst) {
   const worker::Outline outline =
       worker::outline_job(mixer_of("50x3x5"), Language::opencl, sound_parts(1)).at(0);
   const Layout layout{{0, 17}, {17, 47}, {47, 50}};
-  const auto stretches = [&](std::size_t part, std::size_t number) {
-    const Phase& phase = outline.plan.phases.at(number);
-    return boundaries_first(layout[part], phase, routes_after(phase, outline, layout, part), part,
-                            outline.granularity);
+  const auto stretches = [&](std::size_t part) {
+    const Routes routes = routes_after(outline.plan.phases.at(0), outline, layout, part);
+    return boundaries_first(layout[part], routes, part, outline.granularity);
   };
-  EXPECT_THAT(stretches(0, 0), ElementsAre(Range{12, 17}, Range{0, 12}));
-  EXPECT_THAT(stretches(1, 0), ElementsAre(Range{17, 25}, Range{41, 47}, Range{25, 41}));
-  EXPECT_THAT(stretches(2, 0), ElementsAre(layout[2]));
-  EXPECT_THAT(stretches(1, 1), ElementsAre(layout[1]));
+  EXPECT_THAT(stretches(0), ElementsAre(Range{12, 17}, Range{0, 12}));
+  EXPECT_THAT(stretches(1), ElementsAre(Range{17, 25}, Range{41, 47}, Range{25, 41}));
+  EXPECT_THAT(stretches(2), ElementsAre(layout[2]));
 }
 
 TEST(SplitJob, RunsWhatNoDeviceHasRoomFor) {

@@ -99,8 +99,8 @@ Routes routes_of_outputs(const Outline& outline, const Layout& layout, std::size
   return routes;
 }
 
-std::vector<Range> boundaries_first(Range part, const Phase& phase, const Routes& routes,
-                                    std::size_t own_part, std::int64_t granularity) {
+std::vector<Range> boundaries_first(Range part, const Routes& routes, std::size_t own_part,
+                                    std::int64_t granularity) {
   Range interior = part;
   // The cuts lie between tiles, so that the stretches launch no more work-groups than the part.
   for (const auto& [peer, buffer, slices] : routes.sends) {
@@ -112,7 +112,7 @@ std::vector<Range> boundaries_first(Range part, const Phase& phase, const Routes
       interior.end = std::min(interior.end, part.begin + tiles * granularity);
     }
   }
-  if (!phase.divisible || !routes.reductions.empty() || interior.size() <= 0) {
+  if (interior.size() <= 0) {
     return {part};
   }
   std::vector<Range> stretches{{part.begin, interior.begin}, {interior.end, part.end}, interior};

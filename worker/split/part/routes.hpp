@@ -38,10 +38,9 @@ struct Routes {
 [[nodiscard]] Routes routes_of_outputs(const Outline& outline, const Layout& layout,
                                        std::size_t own_part);
 
-/// The stretches in which a part computes a phase: what others wait for, and last the rest. It is
-/// just the part where the phase cannot be divided, or nothing would be left for last.
-[[nodiscard]] std::vector<Range> boundaries_first(Range part, const Phase& phase,
-                                                  const Routes& routes, std::size_t own_part,
-                                                  std::int64_t granularity);
+/// The stretches in which a part computes a phase that can overlap: what others wait for, and last
+/// the rest. It is just the part where nothing would be left for last.
+[[nodiscard]] std::vector<Range> boundaries_first(Range part, const Routes& routes,
+                                                  std::size_t own_part, std::int64_t granularity);
 
 }  // namespace portune::worker::splitting

@@ -118,8 +118,9 @@ void Runner::lay_out_stages(const order::Leg& leg) {
   for (const Phase& phase : m_outline.plan.phases) {
     Routes routes = routes_after(phase, m_outline, leg.layout, own);
     std::vector<Range> stretches =
-        leg.overlap ? boundaries_first(leg.layout[own], phase, routes, own, m_outline.granularity)
-                    : std::vector{leg.layout[own]};
+        leg.overlap && can_overlap(m_outline, phase)
+            ? boundaries_first(leg.layout[own], routes, own, m_outline.granularity)
+            : std::vector{leg.layout[own]};
     m_stages.push_back({Exchange(std::move(routes), m_buffers, m_postbox), std::move(stretches)});
   }
 }
