@@ -29,10 +29,12 @@ portune_library(orchestrator
   split/engine/crew.cpp
   split/engine/split_job.cpp
   split/execution.cpp
-  split/network.cpp
+  split/forced_split.cpp
+  split/links.cpp
   split/pilot.cpp
   split/playoff.cpp
   split/proposal.cpp
+  split/recorded_devices.cpp
   split/shape.cpp
   split/sources.cpp
   split/speeds.cpp

@@ -41,7 +41,7 @@ class LiveSplit {
   LiveSplit(const Setting& setting, const Request& request);
 
   std::string m_warnings;
-  balance::Split m_first;
+  balance::Solution m_first;
   balance::Rebalancer m_rebalancer;
 };
 

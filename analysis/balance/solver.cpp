@@ -194,7 +194,7 @@ std::string why_nothing_fits(const Job& job, const Machine& machine) {
 
 }  // namespace
 
-Split best_split(const Job& job, const Machine& machine, std::optional<std::size_t> nodes) {
+Solution best_split(const Job& job, const Machine& machine, std::optional<std::size_t> nodes) {
   CompanySearch search(job, machine, nodes);
   search.run();
   std::vector<double> times_ms = search.times_ms();

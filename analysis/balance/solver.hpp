@@ -10,7 +10,7 @@
 
 namespace portune::analysis::balance {
 
-struct Split {
+struct Solution {
   Shares shares;
   Estimate estimate;
   /// One for each participant.
@@ -25,7 +25,7 @@ struct Split {
 /// The fastest split, on exactly `nodes` nodes if that is given. A further device or node must gain
 /// a little to be taken: 0.7% for a second node, and less for later ones. Throws InputError if the
 /// job fits nowhere.
-[[nodiscard]] Split best_split(const Job& job, const Machine& machine,
-                               std::optional<std::size_t> nodes = {});
+[[nodiscard]] Solution best_split(const Job& job, const Machine& machine,
+                                  std::optional<std::size_t> nodes = {});
 
 }  // namespace portune::analysis::balance

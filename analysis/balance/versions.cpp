@@ -26,7 +26,8 @@ std::vector<TunedVersion> versions_by_nearness(const Run& run, const ProblemReco
     const ProblemRecord& tuned = run.problems()[session->problem];
     if (tuned.name == job.name &&
         std::ranges::count(versions, session->problem, &TunedVersion::id) == 0) {
-      versions.push_back({session->problem, changes_besides_size(tuned, job)});
+      versions.push_back({session->problem, changes_besides_size(tuned, job),
+                          work_ratio(tuned, job.sizes, job.work)});
     }
   }
   std::ranges::stable_sort(versions, {}, [&](const TunedVersion& version) {

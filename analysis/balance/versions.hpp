@@ -15,6 +15,8 @@ struct TunedVersion {
   ProblemId id = 0;
   /// What differs from the job, sizes aside.
   std::vector<std::string> changes;
+  /// The job's over this version's.
+  double work = 1;
 };
 
 /// Those of the job's name that have had a session: first those of its own code, among equals the

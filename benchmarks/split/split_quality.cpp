@@ -153,7 +153,7 @@ class Case {
         std::ranges::min_element(times, {}, [](auto& all) { return median(all); }) - times.begin());
     std::map<std::size_t, double> by_count = {{best, 1}};
     std::map<std::string, double> ratios;
-    const auto judge = [&](const std::string& name, const balance::Split& split) {
+    const auto judge = [&](const std::string& name, const balance::Solution& split) {
       const std::size_t chosen = split.nodes - 1;
       if (!by_count.contains(chosen)) {
         const auto again = race(2, m_settings.laps,
@@ -206,7 +206,7 @@ class Case {
   }
 
   [[nodiscard]] Entrant entrant_of(const std::string& name, const Outlook& outlook) const {
-    const balance::Split split = propose(outlook, members()).split;
+    const balance::Solution split = propose(outlook, members()).split;
     return {name, split.shares, outlook, sampled_ms(split.estimate.time_ms)};
   }
 

@@ -10,6 +10,7 @@
 #include "cli/output/output_file.hpp"
 #include "cli/output/output_folder.hpp"
 #include "cli/output/split_output.hpp"
+#include "orchestrator/split/forced_split.hpp"
 #include "stencil/workload/grid.hpp"
 
 namespace portune::cli {

@@ -151,7 +151,7 @@ double busy_ms(const worker::PartTimes& times) {
 }
 
 void print_split_plan(const SplitPlan& plan) {
-  const balance::Split& best = plan.best.split;
+  const balance::Solution& best = plan.best.split;
   print_heading(plan);
   print_members(
       plan, best.shares, [&](std::size_t i) { return best.shares[i] > 0; },

@@ -224,6 +224,20 @@ const PlannedDevice& first_of(std::span<const PlannedDevice> devices,
   });
 }
 
+DeviceRecord record_of(const PlannedDevice& device) {
+  return {device.placed.info.device_class, device.host, device.placed.info.address,
+          devices::to_text(device.placed.cores)};
+}
+
+bool share_hardware(const PlannedDevice& first, const PlannedDevice& second) {
+  if (first.host != second.host) {
+    return false;
+  }
+  return first.placed.cores.empty() || second.placed.cores.empty()
+             ? first.placed.card == second.placed.card
+             : !devices::intersection(first.placed.cores, second.placed.cores).empty();
+}
+
 void require_devices(const DevicePlan& plan) {
   if (plan.devices.empty()) {
     throw SystemError(

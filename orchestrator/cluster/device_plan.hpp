@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/records.hpp"
 #include "orchestrator/cluster/transport.hpp"
 #include "worker/messages.hpp"
 
@@ -56,6 +57,11 @@ struct DevicePlan {
 /// The first of that class, which must be among them.
 [[nodiscard]] const PlannedDevice& first_of(std::span<const PlannedDevice> devices,
                                             const DeviceClass& device_class);
+
+[[nodiscard]] DeviceRecord record_of(const PlannedDevice& device);
+
+/// Whether they are one card, or share cores, as when two runtimes or back ends see them.
+[[nodiscard]] bool share_hardware(const PlannedDevice& first, const PlannedDevice& second);
 
 /// Throws SystemError, with advice, if there are none.
 void require_devices(const DevicePlan& plan);

@@ -36,13 +36,12 @@ std::optional<double> time_alone(const Run& run, const SplitRecord& job, const P
                                  double share) {
   const ProblemRecord& problem = run.problems()[job.problem];
   for (const balance::TunedVersion& version : balance::versions_by_nearness(run, problem)) {
-    const double work =
-        balance::work_ratio(run.problems()[version.id], problem.sizes, problem.work);
     for (const Row row : analysis::current_rows(run, version.id, run.class_of(part.device))) {
       if (version.changes.empty() && run.status(row) == Status::ok &&
           run.configuration(row) == part.configuration) {
         // At worst, all further work came with further launches.
-        const balance::Costs costs = balance::costs_of(run, row, {1, work, std::max(1.0, work)});
+        const balance::Costs costs =
+            balance::costs_of(run, row, {1, version.work, std::max(1.0, version.work)});
         const double work_ms = costs.slice_ms * share;
         const double overhead_ms = costs.fixed_ms + costs.launch_ms;
         const bool tells = work_ms >= std::max(least_telling_ms, 4 * overhead_ms);

@@ -1,4 +1,4 @@
-// Carries out a planned split.
+// Carries out a planned split, and records how it went.
 #pragma once
 
 #include <optional>
@@ -31,12 +31,6 @@ struct Execution {
   /// Seconds since 1970, UTC.
   double started = 0;
 };
-
-/// What `--split` says: a weight for each device, or none for "equal". Throws InputError.
-[[nodiscard]] std::vector<double> parse_weights(const std::string& text);
-
-/// Throws InputError unless there is one for each member, and all have room for their shares.
-[[nodiscard]] Split forced_split(std::vector<double> weights, const SplitPlan& plan);
 
 /// The plan's job must be open, and is left ready to be verified.
 [[nodiscard]] Execution execute(const SplitPlan& plan, const ExecutionOptions& options);

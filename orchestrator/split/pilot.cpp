@@ -1,7 +1,6 @@
 #include "orchestrator/split/pilot.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -240,37 +239,6 @@ void fly_pilot(SplitJob& open, std::span<const SquadMember> members, Outlook& ou
     pilot.fly(group);
     set_costs(pilot, members, group, outlook);
     set_sync_times(pilot, group, outlook);
-  }
-}
-
-void time_copies(SplitJob& open, std::span<const SquadMember> members, Outlook& outlook) {
-  constexpr double telling_fraction = 0.1;
-  // Fewer bytes show only latency, and more show nothing new.
-  constexpr double fewest_bytes = 1e6;
-  constexpr double most_bytes = 64e6;
-  const balance::Job& job = outlook.job;
-  const double slice_bytes = job.uploaded.per_slice + job.downloaded.per_slice;
-  const std::int64_t equal_share = job.extent / std::ssize(members);
-  const balance::Estimate expected = best_split(job, outlook.machine).estimate;
-  if (members.size() == 1 || slice_bytes * static_cast<double>(equal_share) < fewest_bytes ||
-      std::ranges::max(expected.parts, {}, &balance::PartEstimate::transfer_ms).transfer_ms <
-          telling_fraction * expected.time_ms) {
-    return;
-  }
-  const auto slices =
-      std::clamp<std::int64_t>(std::llround(most_bytes / slice_bytes), 1, equal_share);
-  Split split(members.size());
-  std::ranges::transform(members, split.begin(), [&](const SquadMember& member) {
-    return std::min(slices, most_share(member));
-  });
-  std::array<RunReport, 3> reports;
-  std::ranges::generate(reports,
-                        [&] { return open.run(split, {.steps = 1, .host_transfers = true}); });
-  for (std::size_t part = 0; part < split.size(); ++part) {
-    const double bytes = job.uploaded.bytes(split[part]) + job.downloaded.bytes(split[part]);
-    balance::Costs& costs = outlook.machine.participants[part].costs;
-    costs.upload.bandwidth_gb_s = costs.download.bandwidth_gb_s =
-        1e-6 * bytes / median_times(reports, part).transferring.count();
   }
 }
 

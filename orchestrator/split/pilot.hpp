@@ -14,10 +14,6 @@ namespace portune::orchestrator {
 /// job, and one of each class runs alone.
 void fly_pilot(SplitJob& open, std::span<const SquadMember> members, Outlook& outlook);
 
-/// Replaces the bandwidths between the devices and their hosts with those of the job's own data, if
-/// copies are a telling part of its time. A probe may find twice as much.
-void time_copies(SplitJob& open, std::span<const SquadMember> members, Outlook& outlook);
-
 /// Some slices and steps of the job on one part.
 struct Sampling {
   std::int64_t slices = 0;

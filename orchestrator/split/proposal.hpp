@@ -20,7 +20,7 @@ struct Outlook {
 struct Proposal {
   /// With overlap if that is predicted to pay.
   balance::Job job;
-  balance::Split split;
+  balance::Solution split;
 };
 
 /// The fastest, on exactly `nodes` nodes if that is given. Throws InputError if none fits.

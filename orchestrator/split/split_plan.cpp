@@ -8,7 +8,7 @@
 #include "analysis/balance/crowding.hpp"
 #include "orchestrator/cluster/examine_devices.hpp"
 #include "orchestrator/split/crowding.hpp"
-#include "orchestrator/split/network.hpp"
+#include "orchestrator/split/links.hpp"
 #include "orchestrator/split/playoff.hpp"
 #include "orchestrator/split/speeds.hpp"
 #include "orchestrator/split/venue.hpp"
@@ -144,7 +144,7 @@ class Planning {
       m_note(fmt::format("{}; it is left out", failure.what()));
       m_plan.open.reset();
       const auto failed = members().begin() + static_cast<std::ptrdiff_t>(failure.part());
-      m_plan.squad.absentees.push_back({failed->device, failure.what()});
+      m_plan.squad.absentees.push_back({failed->device, failure.cause()});
       members().erase(failed);
       return false;
     }

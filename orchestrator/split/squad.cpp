@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "orchestrator/split/configurations.hpp"
-#include "orchestrator/split/venue.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/balance/costs.hpp"
-#include "analysis/balance/versions.hpp"
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
@@ -19,19 +17,8 @@ TunedResults::TunedResults(Run run, std::string source, const TuningPlan& plan)
       m_source(std::move(source)),
       m_problem(plan.problem),
       m_allowed(plan.allowed),
-      m_defaults(plan.search.default_configuration) {
-  for (const auto& [id, changes] : analysis::balance::versions_by_nearness(m_run, m_problem)) {
-    m_versions.push_back(
-        {id, changes,
-         analysis::balance::work_ratio(m_run.problems()[id], m_problem.sizes, m_problem.work)});
-  }
-}
-
-std::vector<ProblemId> TunedResults::versions() const {
-  std::vector<ProblemId> ids(m_versions.size());
-  std::ranges::transform(m_versions, ids.begin(), &Version::id);
-  return ids;
-}
+      m_defaults(plan.search.default_configuration),
+      m_versions(analysis::balance::versions_by_nearness(m_run, m_problem)) {}
 
 ClassResults TunedResults::on(const DeviceRecord& device) const {
   const std::optional<ClassId> device_class = class_for(device);

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/balance/versions.hpp"
 #include "analysis/prediction/observation.hpp"
 #include "core/run.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
@@ -38,7 +40,9 @@ class TunedResults {
   [[nodiscard]] const std::string& source() const { return m_source; }
   /// The problem's versions: first those of the job's own code, and among equals the nearer in
   /// size.
-  [[nodiscard]] std::vector<ProblemId> versions() const;
+  [[nodiscard]] std::span<const analysis::balance::TunedVersion> versions() const {
+    return m_versions;
+  }
 
   /// From the first version that has a valid result for the class, or for the same hardware under
   /// another driver.
@@ -49,13 +53,7 @@ class TunedResults {
   [[nodiscard]] std::vector<analysis::Observation> observations() const;
 
  private:
-  struct Version {
-    ProblemId id = 0;
-    /// What differs from the job, sizes aside.
-    std::vector<std::string> changes;
-    /// The job's over this version's.
-    double work = 1;
-  };
+  using Version = analysis::balance::TunedVersion;
 
   [[nodiscard]] std::optional<ClassId> class_for(const DeviceRecord& device) const;
   [[nodiscard]] Values configuration(Row row) const;

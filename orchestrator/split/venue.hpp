@@ -20,9 +20,4 @@ struct Candidates {
     std::span<const std::optional<worker::Inventory>> inventories, const SplitOptions& options,
     const SplitSources& sources, const Notify& note);
 
-[[nodiscard]] DeviceRecord record_of(const PlannedDevice& device);
-
-/// Whether they are one card, or share cores, as when two runtimes or back ends see them.
-[[nodiscard]] bool share_hardware(const PlannedDevice& first, const PlannedDevice& second);
-
 }  // namespace portune::orchestrator

@@ -15,8 +15,7 @@ std::vector<DeviceId> record_devices(store::RunWriter& writer,
   }
   std::vector<DeviceId> ids;
   for (const PlannedDevice& device : devices) {
-    const DeviceRecord record{device.placed.info.device_class, device.host,
-                              device.placed.info.address, devices::to_text(device.placed.cores)};
+    const DeviceRecord record = record_of(device);
     const auto [entry, is_new] = known.emplace(wire::encode(record), writer.run().devices().size());
     if (is_new) {
       writer.add(record);

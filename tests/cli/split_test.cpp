@@ -148,7 +148,7 @@ TEST(Run, AKernelThatCannotBeLaunchedLeavesNoDevice) {
 
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.err, HasSubstr("no device can run the job"));
-  EXPECT_THAT(finished.err, HasSubstr("invalid"));
+  EXPECT_THAT(finished.err, ::testing::ContainsRegex(R"(device 0 \(.* on [^:]*\): invalid)"));
 }
 
 TEST(Balance, PlansForTheFilesDevicesOnALoginNode) {

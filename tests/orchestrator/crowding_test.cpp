@@ -43,8 +43,8 @@ std::vector<double> crowding_in(const balance::Machine& machine) {
   return crowding;
 }
 
-balance::Split best_of_two(const std::vector<double>& crowding,
-                           std::optional<std::size_t> nodes = {}) {
+balance::Solution best_of_two(const std::vector<double>& crowding,
+                              std::optional<std::size_t> nodes = {}) {
   return best_split({.extent = 1200},
                     machine_with(std::vector{cpu_part(2), cpu_part(4)}, {2, 1}, crowding), nodes);
 }
@@ -62,7 +62,7 @@ TEST(Crowding, APartIsSlowedOnlyByTheRivalsThatWork) {
 }
 
 TEST(Crowding, SharesFollowTheSpeedsInCompanyAndOneNodeItsSpeedAlone) {
-  const balance::Split split = best_of_two({1.25, 1.25});
+  const balance::Solution split = best_of_two({1.25, 1.25});
 
   EXPECT_THAT(split.shares, ElementsAre(400, 800));
   EXPECT_THAT(split.time_by_nodes_ms, ElementsAre(DoubleEq(1200), DoubleEq(1000)));
@@ -86,7 +86,7 @@ TEST(Crowding, FollowsFromTheTimesOfUnequalPartsAlone) {
 }
 
 TEST(Crowding, APartThatCostsItsRivalMoreThanItBringsIsDropped) {
-  const balance::Split split = best_of_two({2, 2});
+  const balance::Solution split = best_of_two({2, 2});
 
   EXPECT_THAT(split.shares, ElementsAre(0, 1200));
   EXPECT_DOUBLE_EQ(split.estimate.time_ms, 1200);

@@ -212,6 +212,14 @@ TEST_F(SquadTest, ALoneRankPlansForItselfOnlyIfItHasWhatWasTuned) {
   EXPECT_TRUE(candidates({gpu("Login", 0)}, {.venue = Venue::here}).at_hand);
 }
 
+TEST_F(SquadTest, ADeviceOnWhichEverythingFailedIsStillAtHand) {
+  begin_session();
+  add(0, 1, 1, 1.0);
+  add(1, 1, 1, Measurement::failure(Status::compile_failed, "no"));
+
+  EXPECT_TRUE(candidates(devices, {.venue = Venue::automatic}).at_hand);
+}
+
 TEST(JobShape, CountsWhatIsHeldMovedAndExchanged) {
   worker::Outline outline{
       .extent = 10,

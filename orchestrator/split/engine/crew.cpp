@@ -130,27 +130,25 @@ void Crew::take(Cluster::Event& event, Answers& answers) const {
   }
   const auto news = wire::decode<worker::splitting::FromRank>(message->bytes);
   if (const auto* mishap = std::get_if<worker::splitting::Mishap>(&news)) {
-    const std::string text = fmt::format("{}: {}", name(mishap->part), mishap->reason);
     if (mishap->bad_input) {
-      throw InputError(text);
+      throw InputError(fmt::format("{}: {}", name(mishap->part), mishap->reason));
     }
-    throw PartFailure(mishap->part, text);
+    throw PartFailure(mishap->part, name(mishap->part), mishap->reason);
   }
   const auto& letter = std::get<worker::splitting::Letter>(news);
   const auto& answer = answers[letter.part] = wire::decode<worker::splitting::Answer>(letter.bytes);
   if (const auto* failed = std::get_if<worker::splitting::answer::Failed>(&answer)) {
-    throw PartFailure(
-        letter.part,
-        fmt::format("{}: {}: {}", name(letter.part), to_text(failed->status), failed->reason),
-        failed->status);
+    throw PartFailure(letter.part, name(letter.part),
+                      fmt::format("{}: {}", to_text(failed->status), failed->reason),
+                      failed->status);
   }
 }
 
 void Crew::require_everyone() const {
   for (std::size_t part = 0; part < m_ranks.size(); ++part) {
     if (!m_cluster.is_present(m_ranks[part])) {
-      throw PartFailure(
-          part, fmt::format("{}: rank {} has left or does not answer", name(part), m_ranks[part]));
+      throw PartFailure(part, name(part),
+                        fmt::format("rank {} has left or does not answer", m_ranks[part]));
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "analysis/balance/part.hpp"
 #include "core/statistics.hpp"
 #include "orchestrator/split/engine/crew.hpp"
 
@@ -27,8 +28,7 @@ worker::splitting::Layout layout_of(const Split& split) {
   return layout;
 }
 
-/// Those that have slices in either.
-std::vector<std::size_t> parts_at_work(const Split& first, const Split& second) {
+std::vector<std::size_t> parts_in_either(const Split& first, const Split& second) {
   std::vector<std::size_t> parts;
   for (std::size_t part = 0; part < first.size(); ++part) {
     if (first[part] > 0 || second[part] > 0) {
@@ -100,14 +100,14 @@ RunReport SplitJob::run(const Split& split, const RunOptions& options) {
     }
     Course course = options.steer(checkpoint);
     require_valid(course.split, false);
-    parts = parts_at_work(report.split, course.split);
+    parts = parts_in_either(report.split, course.split);
     report.moves += course.split == report.split ? 0U : 1U;
     report.split = std::move(course.split);
     length = course.steps;
   }
   if (!options.steps) {
     m_finished = report.split;
-    const std::vector<std::size_t> at_work = parts_at_work(split, split);
+    const std::vector<std::size_t> at_work = balance::members_of(split);
     m_lone_configuration = at_work.size() == 1 && report.moves == 0
                                ? std::optional(m_crew->configuration(at_work[0]))
                                : std::nullopt;
@@ -117,7 +117,7 @@ RunReport SplitJob::run(const Split& split, const RunOptions& options) {
 
 bool SplitJob::overlap_pays(const Split& split) {
   const worker::Outline& outline = m_outlines[0];
-  if (parts_at_work(split, split).size() < 2 ||
+  if (balance::members_of(split).size() < 2 ||
       std::ranges::none_of(outline.plan.phases,
                            [&](const Phase& phase) { return can_overlap(outline, phase); })) {
     return false;
@@ -132,7 +132,7 @@ bool SplitJob::overlap_pays(const Split& split) {
        gains.empty() || (gains.size() < most_trials && watch.elapsed() < enough_time);) {
     const RunReport plain = run(split, {.steps = trial_steps});
     // It can hide no more than what even the slowest part waits.
-    const bool all_wait = std::ranges::all_of(parts_at_work(split, split), [&](std::size_t part) {
+    const bool all_wait = std::ranges::all_of(balance::members_of(split), [&](std::size_t part) {
       return plain.parts[part].waiting > least_gain * plain.wall;
     });
     gains.push_back(
@@ -177,7 +177,7 @@ std::vector<std::string> SplitJob::outputs() {
       .buffers;
 }
 
-LinkSpeed SplitJob::measure_link(std::size_t first, std::size_t second) {
+balance::Link SplitJob::measure_link(std::size_t first, std::size_t second) {
   if (first == second) {
     throw std::invalid_argument("a link joins two parts");
   }
@@ -191,7 +191,8 @@ LinkSpeed SplitJob::measure_link(std::size_t first, std::size_t second) {
   const Seconds latency = one_way(1);
   const Seconds with_large = one_way(large);
   // Under a long latency, noise can be all that tells the two apart.
-  return {latency, large / std::max(with_large - latency, with_large / 100).count()};
+  const Seconds streaming = std::max(with_large - latency, with_large / 100);
+  return {Milliseconds(latency).count(), 1e-9 * large / streaming.count()};
 }
 
 void SplitJob::require_valid(const Split& split, bool may_fall_short) const {
@@ -226,7 +227,7 @@ void SplitJob::collect_outputs() {
     throw std::logic_error("only a whole run has outputs");
   }
   if (!m_collected) {
-    const std::size_t first = parts_at_work(*m_finished, *m_finished).at(0);
+    const std::size_t first = balance::members_of(*m_finished).at(0);
     m_trespass = collect(*m_finished, m_crew->configuration(first), false);
     m_collected = true;
   }
@@ -257,7 +258,7 @@ std::optional<std::string> SplitJob::adopt_baseline(const std::vector<Values>& b
     Split alone(finished.size());
     alone[*chosen] = extent;
     if (const std::optional<std::string> trespass = collect(alone, *m_baseline, true)) {
-      throw PartFailure(*chosen, *trespass + ", when it ran the whole job for comparison");
+      throw SystemError(*trespass + ", when it ran the whole job for comparison");
     }
   }
   if (m_lone_configuration == m_baseline.value_or(baselines[0])) {

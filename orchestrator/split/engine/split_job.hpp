@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/balance/job.hpp"
 #include "core/error.hpp"
 #include "orchestrator/cluster/cluster.hpp"
 #include "orchestrator/cluster/device_plan.hpp"
@@ -17,10 +18,12 @@
 
 namespace portune::orchestrator {
 
+namespace balance = analysis::balance;
+
 class Crew;
 
 /// How many slices each part has, in order along the axis. A part with none is idle.
-using Split = std::vector<std::int64_t>;
+using Split = balance::Shares;
 
 struct JobPart {
   /// A position in DevicePlan::devices.
@@ -81,19 +84,16 @@ struct Verdict {
   std::vector<std::string> notes;
 };
 
-/// One way, from one part's executor to another's. A message takes latency + bytes / bandwidth.
-struct LinkSpeed {
-  Seconds latency{};
-  double bytes_per_second = 0;
-};
-
 /// A part's executor, kernel or rank failed. The message names the device.
 class PartFailure : public SystemError {
  public:
-  PartFailure(std::size_t part, const std::string& message, Status status = Status::runtime_failed)
-      : SystemError(message), m_part(part), m_status(status) {}
+  PartFailure(std::size_t part, const std::string& device, const std::string& cause,
+              Status status = Status::runtime_failed)
+      : SystemError(device + ": " + cause), m_part(part), m_cause(cause), m_status(status) {}
 
   [[nodiscard]] std::size_t part() const { return m_part; }
+  /// The message without the device.
+  [[nodiscard]] const std::string& cause() const { return m_cause; }
   /// Such a configuration only does not suit the device, where a crash or a hang is the job's
   /// failure.
   [[nodiscard]] bool was_never_launched() const {
@@ -102,6 +102,7 @@ class PartFailure : public SystemError {
 
  private:
   std::size_t m_part;
+  std::string m_cause;
   Status m_status;
 };
 
@@ -136,8 +137,8 @@ class SplitJob {
   /// What the last run left in each checked output, by BufferId. Other buffers are empty.
   [[nodiscard]] std::vector<std::string> outputs();
 
-  /// Over the path that halos take between these two parts. It needs no run before it.
-  [[nodiscard]] LinkSpeed measure_link(std::size_t first, std::size_t second);
+  /// From one part's executor to the other's, the way that halos take. It needs no run before it.
+  [[nodiscard]] balance::Link measure_link(std::size_t first, std::size_t second);
 
  private:
   void require_valid(const Split& split, bool may_fall_short) const;

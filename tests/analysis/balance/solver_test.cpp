@@ -176,7 +176,7 @@ TEST(Solver, MatchesBruteForce) {
       ++refused_jobs;
       continue;
     }
-    const Split split = best_split(job, machine);
+    const Solution split = best_split(job, machine);
     ASSERT_TRUE(obeys_the_rules(job, machine, split.shares));
     ASSERT_NEAR(split.time_by_nodes_ms[split.nodes - 1], split.estimate.time_ms, 1e-9);
     ASSERT_LE(simulation::least_over_all_sets_ms(job, machine), least_ms * 1.0002);
@@ -194,7 +194,7 @@ TEST(Solver, StaysCloseToTheBestSetWhereItCannotTryAll) {
     Dice dice(seed);
     const Job job = simulation::random_job(dice, simulation::whole_between(dice, 30, 300));
     const Machine machine = simulation::random_machine(dice, 11, job);
-    const Split split = best_split(job, machine);
+    const Solution split = best_split(job, machine);
     EXPECT_TRUE(obeys_the_rules(job, machine, split.shares));
     EXPECT_LE(split.estimate.time_ms, simulation::least_over_all_sets_ms(job, machine) * 1.02);
   }
@@ -216,7 +216,7 @@ TEST(Solver, TakesFewerNodesOnASlowerNetwork) {
 
 TEST(Solver, GivesThousandsOfEqualDevicesEqualShares) {
   const Machine machine = nodes_with(std::vector<Costs>(2000));
-  const Split split = best_split({.extent = 2'000'000'000'007}, machine);
+  const Solution split = best_split({.extent = 2'000'000'000'007}, machine);
   EXPECT_THAT(split.shares, Each(AnyOf(1'000'000'000, 1'000'000'001)));
   EXPECT_EQ(std::reduce(split.shares.begin(), split.shares.end()), 2'000'000'000'007);
   EXPECT_EQ(best_split({.extent = 1'000'000}, machine, 777).nodes, 777);

@@ -170,7 +170,7 @@ TEST(SplitJob, HalosAndTheLinkFeelTheTransportsDelay) {
   constexpr Seconds latency = Milliseconds(5);
   SplitRig rig({.ranks = 2, .latency = latency});
   SplitJob job = rig.open(mixer_of("40x3x1x4"), sound_parts(2));
-  EXPECT_GE(job.measure_link(0, 1).latency, latency);
+  EXPECT_GE(job.measure_link(0, 1).latency_ms, Milliseconds(latency).count());
   // Each step has two exchanges, and a part can be one ahead.
   EXPECT_GE(job.run({20, 20}).wall, 7 * latency);
 }
