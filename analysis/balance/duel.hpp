@@ -21,8 +21,9 @@ class Duel {
   [[nodiscard]] bool is_challengers_first_turn() const;
   /// For a challenger that has changed during that turn.
   void forget_challenger() { m_logs[1].clear(); }
-  /// A clear difference ends the duel early. In a tie, the holder stays.
-  [[nodiscard]] std::optional<Side> winner() const;
+  /// A clear difference ends the duel early, and `time_is_up` does after any turn but the first. In
+  /// a tie, the holder stays.
+  [[nodiscard]] std::optional<Side> winner(bool time_is_up = false) const;
   /// The challenger's time over the holder's, once both have had a turn.
   [[nodiscard]] double ratio() const;
 

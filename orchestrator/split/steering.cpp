@@ -29,6 +29,9 @@ constexpr std::size_t looks_before_tryout = 6;
 /// A tryout is held if what it hopes to gain is this many times what its first turn may cost.
 constexpr double tryout_odds = 4;
 constexpr double least_hope = 0.02;
+/// A turn is three strides and a move. The challenger's first may be begun three times.
+constexpr std::int64_t strides_in_turn = 4;
+constexpr std::int64_t strides_until_verdict = 4 * strides_in_turn;
 /// Once a step's time has changed by this factor, earlier tryouts say nothing.
 constexpr double telling_change = 1.3;
 
@@ -69,17 +72,19 @@ std::int64_t stride_for(double step_ms, double stretch_ms = least_stretch_ms) {
   return std::max<std::int64_t>(1, std::llround(stretch_ms / step_ms));
 }
 
-Shift shift_at(const Checkpoint& checkpoint, const Split& after, std::span<const double> step_ms) {
-  const auto slowest = std::ranges::max_element(step_ms);
-  double others_ms = -*slowest;
-  double others = -1;
-  for (std::size_t i = 0; i < step_ms.size(); ++i) {
-    others_ms += step_ms[i];
-    others += checkpoint.split[i] > 0 ? 1 : 0;
+/// By the times that the rebalancer went by, which those of one checkpoint may contradict.
+Shift shift_at(const Checkpoint& checkpoint, const balance::Job& job,
+               const balance::Rebalancer& rebalancer) {
+  const balance::Members members = balance::members_of(checkpoint.split);
+  const balance::Estimate timed = estimate(job, rebalancer.machine(), checkpoint.split);
+  const auto time_ms = [&](std::size_t part) { return timed.parts[part].compute_ms; };
+  const std::size_t laggard = std::ranges::max(members, {}, time_ms);
+  double others_ms = 0;
+  for (const std::size_t part : members) {
+    others_ms += part == laggard ? 0 : time_ms(part) / static_cast<double>(members.size() - 1);
   }
-  return {checkpoint.step, checkpoint.split, after,
-          static_cast<std::size_t>(slowest - step_ms.begin()),
-          others > 0 ? *slowest * others / others_ms : 1};
+  return {checkpoint.step, checkpoint.split, rebalancer.shares(), laggard,
+          others_ms > 0 ? time_ms(laggard) / others_ms : 1};
 }
 
 }  // namespace
@@ -121,14 +126,13 @@ Course Steering::steer(const Checkpoint& checkpoint) {
 }
 
 void Steering::even_out(const Checkpoint& checkpoint) {
-  const std::vector<double> step_ms = busy_step_ms(checkpoint);
   ++m_looks;
   m_least_stride = stride_for(m_walls_ms.emplace_back(wall_step_ms(checkpoint)));
   m_jitter.add(checkpoint.split, checkpoint.steps_ms);
   m_rebalancer.set_margins(m_jitter.margins(checkpoint.split));
   const std::int64_t steps_left = m_job.steps - checkpoint.step;
-  if (m_rebalancer.observe(step_ms, steps_left)) {
-    m_shifts.push_back(shift_at(checkpoint, m_rebalancer.shares(), step_ms));
+  if (m_rebalancer.observe(busy_step_ms(checkpoint), steps_left)) {
+    m_shifts.push_back(shift_at(checkpoint, m_job, m_rebalancer));
   } else if (!m_keeps_parts && m_looks > 2 && m_walls_ms.size() >= looks_before_tryout) {
     consider_challenge(steps_left);
   }
@@ -152,7 +156,8 @@ void Steering::consider_challenge(std::int64_t steps_left) {
       estimate(m_job, m_rebalancer.machine(), hope->shares).time_ms / steps - step_ms;
   const double risk_ms = 2 * m_rebalancer.move_ms(hope->shares) +
                          std::max(loss_ms, 0.0) * static_cast<double>(3 * m_least_stride);
-  if ((step_ms - hope->time_ms / steps) * static_cast<double>(steps_left - 9 * m_least_stride) >
+  if ((step_ms - hope->time_ms / steps) *
+          static_cast<double>(steps_left - strides_until_verdict * m_least_stride) >
       tryout_odds * risk_ms) {
     balance::Machine timed = m_rebalancer.machine();
     timed.network = m_network;
@@ -163,14 +168,17 @@ void Steering::consider_challenge(std::int64_t steps_left) {
 }
 
 void Steering::referee(const Checkpoint& checkpoint, Challenge& challenge) {
+  const std::int64_t steps_left = m_job.steps - checkpoint.step;
   if (challenge.duel.is_challengers_first_turn() && challenge.corrections_left > 0 &&
-      challenge.rival.observe(busy_step_ms(checkpoint), m_job.steps - checkpoint.step)) {
+      challenge.rival.observe(busy_step_ms(checkpoint), steps_left)) {
     --challenge.corrections_left;
     challenge.duel.forget_challenger();
     return;
   }
   challenge.duel.add(wall_step_ms(checkpoint));
-  const std::optional<Duel::Side> winner = challenge.duel.winner();
+  // The job must not end on a split that was only being tried.
+  const std::optional<Duel::Side> winner =
+      challenge.duel.winner(steps_left < 2 * strides_in_turn * m_least_stride);
   if (!winner) {
     return;
   }

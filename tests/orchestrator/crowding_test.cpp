@@ -225,6 +225,32 @@ TEST(Steering, TriesNothingOutThatTheRestOfTheJobCannotPayFor) {
   EXPECT_TRUE(beside_a_rival(1.3, {200, 1000}, 150).steering.tryouts().empty());
 }
 
+TEST(Steering, NeverEndsAJobOnASplitThatItWasOnlyTrying) {
+  int tryouts = 0;
+  for (std::int64_t steps = 200; steps < 1000; steps += 10) {
+    // With or without the small part, a step takes about the same.
+    const Voyage voyage = beside_a_rival(1.17, {200, 1000}, steps);
+    const std::vector<Tryout>& held = voyage.steering.tryouts();
+    tryouts += held.empty() ? 0 : 1;
+    EXPECT_EQ(voyage.course.split[0] == 0, !held.empty() && held[0].was_kept) << steps;
+  }
+  EXPECT_GT(tryouts, 10);
+}
+
+TEST(Steering, NamesThePartThatLosesSlicesAsTheSlowOne) {
+  Dice dice(1);
+  const Voyage voyage({cpu_part(2), cpu_part(2, "b")}, {600, 600},
+                      [&](std::size_t part, const Split& split, std::int64_t step) {
+                        const double spell = step / 500 % 2 == std::int64_t(part) ? 1.3 : 1;
+                        return plain_ms(part, split) * spell * (dice.chance(0.03) ? 10 : 1);
+                      });
+
+  ASSERT_GT(voyage.steering.shifts().size(), 5);
+  for (const Shift& shift : voyage.steering.shifts()) {
+    EXPECT_LT(shift.after[shift.laggard], shift.before[shift.laggard]) << shift.step;
+  }
+}
+
 TEST(Steering, GivesASmallUnsteadyPartLessThanItsMeanSpeedSays) {
   Dice dice(1);
   const Voyage voyage({cpu_part(2), cpu_part(10, "b")}, {200, 1000},
