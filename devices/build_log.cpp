@@ -28,6 +28,10 @@ std::string first_error(std::string_view log) {
   return {};
 }
 
+bool names_an_error(std::string_view log) {
+  return contains(log, "error") || contains(log, "Error");
+}
+
 bool exceeds_device(std::string_view log) {
   return contains(log, "uses too much shared data") ||                         // NVIDIA
          contains(log, "uses too much global constant data") ||                // NVIDIA

@@ -12,6 +12,8 @@ namespace portune::devices {
 /// The line that best says why a build failed; empty if the log is.
 [[nodiscard]] std::string first_error(std::string_view log);
 
+[[nodiscard]] bool names_an_error(std::string_view log);
+
 /// Whether the build failed because the kernel needs more of a resource than the device has.
 [[nodiscard]] bool exceeds_device(std::string_view log);
 

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "devices/build_log.hpp"
+
 namespace portune::devices::opencl {
 
 std::string to_text(const cl::Error& error) {
@@ -41,6 +43,23 @@ std::string to_text(const cl::Error& error) {
   const auto found = names.find(error.err());
   return std::string(error.what()) + ": " +
          (found != names.end() ? found->second : "error " + std::to_string(error.err()));
+}
+
+Build build_program(const cl::Context& context, const cl::Device& device, const std::string& source,
+                    const std::string& binary, const std::string& options) {
+  constexpr int most_tries = 3;
+  for (int tries = 1;; ++tries) {
+    Build build{binary.empty()
+                    ? cl::Program(context, source)
+                    : cl::Program(context, {device},
+                                  cl::Program::Binaries{{binary.begin(), binary.end()}})};
+    build.code = clBuildProgram(build.program(), 1, &device(), options.c_str(), nullptr, nullptr);
+    build.log = build.program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+    if (build.code != CL_BUILD_PROGRAM_FAILURE || tries == most_tries ||
+        names_an_error(build.log)) {
+      return build;
+    }
+  }
 }
 
 }  // namespace portune::devices::opencl

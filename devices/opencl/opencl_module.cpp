@@ -13,14 +13,6 @@
 namespace portune::devices::opencl {
 namespace {
 
-cl::Program create(const cl::Context& context, const cl::Device& device, const Program& program,
-                   const std::string& binary) {
-  if (binary.empty()) {
-    return {context, program.source};
-  }
-  return {context, {device}, cl::Program::Binaries{{binary.begin(), binary.end()}}};
-}
-
 std::string options_for(const Program& program, const DeviceInfo& info) {
   // The flag only makes the assembler report its registers.
   return fmt::format("{}{}", is_nvidia(info) ? "-cl-nv-verbose " : "",
@@ -45,10 +37,9 @@ OpenClModule::OpenClModule(const cl::Context& context, const FoundDevice& device
                            const std::string& binary, std::string& log, Pulse pulse)
     : m_context(context), m_device(device), m_text(std::move(program)), m_pulse(std::move(pulse)) {
   m_pulse(Activity::compiling);
-  m_program = create(context, device.handle, m_text, binary);
-  const cl_int code = clBuildProgram(m_program(), 1, &device.handle(),
-                                     options_for(m_text, device.info).c_str(), nullptr, nullptr);
-  const std::string messages = m_program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle);
+  const auto [built, code, messages] = build_program(context, device.handle, m_text.source, binary,
+                                                     options_for(m_text, device.info));
+  m_program = built;
   log += messages;
   if (code != CL_SUCCESS) {
     throw build_failure(messages, to_text(cl::Error(code, "clBuildProgram")));

@@ -59,11 +59,13 @@ bool has_doubles(const cl::Device& device) {
 }
 
 cl::Program build(const cl::Context& context, const FoundDevice& device) {
-  cl::Program program(context, source);
   const std::string options = fmt::format("-DCONTIGUOUS={:d} -DDOUBLES={:d}", device.info.is_cpu(),
                                           has_doubles(device.handle));
-  program.build({device.handle}, options.c_str());
-  return program;
+  const Build built = build_program(context, device.handle, source, "", options);
+  if (built.code != CL_SUCCESS) {
+    throw cl::Error(built.code, "clBuildProgram");
+  }
+  return built.program;
 }
 
 template <class Real>

@@ -173,11 +173,13 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t roo
   }
 }
 
+bool has_quirk(const std::string& source, const char* macro, Quirk quirk) {
+  return source.find(fmt::format("#define {} {}\n", macro, static_cast<int>(quirk))) !=
+         std::string::npos;
+}
+
 void misbehave(const std::string& source, const char* macro) {
-  const auto asks_for = [&](Quirk quirk) {
-    return source.find(fmt::format("#define {} {}\n", macro, static_cast<int>(quirk))) !=
-           std::string::npos;
-  };
+  const auto asks_for = [&](Quirk quirk) { return has_quirk(source, macro, quirk); };
   if (asks_for(Quirk::crashes)) {
     std::abort();
   }
@@ -206,6 +208,17 @@ cl_program create_program(cl_context context, cl_uint count, const char** texts,
   }
   driver().sources[program] = source;
   return program;
+}
+
+cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
+                     const char* options, void (*notify)(cl_program, void*), void* data) {
+  static bool has_stumbled = false;
+  const cl_int code = driver().pocl.clBuildProgram(program, count, devices, options, notify, data);
+  if (has_stumbled || !has_quirk(driver().sources[program], "MOCK_BUILD", Quirk::stumbles)) {
+    return code;
+  }
+  has_stumbled = true;
+  return CL_BUILD_PROGRAM_FAILURE;
 }
 
 /// The masks of this process's threads, each once.
@@ -275,6 +288,7 @@ cl_platform_id hook_into_pocl() {
   driver().pocl = table;
   table.clGetDeviceInfo = get_device_info;
   table.clCreateProgramWithSource = create_program;
+  table.clBuildProgram = build_program;
   table.clEnqueueNDRangeKernel = enqueue_kernel;
   return platform;
 }

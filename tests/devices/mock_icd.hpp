@@ -15,6 +15,8 @@ enum class Quirk : std::uint8_t {
   stalls,
   /// Takes half a second, and records that it is at work all along.
   dawdles,
+  /// A process's first build of it fails, and the log does not say why.
+  stumbles,
 };
 
 }  // namespace portune::testing

@@ -192,6 +192,13 @@ TEST(Drivers, ACompilerThatCrashesExitsOrHangsCostsOneConfiguration) {
                           "timeout: the compiler took longer than 5 s"));
 }
 
+TEST(Drivers, ABuildThatFailsWithoutAnErrorIsTriedAgain) {
+  Watched tuning("cpu", with_quirks("MOCK_BUILD", {Quirk::stumbles}));
+  tuning.succeed();
+
+  EXPECT_THAT(tuning.verdicts_by("MOCK_BUILD"), ElementsAre("ok"));
+}
+
 TEST(Drivers, OneThatEndsTheProcessInALaunchCostsOneConfiguration) {
   Watched tuning("cpu", with_quirks("MOCK_LAUNCH", {Quirk::exits, Quirk::none}));
   tuning.succeed();
