@@ -25,6 +25,10 @@ std::optional<double> attribute_ms(std::span<const Counter> attributes, std::str
   return microseconds ? std::optional(*microseconds / 1000) : std::nullopt;
 }
 
+double empty_kernel_ms(std::span<const Counter> attributes) {
+  return attribute_ms(attributes, attribute::launch_time).value_or(0);
+}
+
 double launches_in(std::span<const Counter> counters) {
   return std::max(1.0, value_of(counters, counted::launches).value_or(1));
 }
@@ -49,9 +53,13 @@ Costs scaled_costs(const Measurement& alone, double fixed_ms, std::span<const Co
   fixed_ms = std::min(fixed_ms, most_fixed_fraction * alone.time_ms);
   const double launches = launches_in(alone.counters);
   const std::optional<double> latency_ms = attribute_ms(attributes, attribute::launch_latency);
-  const double outside_ms = std::isnan(alone.wall_ms)
-                                ? launches * latency_ms.value_or(usual_launch_ms)
-                                : std::max(alone.wall_ms - alone.time_ms, 0.0);
+  // The probe's latency holds the empty kernel's own time, which is in `alone.time_ms` already.
+  const double wall_ms =
+      std::isnan(alone.wall_ms)
+          ? alone.time_ms + launches * (latency_ms ? *latency_ms - empty_kernel_ms(attributes)
+                                                   : usual_launch_ms)
+          : alone.wall_ms;
+  const double outside_ms = std::max(wall_ms - alone.time_ms, 0.0);
   // What launching cannot explain is the host's own work on the slices.
   const double launch_ms =
       std::min(outside_ms, launches * std::max(latency_ms.value_or(0), longest_launch_ms));
@@ -80,8 +88,8 @@ double work_ratio(const ProblemRecord& timed, const Sizes& sizes, const std::opt
 }
 
 Costs costs_of(const Measurement& alone, std::span<const Counter> attributes, const Scale& scale) {
-  const double empty_kernel_ms = attribute_ms(attributes, attribute::launch_time).value_or(0);
-  return scaled_costs(alone, launches_in(alone.counters) * empty_kernel_ms, attributes, scale);
+  return scaled_costs(alone, launches_in(alone.counters) * empty_kernel_ms(attributes), attributes,
+                      scale);
 }
 
 Costs costs_of(const Run& run, Row row, const Scale& scale) {

@@ -59,9 +59,11 @@ bool infer_crowding(Machine& machine) {
   for (const auto& [processor, tenants] : tenants_by_processor(machine)) {
     std::vector<double> cores;
     std::vector<double> core_ms;
+    double sync_ms = 0;
     for (const std::size_t i : tenants) {
       cores.push_back(machine.participants[i].tenancy.value().cores);
       core_ms.push_back(machine.participants[i].costs.slice_ms * cores.back());
+      sync_ms += machine.participants[i].costs.sync_ms / static_cast<double>(tenants.size());
     }
     const auto [fewest, most] = std::ranges::minmax(cores);
     if (fewest == most) {
@@ -74,8 +76,10 @@ bool infer_crowding(Machine& machine) {
     const double in_company_ms =
         std::min(std::max(line.at(all), line.at(most)), line.at(most) * all / most);
     for (std::size_t k = 0; k < tenants.size(); ++k) {
-      machine.participants[tenants[k]].tenancy.value().crowding =
+      Participant& tenant = machine.participants[tenants[k]];
+      tenant.tenancy.value().crowding =
           std::max(in_company_ms / core_ms[k], least_inferred_crowding);
+      tenant.costs.sync_ms = sync_ms;
     }
   }
   return has_inferred;

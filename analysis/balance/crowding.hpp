@@ -19,7 +19,8 @@ namespace portune::analysis::balance {
 
 /// Sets the crowding of tenants that differ in size, from their costs alone, and returns whether
 /// there are any. What a slice takes one core grows in a line with the cores that are busy,
-/// whichever part has them. So side by side, all cores are about equally fast.
+/// whichever part has them. So side by side, all cores are about equally fast. They also get one
+/// sync time, since at an exchange all wait for whichever was unlucky.
 bool infer_crowding(Machine& machine);
 
 }  // namespace portune::analysis::balance

@@ -126,15 +126,12 @@ class Planning {
       find_network();
       if (is_complete(costs)) {
         adopt(costs);
-        if (purpose == Purpose::running) {
-          time_copies(open(), members(), m_plan.outlook);
-        }
       } else {
         fly_pilot(open(), members(), m_plan.outlook);
         m_plan.basis = "a pilot";
       }
-      if (purpose == Purpose::running) {
-        open();
+      if (purpose == Purpose::running || !is_complete(costs)) {
+        time_copies(open(), members(), m_plan.outlook);
       }
       return true;
     } catch (const PartFailure& failure) {
@@ -174,14 +171,12 @@ class Planning {
     for (std::size_t i = 0; i < costs.size(); ++i) {
       machine.participants[i].costs = *costs[i];
     }
-    const bool knows_crowding =
-        infer_crowding(machine) ||
-        (m_sources.tuned && recall_crowding(m_sources.tuned->run(), members(), machine));
-    if (!knows_crowding && has_tenants(machine) && m_job.extent > 1) {
+    const bool is_recalled =
+        m_sources.tuned && recall_crowding(m_sources.tuned->run(), members(), machine);
+    if (!infer_crowding(machine) && !is_recalled && has_tenants(machine) && m_job.extent > 1) {
       m_note(
           "equal parts of one CPU may slow each other, which their times alone do not show; "
-          "--pilot "
-          "measures that");
+          "--pilot measures that");
     }
   }
 

@@ -32,6 +32,9 @@ constexpr double least_hope = 0.02;
 /// A turn is three strides and a move. The challenger's first may be begun three times.
 constexpr std::int64_t strides_in_turn = 4;
 constexpr std::int64_t strides_until_verdict = 4 * strides_in_turn;
+/// A verdict holds for the rest of the job, so a long job takes longer timings for it. Even so, a
+/// tryout of 32 strides is about 1% of the job.
+constexpr std::int64_t most_strides_in_job = 3000;
 /// Once a step's time has changed by this factor, earlier tryouts say nothing.
 constexpr double telling_change = 1.3;
 
@@ -115,9 +118,13 @@ Course Steering::steer(const Checkpoint& checkpoint) {
   }
   const Split& split = wanted_split();
   m_has_moved = split != checkpoint.split;
-  if (m_has_moved || m_challenge) {
+  if (m_has_moved) {
     m_looks = 0;
-    return {split, m_has_moved ? groups_for(m_least_stride, 4) : m_least_stride};
+    return {split, groups_for(m_least_stride, 4)};
+  }
+  if (m_challenge) {
+    m_looks = 0;
+    return {split, m_challenge->stride};
   }
   const std::int64_t stride = m_least_stride
                               << std::min<std::size_t>(m_looks / looks_for_each_stride, 20);
@@ -151,17 +158,18 @@ void Steering::consider_challenge(std::int64_t steps_left) {
   if (!hope) {
     return;
   }
+  const std::int64_t stride = std::max(m_least_stride, steps_left / most_strides_in_job);
   // At worst, no part gains by another's leaving.
   const double loss_ms =
       estimate(m_job, m_rebalancer.machine(), hope->shares).time_ms / steps - step_ms;
   const double risk_ms = 2 * m_rebalancer.move_ms(hope->shares) +
-                         std::max(loss_ms, 0.0) * static_cast<double>(3 * m_least_stride);
+                         std::max(loss_ms, 0.0) * static_cast<double>(3 * stride);
   if ((step_ms - hope->time_ms / steps) *
-          static_cast<double>(steps_left - strides_until_verdict * m_least_stride) >
+          static_cast<double>(steps_left - strides_until_verdict * stride) >
       tryout_odds * risk_ms) {
     balance::Machine timed = m_rebalancer.machine();
     timed.network = m_network;
-    m_challenge = {rebalancer_for(m_job, timed, hope->shares, true)};
+    m_challenge = {rebalancer_for(m_job, timed, hope->shares, true), stride};
     m_tried.insert({balance::members_of(split), balance::members_of(hope->shares)});
     m_tried_against_ms = step_ms;
   }
@@ -178,7 +186,7 @@ void Steering::referee(const Checkpoint& checkpoint, Challenge& challenge) {
   challenge.duel.add(wall_step_ms(checkpoint));
   // The job must not end on a split that was only being tried.
   const std::optional<Duel::Side> winner =
-      challenge.duel.winner(steps_left < 2 * strides_in_turn * m_least_stride);
+      challenge.duel.winner(steps_left < 2 * strides_in_turn * challenge.stride);
   if (!winner) {
     return;
   }

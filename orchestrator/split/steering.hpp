@@ -53,6 +53,8 @@ class Steering {
   struct Challenge {
     /// Its shares begin as a guess, which it may correct during its first turn.
     balance::Rebalancer rival;
+    /// The steps of each timing.
+    std::int64_t stride = 1;
     balance::Duel duel;
     int corrections_left = 2;
   };

@@ -81,6 +81,13 @@ TEST(Crowding, FollowsFromTheTimesOfUnequalPartsAlone) {
   ASSERT_TRUE(infer_crowding(machine));
   EXPECT_THAT(best_split({.extent = 1400}, machine).shares, ElementsAre(200, 400, 800));
 
+  // Nor must the longer time that more threads take to wake for a probe.
+  machine = machine_with(members, {12.0 / 2, 14.0 / 4, 18.0 / 8});
+  machine.participants[2].costs.sync_ms = 300;
+  ASSERT_TRUE(infer_crowding(machine));
+  EXPECT_THAT(best_split({.extent = 1400, .exchanges = {{}}}, machine).shares,
+              ElementsAre(200, 400, 800));
+
   machine = machine_with(std::vector{cpu_part(2), cpu_part(2)}, {1, 1});
   EXPECT_FALSE(infer_crowding(machine));
 }
@@ -223,6 +230,15 @@ TEST(Steering, KeepsOrCallsInAPartThatHelps) {
 
 TEST(Steering, TriesNothingOutThatTheRestOfTheJobCannotPayFor) {
   EXPECT_TRUE(beside_a_rival(1.3, {200, 1000}, 150).steering.tryouts().empty());
+}
+
+TEST(Steering, TimesATryoutForLongerInALongJob) {
+  const auto verdict_at = [](std::int64_t steps) {
+    return beside_a_rival(1.3, {200, 1000}, steps).steering.tryouts().at(0).step;
+  };
+  const std::int64_t late = verdict_at(150'000);
+  EXPECT_GT(late, 2 * verdict_at(6000));
+  EXPECT_LT(late, 1500);
 }
 
 TEST(Steering, NeverEndsAJobOnASplitThatItWasOnlyTrying) {

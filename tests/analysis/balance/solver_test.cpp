@@ -238,6 +238,13 @@ TEST(DeviceCosts, SeparateWhatGrowsWithTheShareFromWhatDoesNot) {
   EXPECT_DOUBLE_EQ(costs_of({.time_ms = 10}, {}, {.extent = 5}).slice_ms, 2);
 }
 
+TEST(DeviceCosts, ChargeAProbedLaunchOnce) {
+  const std::vector<Counter> probe{{"launch_time_us", "", "", 20},
+                                   {"launch_latency_us", "", "", 50}};
+  const Costs costs = costs_of({.time_ms = 10}, probe, {});
+  EXPECT_NEAR(costs.fixed_ms + costs.launch_ms, 0.05, 1e-9);
+}
+
 TEST(DeviceCosts, ScaleByDeclaredWorkBeforeSizes) {
   const ProblemRecord timed{.sizes = {{"n", 10}, {"steps", 2}}, .work = Work{.amount = 1000}};
   EXPECT_DOUBLE_EQ(work_ratio(timed, {{"n", 20}, {"steps", 6}}, Work{.amount = 24000}), 24);
