@@ -49,11 +49,12 @@ target_link_libraries(two_stage_prediction PRIVATE portune_analysis portune_stor
 add_executable(balance_simulation split/balance_simulation.cpp)
 target_link_libraries(balance_simulation PRIVATE portune_analysis)
 
-add_executable(split_exchange split/split_exchange.cpp)
+add_executable(split_exchange split/oracle.cpp split/split_exchange.cpp)
 target_link_libraries(split_exchange PRIVATE portune_orchestrator)
 add_dependencies(split_exchange portune-executor)
 
-add_executable(split_quality split/oracle.cpp split/split_quality.cpp)
+add_executable(split_quality
+  split/case.cpp split/nodes.cpp split/oracle.cpp split/shares.cpp split/split_quality.cpp)
 target_link_libraries(split_quality PRIVATE portune_orchestrator)
 add_dependencies(split_quality portune-executor)
 

@@ -26,25 +26,6 @@ std::int64_t extent_of(const Split& split) {
   return std::accumulate(split.begin(), split.end(), std::int64_t{0});
 }
 
-/// Towards equal times, which finds the neighbourhood without any prediction.
-Split evened_out(const Timer& run, Split split) {
-  for (const int runs : {1, 2, 3}) {
-    std::vector<double> busy_ms(split.size());
-    for (int repeat = 0; repeat < runs; ++repeat) {
-      const orchestrator::RunReport report = run(split);
-      for (std::size_t i = 0; i < split.size(); ++i) {
-        busy_ms[i] += (report.parts[i].computing + report.parts[i].transferring).count();
-      }
-    }
-    std::vector<double> speeds(split.size());
-    for (std::size_t i = 0; i < split.size(); ++i) {
-      speeds[i] = split[i] > 0 ? static_cast<double>(split[i]) / busy_ms[i] : 0;
-    }
-    split = orchestrator::shares_by_weight(speeds, extent_of(split));
-  }
-  return split;
-}
-
 std::set<Split> around(const Split& centre) {
   std::set<Split> splits = {centre};
   for (std::size_t from = 0; from < centre.size(); ++from) {
@@ -84,6 +65,24 @@ double ratio_of(std::span<const double> first, std::span<const double> second) {
   std::vector<double> ratios(first.size());
   std::ranges::transform(first, second, ratios.begin(), std::divides());
   return median(ratios);
+}
+
+Split evened_out(const Timer& run, Split split) {
+  for (const int runs : {1, 2, 3}) {
+    std::vector<double> busy_ms(split.size());
+    for (int repeat = 0; repeat < runs; ++repeat) {
+      const orchestrator::RunReport report = run(split);
+      for (std::size_t i = 0; i < split.size(); ++i) {
+        busy_ms[i] += (report.parts[i].computing + report.parts[i].transferring).count();
+      }
+    }
+    std::vector<double> speeds(split.size());
+    for (std::size_t i = 0; i < split.size(); ++i) {
+      speeds[i] = split[i] > 0 ? static_cast<double>(split[i]) / busy_ms[i] : 0;
+    }
+    split = orchestrator::shares_by_weight(speeds, extent_of(split));
+  }
+  return split;
 }
 
 Sweep sweep_splits(const Timer& run, std::span<const Split> seeds) {

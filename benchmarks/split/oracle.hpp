@@ -22,15 +22,17 @@ using Timer = std::function<orchestrator::RunReport(const Split&)>;
 /// The median over the laps of the first's time over the second's, so that drift cancels.
 [[nodiscard]] double ratio_of(std::span<const double> first, std::span<const double> second);
 
+/// Towards equal times, which finds the best split's neighbourhood without any prediction.
+[[nodiscard]] Split evened_out(const Timer& run, Split split);
+
 struct Sweep {
   Split best;
   std::size_t splits_tried = 0;
 };
 
-/// Evens out the parts' times from the first of the `seeds`, and surrounds that split with trades
-/// between each pair of parts. It does the first again without the smallest parts. All of
-/// those and the seeds then race in heats, of which the slower
-/// part drops out each time.
+/// Evens out the first of the `seeds`, and surrounds that split with trades between each pair of
+/// parts. It evens out again without the smallest parts. All of those and the seeds then race in
+/// heats, after each of which the slower ones drop out.
 [[nodiscard]] Sweep sweep_splits(const Timer& run, std::span<const Split> seeds);
 
 }  // namespace portune::benchmarks

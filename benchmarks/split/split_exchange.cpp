@@ -7,39 +7,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "benchmarks/program.hpp"
+#include "benchmarks/split/on_cluster.hpp"
+#include "benchmarks/split/oracle.hpp"
 #include "core/statistics.hpp"
-#include "core/text.hpp"
-#include "orchestrator/cluster/serve.hpp"
-#include "orchestrator/split/engine/split_job.hpp"
-#include "tests/support/delayed_transport.hpp"
+#include "orchestrator/split/shape.hpp"
 #include "worker/survey.hpp"
 
+namespace portune::benchmarks {
 namespace {
 
-using namespace portune;
-using namespace portune::orchestrator;
+using namespace orchestrator;
 
 constexpr int repeats = 7;
 
 double microseconds(Seconds time) { return time.count() * 1e6; }
-
-/// In proportion to the parts' speeds under `split`.
-Split rebalanced(Split split, const RunReport& report) {
-  const std::int64_t extent = std::reduce(split.begin(), split.end());
-  std::vector<double> speeds;
-  speeds.reserve(split.size());
-  for (std::size_t part = 0; part < split.size(); ++part) {
-    speeds.push_back(static_cast<double>(split[part]) / report.parts[part].computing.count());
-  }
-  const double scale = static_cast<double>(extent) / std::reduce(speeds.begin(), speeds.end());
-  std::ranges::transform(speeds, split.begin(), [&](double speed) {
-    return std::max<std::int64_t>(1, static_cast<std::int64_t>(speed * scale));
-  });
-  *std::ranges::max_element(split) += extent - std::reduce(split.begin(), split.end());
-  return split;
-}
 
 /// The run with the median time.
 void print_step(const char* title, std::vector<RunReport> reports) {
@@ -59,19 +42,15 @@ void print_step(const char* title, std::vector<RunReport> reports) {
   }
 }
 
-bool measure(SplitJob& job) {
+void measure(SplitJob& job) {
   const std::size_t parts = job.outlines().size();
   const std::int64_t extent = job.outlines()[0].extent;
   if (parts > 1) {
-    const LinkSpeed link = job.measure_link(0, 1);
-    fmt::print("link: {:.1f} us, {:.2f} GB/s\n", microseconds(link.latency),
-               link.bytes_per_second / 1e9);
+    const balance::Link link = job.measure_link(0, 1);
+    fmt::print("link: {:.1f} us, {:.2f} GB/s\n", 1000 * link.latency_ms, link.bandwidth_gb_s);
   }
-  Split split(parts, extent / static_cast<std::int64_t>(parts));
-  split[0] += extent % static_cast<std::int64_t>(parts);
-  for (int round = 0; round < 3; ++round) {
-    split = rebalanced(split, job.run(split, {.steps = 20}));
-  }
+  const Split split = evened_out([&](const Split& any) { return job.run(any, {.steps = 20}); },
+                                 shares_by_weight(std::vector(parts, 1.0), extent));
 
   std::vector<RunReport> plain;
   std::vector<RunReport> overlapped;
@@ -100,19 +79,20 @@ bool measure(SplitJob& job) {
                times.moving.count(), times.transferring.count(), rest.count());
   }
   const Verdict verdict = job.verify();
-  fmt::print("{}\n", verdict.fault.value_or(
-                         verdict.against.empty() ? "not checked" : "matches " + verdict.against));
-  return !verdict.fault;
+  if (verdict.fault) {
+    throw SystemError(*verdict.fault);
+  }
+  fmt::print("{}\n", verdict.against.empty() ? "not checked" : "matches " + verdict.against);
 }
 
-bool lead(Cluster& cluster, const std::vector<std::string>& words) {
-  const ProblemBundle bundle = worker::gather_problem(words[1], {words[2]});
+void lead(Cluster& cluster, const std::vector<std::string>& words) {
+  const ProblemBundle bundle = worker::gather_problem(words[0], {words[1]});
   const ProblemDescription description = worker::describe_problem(bundle);
   DeviceChoice choice{.languages = description.languages};
-  for (const std::string_view cores : split(words[3], ',')) {
+  for (const std::string_view cores : split(words[2], ',')) {
     choice.cpu_parts.push_back(parse_number<std::uint32_t>(cores).value());
   }
-  for (const std::string_view selector : split(words[4], ',')) {
+  for (const std::string_view selector : split(words[3], ',')) {
     choice.selectors.emplace_back(selector);
   }
   const DevicePlan plan = plan_devices(cluster.take_inventories(), choice);
@@ -130,34 +110,20 @@ bool lead(Cluster& cluster, const std::vector<std::string>& words) {
     parts.push_back({device.placed.slot, defaults});
   }
   SplitJob job(cluster, plan, bundle, parts);
-  return measure(job);
+  measure(job);
+}
+
+void run_benchmark(const std::vector<std::string>& words) {
+  if (words.size() != 4 && words.size() != 5) {
+    throw InputError("usage: split_exchange PROBLEM SIZE CPU_PARTS DEVICES [DELAY_US]");
+  }
+  on_cluster(Seconds(words.size() == 5 ? std::stod(words[4]) / 1e6 : 0),
+             [&](Cluster& cluster) { lead(cluster, words); });
 }
 
 }  // namespace
+}  // namespace portune::benchmarks
 
 int main(int argc, char** argv) {
-  const std::vector<std::string> words(argv, std::next(argv, argc));
-  if (words.size() != 5 && words.size() != 6) {
-    fmt::print(stderr, "usage: split_exchange PROBLEM SIZE CPU_PARTS DEVICES [DELAY_US]\n");
-    return 2;
-  }
-  const std::unique_ptr<Transport> direct = connect();
-  int status = 0;
-  try {
-    const bool is_delayed = words.size() == 6;
-    testing::DelayedTransport delayed(*direct, Seconds(is_delayed ? std::stod(words[5]) / 1e6 : 0));
-    Transport& transport = is_delayed ? delayed : *direct;
-    const std::unique_ptr<worker::Worker> worker = worker::make_device_worker();
-    if (transport.rank() == root_rank) {
-      Cluster cluster(transport, *worker, default_lease);
-      status = lead(cluster, words) ? 0 : 1;
-    } else {
-      serve(transport, *worker, default_lease);
-    }
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    status = 3;
-  }
-  direct->close(status);
-  return status;
+  return portune::benchmarks::run_main(argc, argv, portune::benchmarks::run_benchmark);
 }
