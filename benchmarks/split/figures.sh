@@ -1,21 +1,34 @@
 #!/bin/bash
-# figures.sh BIN RUN.h5 STAGE...: the figures of docs/splitting.md, on a node with 16 cores and a
-# card. BIN is a PATH with portune and split_quality. The stages `synthetic` and `rodinia` fill
-# RUN.h5, and `shares`, `nodes` and `card` measure splits that are planned from it.
+# figures.sh [RUN.h5 [STAGE]...]: the figures of docs/splitting.md, on a node with 16 cores and a
+# card. The stages `synthetic` and `rodinia` fill RUN.h5, and `shares`, `nodes` and `card` measure
+# splits that are planned from it. By default all run, on a temporary file. The programs are taken
+# from build/, or else from the PATH.
 set -eu
-PATH=$1:$PATH
-run=$2
-shift 2
+here=$(dirname "$(realpath "$0")")
+PATH=$here/../../build/bin:$here/../../build/benchmarks:$PATH
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+run=${1:-$scratch/cluster.h5}
+stages=("${@:2}")
+((${#stages[@]} > 0)) || stages=(synthetic rodinia shares nodes card)
+status=0
+
 devices=(--cpu-parts "2,4,8" --devices opencl)
 kernels=(column-r4-m32-b4 star-r2-m96 box-r2-q4 tile-r3 stride-a4-m32-b2 star-m16-b8 box-r3
   tile-a6-m24-q1 gather-m384 column-a8)
 
 synthetic() {
-  portune bench "$(dirname "$0")/kernels.json" "${devices[@]}" -o "$run"
+  portune bench "$here/kernels.json" "${devices[@]}" -o "$run" >/dev/null
 }
 
 tune_width() {
-  portune tune "rodinia/$1" --size "$2" --set "${*:3} vector_width=1,8" "${devices[@]}" -o "$run"
+  portune tune "rodinia/$1" --size "$2" --set "${*:3} vector_width=1,8" "${devices[@]}" \
+    -o "$run" >/dev/null
+}
+
+# One workload's failure must not cost the figures of the others.
+measure() {
+  "$@" || status=$?
 }
 
 rodinia() {
@@ -34,7 +47,8 @@ rodinia() {
 }
 
 shares() {
-  local on_parts=(split_quality shares "parts=2,4,8" devices=cpu "tuned=$run" laps=25 sample=15)
+  local on_parts=(measure split_quality shares "parts=2,4,8" devices=cpu "tuned=$run" laps=25
+    sample=10)
   local jobs=("${kernels[@]/#/synthetic/}")
   "${on_parts[@]}" "${jobs[@]/%/@steps=1500}"
   "${on_parts[@]}" rodinia/{hotspot@2048x2048x2000,hotspot3D@512x512x8x2000,srad@1024x2048x800} \
@@ -43,7 +57,7 @@ shares() {
 
 nodes() {
   local star=synthetic/star@steps=4000,rows=
-  local ranks=(mpirun -n 4 --bind-to none --mca btl)
+  local ranks=(measure mpirun -n 4 --bind-to none --mca btl)
   local on_nodes=(split_quality nodes "parts=2,2,2,2" devices=cpu "tuned=$run" sample=10)
   "${ranks[@]}" self,vader "${on_nodes[@]}" "$star"{32,128,1024}
   "${ranks[@]}" self,tcp --mca btl_tcp_if_include lo "${on_nodes[@]}" "$star"{32,128,1024}
@@ -51,12 +65,15 @@ nodes() {
 }
 
 card() {
-  local with_card=(split_quality shares parts=8 devices=opencl data=host "tuned=$run" laps=25)
+  local with_card=(measure split_quality shares parts=8 devices=opencl data=host "tuned=$run"
+    laps=25)
   local jobs=("${kernels[@]:0:3}")
   "${with_card[@]}" "${jobs[@]/#/synthetic/}"
   "${with_card[@]}" rodinia/{hotspot@2048x2048x4,srad@1024x2048x4,kmeans@200000x34x5x3,nn@8000000x5}
 }
 
-for stage; do
+for stage in "${stages[@]}"; do
+  echo "== $stage, at $SECONDS s"
   "$stage"
 done
+((status == 0))

@@ -102,9 +102,8 @@ Sweep sweep_splits(const Timer& run, std::span<const Split> seeds) {
   // All that are left have run in the same laps, so their times compare.
   std::map<Split, std::vector<double>> times;
   for (const Heat& heat : heats) {
-    std::ignore = race(field.size(), heat.laps, [&](std::size_t i) {
-      return times[field[i]].emplace_back(run(field[i]).wall.count());
-    });
+    race(field.size(), heat.laps,
+         [&](std::size_t i) { return times[field[i]].emplace_back(run(field[i]).wall.count()); });
     std::ranges::sort(field, {}, [&](const Split& split) { return median(times.at(split)); });
     field.resize(std::min(field.size(), heat.survivors));
   }

@@ -16,10 +16,10 @@ using orchestrator::Split;
 using Timer = std::function<orchestrator::RunReport(const Split&)>;
 
 /// Each entrant's time in each lap. They take turns in an order that changes with every lap.
-[[nodiscard]] std::vector<std::vector<double>> race(
-    std::size_t entrants, std::size_t laps, const std::function<double(std::size_t)>& time_ms);
+std::vector<std::vector<double>> race(std::size_t entrants, std::size_t laps,
+                                      const std::function<double(std::size_t)>& time_ms);
 
-/// The median over the laps of the first's time over the second's, so that drift cancels.
+/// The median over the first's laps of its time over the second's, so that drift cancels.
 [[nodiscard]] double ratio_of(std::span<const double> first, std::span<const double> second);
 
 /// Towards equal times, which finds the best split's neighbourhood without any prediction.

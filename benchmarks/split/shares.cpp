@@ -54,10 +54,21 @@ std::vector<Entrant> baselines(const Case& subject) {
   return entrants;
 }
 
-/// The first is the oracle.
+/// The first is the oracle. Those that are far behind it after a few laps run no more.
 Ratios final_race(const std::vector<Entrant>& entrants, std::size_t laps, const Timer& run) {
-  const auto times = race(entrants.size(), laps,
-                          [&](std::size_t i) { return run(entrants[i].split).wall.count(); });
+  constexpr std::size_t laps_for_all = 5;
+  constexpr double far_behind = 1.4;
+  const auto time_ms = [&](std::size_t i) { return run(entrants[i].split).wall.count(); };
+  auto times = race(entrants.size(), std::min(laps, laps_for_all), time_ms);
+  std::vector<std::size_t> close;
+  for (std::size_t i = 0; i < entrants.size(); ++i) {
+    if (ratio_of(times[i], times[0]) < far_behind) {
+      close.push_back(i);
+    }
+  }
+  race(close.size(), laps - times[0].size(),
+       [&](std::size_t k) { return times[close[k]].emplace_back(time_ms(close[k])); });
+
   Ratios ratios;
   for (std::size_t i = 1; i < entrants.size(); ++i) {
     const Entrant& entrant = entrants[i];
