@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <filesystem>
 
@@ -23,6 +24,15 @@ void create_new_file(const std::filesystem::path& path, std::string_view content
   store::write_at(file, 0, contents, path);
 }
 
+/// As it must be typed.
+std::string for_shell(std::string word) {
+  if (word.find_first_of(" \t\n!\"#$&'()*;<>?[\\]^`{|}~") == std::string::npos) {
+    return word;
+  }
+  boost::replace_all(word, "'", R"('\'')");
+  return "'" + word + "'";
+}
+
 class Init final : public Command {
  public:
   [[nodiscard]] Help help() const override {
@@ -41,6 +51,9 @@ class Init final : public Command {
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     const std::filesystem::path output =
         m_output.value_or(std::filesystem::path(m_file).replace_extension(".json"));
+    if (output.extension() != ".json") {
+      throw InputError(output.string() + ": a problem file's name must end in .json");
+    }
     const t1::starter::Starter starter =
         t1::starter::starter_for(m_file, m_kernel, output.parent_path());
     create_new_file(output, starter.json);
@@ -48,7 +61,7 @@ class Init final : public Command {
     for (const std::string& advice : starter.advice) {
       fmt::print("  {}\n", advice);
     }
-    fmt::print("Then run: portune tune {}\n", output.string());
+    fmt::print("Then run: portune tune {}\n", for_shell(output));
     return Exit::done;
   }
 

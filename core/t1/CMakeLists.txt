@@ -25,7 +25,10 @@ target_sources(portune_core PRIVATE
   signature/tokens.cpp
   source_text.cpp
   sources.cpp
+  starter/indexing.cpp
+  starter/kernel_text.cpp
   starter/starter.cpp
+  starter/structures.cpp
   starter/usage.cpp
   step.cpp
   t1.cpp

@@ -1,6 +1,7 @@
 """What portune makes of a kernel's text: the check of its signature, and `init`."""
 
 import json
+import shlex
 import shutil
 import unittest
 
@@ -29,7 +30,7 @@ kernel void shift(global const real* in, global real* out, constant int2* moves,
 #if USE_GAIN && !defined(DEBUG)
     out[AT(y, x)] = M_PI_F * gain * tile[get_local_id(1)][get_local_id(0)] + moves[0].x;
 #else
-    out[AT(y, x)] = M_PI_F * tile[get_local_id(1)][get_local_id(0)] + moves[0].x;
+    out[AT(y, x)] = M_PI_F * tile[get_local_id(1)][get_local_id(0)] * gain + moves[0].x;
 #endif
   }
 }
@@ -75,6 +76,73 @@ class Kernels(FolderCase):
         self.assertEqual(problem["KernelSpecification"]["LocalSize"], {"X": "TILE", "Y": "TILE"})
         self.portune("tune", "out/shift.json", "--set", "UNROLL=8", "--set", "TILE=8,16")
         self.assertEqual(self.statuses("shift.h5"), ["ok"] * 4)
+
+    def draft(self, source, *options, name="k.cl"):
+        """What init says, the parameters' values, and the kernel's keys."""
+        (self.folder / name).write_bytes(source.encode())
+        (self.folder / "k.json").unlink(missing_ok=True)
+        said = self.portune("init", name, *options)
+        self.portune("space", "k.json")
+        problem = self.read("k.json")
+        parameters = problem["ConfigurationSpace"]["TuningParameters"]
+        values = {each["Name"]: each["Values"] for each in parameters}
+        return said, values, problem["KernelSpecification"]
+
+    def test_init_keeps_to_a_tile_that_the_source_fixes(self):
+        said, values, kernel = self.draft("""#define TS 16
+            kernel void k(global float* a, int n) {
+              local float tile[TS][TS];
+              a[(TS * get_group_id(1) + get_local_id(1)) * n + TS * get_group_id(0)] = 0;
+            }""")
+        self.assertEqual((values, kernel["LocalSize"]), ({}, {"X": "16", "Y": "16"}))
+        self.assertIn("#ifndef TS", said)
+
+    def test_init_divides_the_launch_by_what_multiplies_an_id(self):
+        for index, divisors in {
+            "blockIdx.x * blockDim.x + threadIdx.x + ITEMS": ["block_size_x"],
+            "blockIdx.x * (blockDim.x * ITEMS) + threadIdx.x": ["block_size_x", "ITEMS"],
+            "blockIdx.x * TILE + threadIdx.x * BLOCK_X": ["TILE"],
+            "blockIdx.x * WIDTH + threadIdx.x": ["block_size_x"],
+        }.items():
+            with self.subTest(index):
+                source = f"__global__ void k(float* a) {{ a[{index}] = 0; }}"
+                self.assertEqual(self.draft(source, name="k.cu")[2]["GridDivX"], divisors)
+                conditions = self.read("k.json")["ConfigurationSpace"]["Conditions"]
+                fitting = [{"Expression": "BLOCK_X <= TILE"}] if "TILE" in index else []
+                self.assertEqual(conditions, fitting)
+
+    def test_init_reads_only_the_chosen_kernel_and_tunes_no_size(self):
+        _, values, kernel = self.draft(
+            """kernel void wide(global float* a) { a[get_global_id(1) * N] = BLOCK_Y; }
+            kernel void k(global const float* x, global float* sums, int radius) {
+              if (get_local_id(0) < N) sums[get_group_id(0)] = x[radius];
+            }""",
+            "--kernel=k",
+        )
+        self.assertEqual(values, {"block_size_x": [32, 64, 128, 256], "N": "[n]", "BLOCK_Y": [1]})
+        _, sums, radius = kernel["Arguments"]
+        self.assertEqual((sums["Comparison"], radius["FillValue"]), ("Sum", 3))
+
+    def test_init_gives_structures_the_sizes_that_the_compiler_does(self):
+        source = """\ufeff#define LEGS 3
+            typedef double real;
+            typedef struct { float3 place; float mass, legs[LEGS][2]; } Body;
+            struct Step { char kind; real by; Body first; short last; };
+            kernel void k(global Body* bodies, struct Step step) {
+              bodies[get_global_id(0)].legs[2][1] += 1 + step.by;
+            }"""
+        bodies, step = self.draft(source.replace("\n", "\r\n"))[2]["Arguments"]
+        self.assertEqual((bodies["Type"], bodies["Size"]), ("float", "12 * n"))
+        self.assertEqual(step["TypeSize"], 80)
+        self.portune("tune", "k.json", "--set", "block_size_x=64")
+
+    def test_init_refuses_what_could_not_be_tuned_and_quotes_its_advice(self):
+        (self.folder / "image.cl").write_text("kernel void k(read_only image2d_t in) {}")
+        self.assertIn("image2d_t in", self.portune("init", "image.cl", status=2))
+        (self.folder / "it's.cl").write_text("kernel void k(global int* a) {}")
+        self.assertIn(".json", self.portune("init", "it's.cl", "-o", "k.txt", status=2))
+        command = self.portune("init", "it's.cl").splitlines()[-1]
+        self.assertEqual(shlex.split(command)[-1], "it's.json")
 
     def test_init_never_overwrites(self):
         shutil.copytree(EXAMPLES / "reduction", self.folder, dirs_exist_ok=True)

@@ -11,8 +11,10 @@
 #include "core/language.hpp"
 #include "core/t1/includes.hpp"
 #include "core/t1/signature/call.hpp"
+#include "core/t1/signature/macros.hpp"
 #include "core/t1/signature/signature.hpp"
-#include "core/t1/starter/usage.hpp"
+#include "core/t1/starter/indexing.hpp"
+#include "core/t1/starter/structures.hpp"
 #include "core/text.hpp"
 
 namespace portune::t1::starter {
@@ -27,17 +29,25 @@ using signature::Signature;
 constexpr std::array<int, 3> starting_sides = {65536, 256, 32};
 constexpr std::string_view axis_letters = "xyz";
 
-/// A tuning parameter. Its first value is its default.
+/// A tuning parameter.
 struct Knob {
+  enum class Kind : std::uint8_t { number, text, size };
+
   std::string name;
+  /// The first is its default.
   std::vector<std::string> values;
-  bool is_text = false;
+  Kind kind = Kind::number;
 
   [[nodiscard]] std::string json() const {
-    const std::string_view quote = is_text ? "\"" : "";
+    if (kind == Kind::size) {
+      return fmt::format(R"({{"Name": "{}", "Type": "int", "Values": "[{}]"}})", name, values[0]);
+    }
+    std::vector<std::string> listed = values;
+    std::ranges::sort(listed, {}, parse_number<int>);
     return fmt::format(
         R"({{"Name": "{0}", "Type": "{1}", "Values": [{2}{3}{2}], "Default": {2}{4}{2}}})", name,
-        is_text ? "string" : "int", quote, fmt::join(values, ", "), values.front());
+        kind == Kind::text ? "string" : "int", kind == Kind::text ? "\"" : "",
+        fmt::join(listed, ", "), values[0]);
   }
 };
 
@@ -79,41 +89,80 @@ Signature choose_kernel(const std::vector<Signature>& all, const std::optional<s
   return *chosen;
 }
 
+bool mentions(const std::string& name, std::string_view parts) {
+  const std::string lower = boost::to_lower_copy(name);
+  return std::ranges::any_of(split(parts, ' '), [&](std::string_view part) {
+    return lower.find(part) != std::string::npos;
+  });
+}
+
 /// For names such as `block_size_y`, `WG_SIZE` and `BLOCK_X`.
 bool names_group_side(const std::string& name, char axis) {
-  const std::string lower = boost::to_lower_copy(name);
-  const auto holds = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
-  const char named = holds("row") ? 'y' : holds("col") ? 'x' : lower.back();
-  return std::ranges::any_of(split("block group local wg threads", ' '), holds) && !holds("per") &&
+  const char named = mentions(name, "row")   ? 'y'
+                     : mentions(name, "col") ? 'x'
+                                             : boost::to_lower_copy(name).back();
+  return mentions(name, "block group local wg threads") && !mentions(name, "per") &&
          (named == axis || axis_letters.find(named) == std::string_view::npos);
 }
+
+/// For an integer whose name says that it is no length.
+std::optional<int> small_value_for(const std::string& name) {
+  if (mentions(name, "offset")) {
+    return 0;
+  }
+  if (boost::to_lower_copy(name).starts_with("inc")) {
+    return 1;
+  }
+  return mentions(name, "radius halo iter steps shift degree order taps ksize filter mask")
+             ? std::optional(3)
+             : std::nullopt;
+}
+
+bool is_count(const Declarator& parameter) {
+  const signature::KernelType& type = parameter.type;
+  return type.is_pointer == false && type.numbers && type.numbers->width == 1 &&
+         is_integer(type.numbers->lane_type) && size_of(type.numbers->lane_type) >= 4 &&
+         !small_value_for(parameter.name);
+}
+
+/// An argument's type, as T1 can say it.
+struct TypeKeys {
+  std::string keys;
+  /// What a length must be multiplied by, as in `4 * `.
+  std::string factor;
+  /// Nothing for bare bytes.
+  std::optional<ElementType> lane_type;
+};
 
 class Drafter {
  public:
   Drafter(std::string source, Language language, const std::optional<std::string>& kernel)
-      : m_source(std::move(source)), m_language(language), m_usage(usage_of(m_source, language)) {
+      : m_source(std::move(source)),
+        m_language(language),
+        m_text(text_of(m_source, kernel)),
+        m_macros(macros_of(m_text, language)),
+        m_indexing(indexing_of(m_text, m_macros)),
+        m_structures(structures_of(m_text, language)),
+        m_size(macro_named("n") == nullptr ? "n" : "problem_size") {
     choose_group();
-    for (const OpenMacro& macro : m_usage.macros) {
+    for (const UsedMacro& macro : m_macros) {
       add_knob(macro);
     }
     m_kernel = choose_kernel(signatures(""), kernel);
     instantiate();
-    m_rank = m_usage.dimensions;
-    for (const Declarator& parameter : m_kernel.parameters.value()) {
-      // A size that is multiplied is the length of a row.
-      if (m_rank == 1 && is_count(parameter) && m_usage.factors.contains(parameter.name)) {
-        m_rank = 2;
-      }
-    }
+    m_rank = std::max<std::size_t>(m_group.size(), has_rows() ? 2 : 1);
   }
 
   Starter draft(const std::string& kernel_file) && {
+    advise_on_launch();
     std::vector<std::string> knobs(m_knobs.size());
     std::ranges::transform(m_knobs, knobs.begin(), &Knob::json);
     std::vector<std::string> arguments;
     for (const Declarator& parameter : m_kernel.parameters.value()) {
       arguments.push_back(argument_for(parameter, arguments.size()));
     }
+    m_advice.emplace_back(
+        "ReferenceArguments: with none, outputs are compared with the default configuration's");
     std::string json = fmt::format(
         R"({{
   "Sizes": [{{"Name": "{}", "Default": {}}}],
@@ -121,7 +170,7 @@ class Drafter {
     "TuningParameters": [
       {}
     ],
-    "Conditions": []
+    "Conditions": [{}]
   }},
   "KernelSpecification": {{
     "Language": "{}",
@@ -135,18 +184,23 @@ class Drafter {
   }}
 }}
 )",
-        m_size, starting_sides.at(m_rank - 1), fmt::join(knobs, ",\n      "), to_text(m_language),
-        m_name,
+        m_size, starting_side(), fmt::join(knobs, ",\n      "), fmt::join(conditions(), ", "),
+        to_text(m_language), m_name,
         nlohmann::json(kernel_file).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
         fmt::join(launch_keys(), ",\n    "), fmt::join(arguments, ",\n      "));
-    return {std::move(json), advice()};
+    return {std::move(json), std::move(m_advice)};
   }
 
  private:
-  static bool is_count(const Declarator& parameter) {
-    const signature::KernelType& type = parameter.type;
-    return type.is_pointer == false && type.numbers && type.numbers->width == 1 &&
-           is_integer(type.numbers->lane_type) && size_of(type.numbers->lane_type) >= 4;
+  [[nodiscard]] const UsedMacro* macro_named(std::string_view name) const {
+    const auto found = std::ranges::find(m_macros, name, &UsedMacro::name);
+    return found == m_macros.end() ? nullptr : &*found;
+  }
+
+  /// A problem file cannot see the macros that the source defines.
+  [[nodiscard]] std::string operand_for(const std::string& word) const {
+    const UsedMacro* macro = macro_named(word);
+    return macro != nullptr && macro->fixed ? std::to_string(*macro->fixed) : word;
   }
 
   [[nodiscard]] std::vector<Signature> signatures(std::string_view template_arguments) const {
@@ -157,46 +211,88 @@ class Drafter {
     return signature::read_signatures(program, m_language, template_arguments);
   }
 
-  [[nodiscard]] std::string group_side(std::size_t axis) const {
-    const std::vector<OpenMacro>& macros = m_usage.macros;
-    if (!m_usage.required_group.empty()) {
-      const std::string& side = m_usage.required_group[axis];
-      if (!is_identifier(side) || std::ranges::count(macros, side, &OpenMacro::name) > 0) {
-        return side;
-      }
-    }
-    auto found = std::ranges::find_if(macros, [&](const OpenMacro& macro) {
-      return !macro.is_only_tested && names_group_side(macro.name, axis_letters[axis]);
+  /// A size that is multiplied is the length of a row.
+  [[nodiscard]] bool has_rows() const {
+    return std::ranges::any_of(m_indexing.factors, [&](const std::string& name) {
+      const std::vector<Declarator>& parameters = m_kernel.parameters.value();
+      const auto parameter = std::ranges::find(parameters, name, &Declarator::name);
+      const UsedMacro* macro = macro_named(name);
+      return parameter != parameters.end() ? is_count(*parameter)
+                                           : macro != nullptr && macro->is_problem_size();
     });
-    if (found == macros.end()) {
-      found = std::ranges::find_if(macros, &OpenMacro::sizes_local_array);
+  }
+
+  /// Buffers must hold what a size that the source defines asks for.
+  [[nodiscard]] int starting_side() const {
+    int side = 0;
+    for (const UsedMacro& macro : m_macros) {
+      side = std::max(side, macro.is_problem_size() ? macro.fixed.value_or(0) : 0);
     }
-    return found != macros.end() ? found->name : fmt::format("block_size_{}", axis_letters[axis]);
+    // A smaller one is rather a count of something else.
+    return side >= starting_sides.back() ? side : starting_sides.at(m_rank - 1);
+  }
+
+  [[nodiscard]] std::string group_side(std::size_t axis) const {
+    const AxisUse& use = m_indexing.axes[axis];
+    if (parse_number<int>(use.required_side) || macro_named(use.required_side) != nullptr) {
+      return use.required_side;
+    }
+    const auto named = std::ranges::find_if(m_macros, [&](const UsedMacro& macro) {
+      return macro.is_relevant && !macro.is_only_tested &&
+             names_group_side(macro.name, axis_letters[axis]);
+    });
+    if (named != m_macros.end()) {
+      return named->name;
+    }
+    if (use.is_per_group) {
+      return use.factors.front();
+    }
+    // On one axis, an array of a fixed length is as likely a table as a tile.
+    const auto tile = std::ranges::find_if(m_macros, [&](const UsedMacro& macro) {
+      return macro.is_relevant && macro.sizes_local_array &&
+             (!macro.fixed || m_indexing.axes.size() > 1);
+    });
+    return tile != m_macros.end() ? tile->name : fmt::format("block_size_{}", axis_letters[axis]);
   }
 
   void choose_group() {
     const std::array<std::vector<std::string>, 3> sides = {
         {{"64", "32", "128", "256"}, {"16", "4", "8"}, {"4", "2", "8"}}};
-    for (std::size_t axis = 0; axis < m_usage.dimensions; ++axis) {
-      const std::string& side = m_group.emplace_back(group_side(axis));
+    const auto add_side = [&](const std::string& side) {
       if (is_identifier(side) && std::ranges::count(m_knobs, side, &Knob::name) == 0) {
-        m_knobs.push_back({side, sides.at(m_usage.dimensions - 1)});
+        m_knobs.push_back({side, sides.at(m_indexing.axes.size() - 1)});
+      }
+    };
+    for (const AxisUse& use : m_indexing.axes) {
+      const std::string& side = m_group.emplace_back(operand_for(group_side(m_group.size())));
+      add_side(side);
+      std::vector<std::string>& divisors = m_divisors.emplace_back(use.is_per_group ? 0 : 1, side);
+      for (const std::string& factor : use.factors) {
+        divisors.push_back(operand_for(factor));
+      }
+      if (divisors.size() == 1) {
+        add_side(divisors.front());
       }
     }
   }
 
-  void add_knob(const OpenMacro& macro) {
-    if (macro.name == m_size) {
-      m_size = "problem_size";
-    }
+  void add_knob(const UsedMacro& macro) {
     auto knob = std::ranges::find(m_knobs, macro.name, &Knob::name);
+    const bool is_new = knob == m_knobs.end();
+    if (macro.fixed) {
+      return;
+    }
+    if (is_new && macro.is_problem_size()) {
+      m_knobs.push_back({macro.name, {m_size}, Knob::Kind::size});
+      return;
+    }
     if (macro.is_type || (macro.fallback && !parse_number<int>(*macro.fallback))) {
-      if (knob == m_knobs.end() && is_identifier(macro.fallback.value_or("float"))) {
-        m_knobs.push_back({macro.name, {macro.fallback.value_or("float")}, true});
+      if (is_new && is_identifier(macro.fallback.value_or("float"))) {
+        m_knobs.push_back({macro.name, {macro.fallback.value_or("float")}, Knob::Kind::text});
       }
       return;
     }
-    if (knob == m_knobs.end()) {
+    if (is_new) {
       knob = m_knobs.insert(knob, macro.is_only_tested ? Knob{macro.name, {"0", "1"}}
                                                        : Knob{macro.name, {"1", "2", "4"}});
     }
@@ -204,6 +300,9 @@ class Drafter {
       const std::string value = std::to_string(parse_number<int>(*macro.fallback).value());
       std::erase(knob->values, value);
       knob->values.insert(knob->values.begin(), value);
+    }
+    if (!macro.is_relevant) {
+      knob->values.resize(1);
     }
   }
 
@@ -235,105 +334,170 @@ class Drafter {
     return fmt::format("{}", fmt::join(m_group, " * "));
   }
 
+  /// A group is no wider than the tile that it covers.
+  [[nodiscard]] std::vector<std::string> conditions() const {
+    std::vector<std::string> entries;
+    for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
+      if (std::ranges::count(m_divisors[axis], m_group[axis]) == 0) {
+        entries.push_back(fmt::format(R"({{"Expression": "{} <= {}"}})", m_group[axis],
+                                      fmt::join(m_divisors[axis], " * ")));
+      }
+    }
+    return entries;
+  }
+
   [[nodiscard]] std::vector<std::string> launch_keys() const {
     std::vector<std::string> keys = {fmt::format(
         R"("ProblemSize": ["{}"])", fmt::join(std::vector(m_group.size(), m_size), R"(", ")"))};
     std::vector<std::string> sides;
-    for (const std::string& side : m_group) {
-      const char axis = std::string_view("XYZ")[sides.size()];
-      keys.push_back(fmt::format(R"("GridDiv{}": ["{}"])", axis, side));
-      sides.push_back(fmt::format(R"("{}": "{}")", axis, side));
+    for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
+      const char letter = std::string_view("XYZ")[axis];
+      keys.push_back(
+          fmt::format(R"("GridDiv{}": ["{}"])", letter, fmt::join(m_divisors[axis], R"(", ")")));
+      sides.push_back(fmt::format(R"("{}": "{}")", letter, m_group[axis]));
     }
     keys.push_back(fmt::format(R"("LocalSize": {{{}}})", fmt::join(sides, ", ")));
-    if (m_usage.has_dynamic_shared_memory) {
+    if (m_indexing.has_dynamic_shared_memory) {
       keys.push_back(fmt::format(R"("SharedMemory": "8 * {}")", group_items()));
     }
     return keys;
   }
 
-  /// The members that give the type, and by what a length must be multiplied to make up for it.
-  std::pair<std::string, std::string> type_for(const Declarator& parameter) {
+  TypeKeys type_for(const Declarator& parameter) {
     const std::optional<signature::Numbers>& numbers = parameter.type.numbers;
-    if (!numbers) {
-      m_unknown_types.push_back(fmt::format("'{}'", parameter.spelling));
-      return {R"("Type": "custom", "TypeSize": 64)", ""};
-    }
-    if (numbers->width == 1 || !is_integer(numbers->lane_type)) {
-      return {fmt::format(R"("Type": "{}")", signature::type_name(*numbers)), ""};
-    }
     // T1 has no vectors of integers.
-    const std::size_t lanes =
-        numbers->width == 3 && m_language == Language::opencl ? 4 : numbers->width;
-    if (parameter.type.is_pointer == true) {
-      return {fmt::format(R"("Type": "{}")", name_of(numbers->lane_type)),
-              fmt::format("{} * ", lanes)};
+    if (numbers && (numbers->width == 1 || !is_integer(numbers->lane_type))) {
+      return {fmt::format(R"("Type": "{}")", signature::type_name(*numbers)), "",
+              numbers->lane_type};
     }
-    return {fmt::format(R"("Type": "custom", "TypeSize": {})", lanes * size_of(numbers->lane_type)),
-            ""};
+    const std::optional<Layout> layout = layout_of(parameter, m_structures, m_language);
+    if (layout && layout->lane_type && parameter.type.is_pointer == true) {
+      return {fmt::format(R"("Type": "{}")", name_of(*layout->lane_type)),
+              fmt::format("{} * ", layout->bytes / size_of(*layout->lane_type)), layout->lane_type};
+    }
+    m_advice.push_back(
+        fmt::format("Arguments: '{}' is all zeros{}; a BinaryRaw fill can read it from a .npy file",
+                    parameter.spelling, layout ? "" : ", and its TypeSize is not known"));
+    constexpr std::size_t ample_bytes = 64;
+    return {
+        fmt::format(R"("Type": "custom", "TypeSize": {})", layout ? layout->bytes : ample_bytes),
+        "", std::nullopt};
   }
 
-  /// Integers may well be indices, so they stay below any length.
-  static std::string fill_for(const signature::KernelType& type) {
-    if (!type.numbers) {
+  [[nodiscard]] std::string value_for(const Declarator& scalar, const TypeKeys& type) const {
+    if (!type.lane_type) {
+      return "0";
+    }
+    if (is_count(scalar)) {
+      return '"' + m_size + '"';
+    }
+    if (!is_integer(*type.lane_type)) {
+      // A factor of 1 would hide a multiplication that is left out.
+      return "0.5";
+    }
+    return std::to_string(small_value_for(scalar.name).value_or(1));
+  }
+
+  std::string fill_for(const Declarator& vector, const TypeKeys& type, bool is_input) {
+    if (!type.lane_type) {
       return R"("FillValue": 0)";
     }
-    return is_integer(type.numbers->lane_type) ? R"("FillType": "Random", "FillValue": 16)"
-                                               : R"("FillType": "Random")";
+    if (!is_input && m_indexing.group_results.contains(vector.name)) {
+      m_advice.push_back(fmt::format(
+          "Arguments: {} gets a number from each group, so only its Sum is compared", vector.name));
+      return R"("FillValue": 0, "Comparison": "Sum")";
+    }
+    if (!is_integer(*type.lane_type)) {
+      return R"("FillType": "Random")";
+    }
+    // Integers may well be indices, so they stay below any length.
+    if (is_input) {
+      m_advice.push_back(fmt::format(
+          "Arguments: {} holds numbers below 16; if they are indices, give it real ones",
+          vector.name));
+    }
+    return R"("FillType": "Random", "FillValue": 16)";
   }
 
   std::string argument_for(const Declarator& parameter, std::size_t position) {
-    const signature::KernelType& type = parameter.type;
-    const auto [type_keys, factor] = type_for(parameter);
+    if (parameter.type.is_handle) {
+      throw InputError(
+          fmt::format("kernel '{}' takes '{}', which a problem file cannot pass; use a buffer",
+                      m_kernel.kernel, parameter.spelling));
+    }
+    const TypeKeys type = type_for(parameter);
     const std::string start = fmt::format(
         R"({{"Name": "{}", {}, "MemoryType")",
-        parameter.name.empty() ? fmt::format("argument {}", position) : parameter.name, type_keys);
-    if (type.is_pointer != true) {
-      const bool is_number = type_keys.find("custom") == std::string::npos;
-      return fmt::format(R"({}: "Scalar", "FillValue": {}}})", start,
-                         is_count(parameter) ? '"' + m_size + '"'
-                         : is_number         ? "1"
-                                             : "0");
+        parameter.name.empty() ? fmt::format("argument {}", position) : parameter.name, type.keys);
+    if (parameter.type.is_pointer != true) {
+      return fmt::format(R"({}: "Scalar", "FillValue": {}}})", start, value_for(parameter, type));
     }
-    if (type.space == AddressSpace::local) {
-      return fmt::format(R"({}: "Local", "Size": "{}{}"}})", start, factor, group_items());
+    if (parameter.type.space == AddressSpace::local) {
+      return fmt::format(R"({}: "Local", "Size": "{}{}"}})", start, type.factor, group_items());
     }
-    const bool is_input = type.is_const || type.space == AddressSpace::constant;
+    const bool is_input = parameter.type.is_const || parameter.type.space == AddressSpace::constant;
     return fmt::format("{}: \"Vector\", \"Size\": \"{}{}\",\n       \"AccessType\": \"{}\", {}}}",
-                       start, factor, fmt::join(std::vector(m_rank, m_size), " * "),
-                       is_input ? "ReadOnly" : "ReadWrite", fill_for(type));
+                       start, type.factor, fmt::join(std::vector(m_rank, m_size), " * "),
+                       is_input ? "ReadOnly" : "ReadWrite", fill_for(parameter, type, is_input));
   }
 
-  [[nodiscard]] std::vector<std::string> advice() const {
-    std::vector<std::string> names(m_knobs.size());
-    std::ranges::transform(m_knobs, names.begin(), &Knob::name);
-    std::vector<std::string> advice = {
-        fmt::format("TuningParameters: the values of {}", fmt::join(names, ", ")),
-        fmt::format(
-            "ProblemSize, GridDiv, LocalSize: one work-item for each point, in groups of {}",
-            group_items()),
-        fmt::format(
-            "Arguments: every length and count comes from the size {}, and the data is random",
-            m_size),
-        "ReferenceArguments: with none, results are compared with the default configuration's",
-        R"(Arguments: an output with a partial sum for each work-group needs "Comparison": "Sum")"};
-    for (const std::string& spelling : m_unknown_types) {
-      advice.push_back(fmt::format("Arguments: the Type or TypeSize of {}", spelling));
+  void advise_on_macros() {
+    std::vector<std::string> tuned;
+    for (const Knob& knob : m_knobs) {
+      if (knob.values.size() > 1) {
+        tuned.push_back(knob.name);
+      }
     }
-    return advice;
+    if (!tuned.empty()) {
+      m_advice.push_back(fmt::format("TuningParameters: the values of {}", fmt::join(tuned, ", ")));
+    }
+    for (const UsedMacro& macro : m_macros) {
+      if (macro.fixed && macro.is_relevant && !macro.is_problem_size()) {
+        m_advice.push_back(fmt::format(
+            "TuningParameters: to tune {0}, put its #define under #ifndef {0} and start again",
+            macro.name));
+      }
+    }
+    for (const std::string& name : m_text.switches) {
+      if (!signature::may_be_predefined(name) && !m_text.defined.contains(name) &&
+          macro_named(name) == nullptr) {
+        m_advice.push_back(fmt::format(
+            "TuningParameters: to tune {0}, test it with #if, not #ifdef, and start again", name));
+      }
+    }
+  }
+
+  void advise_on_launch() {
+    m_advice.push_back(fmt::format(
+        "Sizes: {} is {}, and gives every length and count; tune at the size that you will run",
+        m_size, starting_side()));
+    advise_on_macros();
+    std::vector<std::string> divisors;
+    for (const std::vector<std::string>& axis : m_divisors) {
+      divisors.insert(divisors.end(), axis.begin(), axis.end());
+    }
+    m_advice.push_back(fmt::format("LocalSize, GridDiv: a group of {} work-items covers {} points",
+                                   group_items(), fmt::join(divisors, " * ")));
+    m_advice.emplace_back("Arguments: the buffers' random data, and the scalars' values");
   }
 
   std::string m_source;
   Language m_language;
-  Usage m_usage;
+  KernelText m_text;
+  std::vector<UsedMacro> m_macros;
+  Indexing m_indexing;
+  Layouts m_structures;
+  std::string m_size;
   std::vector<Knob> m_knobs;
   /// For each axis, a number or a knob.
   std::vector<std::string> m_group;
+  /// For each axis, the factors of the points that a group covers.
+  std::vector<std::vector<std::string>> m_divisors;
   Signature m_kernel;
   std::string m_name;
-  std::string m_size = "n";
   /// How many dimensions the buffers have.
   std::size_t m_rank = 1;
-  std::vector<std::string> m_unknown_types;
+  std::vector<std::string> m_advice;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "core/t1/starter/usage.hpp"
 
 #include <algorithm>
-#include <map>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "core/t1/signature/declarator.hpp"
 #include "core/t1/signature/macros.hpp"
@@ -22,63 +22,13 @@ constexpr std::string_view other_reserved_words =
     "reinterpret_cast const_cast threadIdx blockIdx blockDim gridDim warpSize kernel_tuner "
     "grid_size_x grid_size_y grid_size_z";
 
-/// The source's code, and what its directives say.
-struct Text {
-  Tokens code;
-  Tokens conditions;
-  /// Macros, and their parameters.
-  Words defined;
-  std::map<std::string, std::string> fallbacks;
-};
-
-void append(Tokens& tokens, std::string_view code) {
-  std::ranges::move(signature::tokenize(code), std::back_inserter(tokens));
-}
-
-/// `absent` is the name that the line before tested with `#ifndef`.
-void add_definition(std::string_view operand, std::string_view absent, Text& text) {
-  const std::string name(leading_word(operand));
-  std::string_view body = operand.substr(name.size());
-  if (body.starts_with('(')) {
-    const std::string_view parameters = body.substr(0, body.find(')'));
-    text.defined.merge(words_in(parameters));
-    body.remove_prefix(parameters.size());
-  }
-  if (const Tokens value = signature::tokenize(body); name == absent && value.size() == 1) {
-    text.fallbacks[name] = value.front().text;
-  } else {
-    text.defined.insert(name);
-  }
-  append(text.code, "; " + std::string(body) + " ;");
-}
-
-Text text_of(std::string_view source) {
-  Text text;
-  std::string absent;
-  for (const SourceLine& line : split_lines(source)) {
-    if (line.directive.empty()) {
-      append(text.code, line.code);
-    } else if (line.directive == "define") {
-      add_definition(line.operand, absent, text);
-    } else if (is_one_of(line.directive, "if elif")) {
-      append(text.conditions, line.operand + " ;");
-    } else if (line.directive == "pragma" && leading_word(line.operand) == "unroll") {
-      append(text.code, "; " + line.operand.substr(leading_word(line.operand).size()) + " ;");
-    }
-    if (!line.code.empty()) {
-      absent = line.directive == "ifndef" ? line.operand : "";
-    }
-  }
-  return text;
-}
-
 /// Tells declarations from uses by the neighbours of each name.
 class UsageReader {
  public:
-  UsageReader(std::string_view source, Language language)
-      : m_text(text_of(source)), m_language(language), m_declared(m_text.defined) {}
+  UsageReader(const KernelText& text, Language language)
+      : m_text(text), m_language(language), m_declared(m_text.defined) {}
 
-  Usage read() && {
+  std::vector<UsedMacro> read() && {
     find_types();
     find_declarations();
     bool is_local = false;
@@ -86,17 +36,13 @@ class UsageReader {
       is_local =
           is_one_of(at(i), "local __local __shared__") || (is_local && !is_one_of(at(i), "; ) ="));
       read_use(i, is_local);
-      read_launch(i);
     }
     read_conditions();
-    return std::move(m_usage);
+    return std::move(m_macros);
   }
 
  private:
-  [[nodiscard]] std::string_view at(std::ptrdiff_t i) const {
-    return i < 0 || i >= std::ssize(m_text.code) ? std::string_view(";")
-                                                 : m_text.code[static_cast<std::size_t>(i)].text;
-  }
+  [[nodiscard]] std::string_view at(std::ptrdiff_t i) const { return token_at(m_text.code, i); }
 
   /// A name that is the programmer's to choose.
   [[nodiscard]] bool is_own(std::string_view word) const {
@@ -166,48 +112,35 @@ class UsageReader {
            (at(i - 1) == "}" && at(i + 1) == ";") || is_one_of(at(i + 1), "= [ ( . ::");
   }
 
-  OpenMacro* open_macro(std::string_view name) {
+  UsedMacro* macro_named(std::string_view name) {
     if (!is_own(name) || m_declared.contains(name) || signature::may_be_predefined(name) ||
         name.starts_with("memory_") || name.starts_with("cuda")) {
       return nullptr;
     }
-    std::vector<OpenMacro>& macros = m_usage.macros;
-    if (const auto known = std::ranges::find(macros, name, &OpenMacro::name);
-        known != macros.end()) {
+    if (const auto known = std::ranges::find(m_macros, name, &UsedMacro::name);
+        known != m_macros.end()) {
       return &*known;
     }
-    OpenMacro& macro = macros.emplace_back(
-        OpenMacro{.name = std::string(name), .is_type = m_types.contains(name)});
-    if (const auto fallback = m_text.fallbacks.find(macro.name);
-        fallback != m_text.fallbacks.end()) {
+    UsedMacro& macro = m_macros.emplace_back(UsedMacro{
+        .name = std::string(name),
+        .is_type = m_types.contains(name),
+        .is_relevant = std::ranges::count(m_text.own, name, &signature::Token::text) > 0});
+    if (const auto constant = m_text.constants.find(name); constant != m_text.constants.end()) {
+      macro.fixed = constant->second;
+    }
+    if (const auto fallback = m_text.fallbacks.find(name); fallback != m_text.fallbacks.end()) {
       macro.fallback = fallback->second;
     }
     return &macro;
   }
 
   void read_use(std::ptrdiff_t i, bool is_in_local_array) {
-    if (at(i - 1) == "*" || at(i + 1) == "*") {
-      m_usage.factors.emplace(at(i));
-    }
     const bool is_member = is_one_of(at(i - 1), ". ::") || (at(i - 2) == "-" && at(i - 1) == ">");
     const bool is_template = at(i + 1) == "<" && at(i + 3) == ">";
-    if (OpenMacro* macro = is_member || is_template ? nullptr : open_macro(at(i))) {
+    if (UsedMacro* macro = is_member || is_template ? nullptr : macro_named(at(i))) {
       macro->is_only_tested = false;
       macro->sizes_local_array |= is_in_local_array && at(i - 1) == "[";
     }
-  }
-
-  void read_launch(std::ptrdiff_t i) {
-    const bool is_call = is_one_of(at(i), "get_global_id get_local_id get_group_id");
-    if (is_call || is_one_of(at(i), "threadIdx blockIdx")) {
-      const std::size_t axis = std::string_view(is_call ? "012" : "xyz").find(at(i + 2));
-      m_usage.dimensions = std::max(m_usage.dimensions, axis < 3 ? axis + 1 : 1);
-    } else if (at(i) == "reqd_work_group_size" && at(i + 3) == "," && at(i + 5) == "," &&
-               at(i + 7) == ")") {
-      m_usage.required_group = {std::string(at(i + 2)), std::string(at(i + 4)),
-                                std::string(at(i + 6))};
-    }
-    m_usage.has_dynamic_shared_memory |= at(i) == "extern" && at(i + 1) == "__shared__";
   }
 
   /// A name that is only asked whether it is defined would be switched on by any value.
@@ -217,22 +150,28 @@ class UsageReader {
       if (tokens[i] == "defined") {
         i += tokens[i + 1] == "(" ? 2U : 1U;
       } else {
-        open_macro(tokens[i].text);
+        macro_named(tokens[i].text);
       }
     }
   }
 
-  Text m_text;
+  const KernelText& m_text;
   Language m_language;
   Words m_declared;
   Words m_types;
-  Usage m_usage;
+  std::vector<UsedMacro> m_macros;
 };
 
 }  // namespace
 
-Usage usage_of(std::string_view source, Language language) {
-  return UsageReader(source, language).read();
+bool UsedMacro::is_problem_size() const {
+  return !is_type && !sizes_local_array &&
+         is_one_of(boost::to_lower_copy(name),
+                   "n m k nx ny nz ni nj nk width height depth rows cols size len length count");
+}
+
+std::vector<UsedMacro> macros_of(const KernelText& text, Language language) {
+  return UsageReader(text, language).read();
 }
 
 }  // namespace portune::t1::starter

@@ -1,40 +1,33 @@
-// What a kernel's text suggests of how it is meant to be built and launched. It is a guess, and
-// reads all `#if` branches alike.
+// The names in a kernel's text that could be tuned, or that set its size. It is a guess.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "core/t1/source_text.hpp"
+#include "core/t1/starter/kernel_text.hpp"
 #include "portune/workload.hpp"
 
 namespace portune::t1::starter {
 
-/// A name that the source uses and leaves for its builder to define.
-struct OpenMacro {
+/// A name that the source leaves for its builder to define, or defines as an integer.
+struct UsedMacro {
   std::string name;
+  /// Its value, if the source defines it.
+  std::optional<int> fixed;
   /// What an `#ifndef` gives it otherwise.
   std::optional<std::string> fallback;
   bool is_type = false;
   bool is_only_tested = true;
   bool sizes_local_array = false;
+  /// False if only the file's other kernels use it.
+  bool is_relevant = true;
+
+  /// Whether it is named as a size of the problem is, such as `N` or `WIDTH`.
+  [[nodiscard]] bool is_problem_size() const;
 };
 
-struct Usage {
-  /// In the order of their first use.
-  std::vector<OpenMacro> macros;
-  /// Of the launch: 1 to 3.
-  std::size_t dimensions = 1;
-  /// The names that stand beside a `*`.
-  Words factors;
-  /// The expressions of a `reqd_work_group_size`.
-  std::vector<std::string> required_group;
-  bool has_dynamic_shared_memory = false;
-};
-
-[[nodiscard]] Usage usage_of(std::string_view source, Language language);
+/// In the order of their first use.
+[[nodiscard]] std::vector<UsedMacro> macros_of(const KernelText& text, Language language);
 
 }  // namespace portune::t1::starter
