@@ -22,6 +22,7 @@ portune_library(worker
   executor/observatory.cpp
   executor/plugin_setup.cpp
   executor/preview.cpp
+  executor/referee.cpp
   executor/resources.cpp
   executor/run_queue.cpp
   executor/run_tally.cpp

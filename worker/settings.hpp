@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <tuple>
 
 #include "core/measurement.hpp"
@@ -27,11 +28,13 @@ struct MeasuringSettings {
   bool fastest_wins = true;
   /// Whether further runs are timed with their copies, as Timer::end_to_end needs.
   bool end_to_end = false;
+  /// The Unix socket of a program that must accept each run's outputs too. Empty for none.
+  std::string referee;
 
   static auto fields(auto& self) {
     return std::tie(self.launch_timeout, self.compile_timeout, self.race_time, self.cold_cache,
-                    self.keep_builds, self.counters, self.timer, self.fastest_wins,
-                    self.end_to_end);
+                    self.keep_builds, self.counters, self.timer, self.fastest_wins, self.end_to_end,
+                    self.referee);
   }
 };
 

@@ -73,6 +73,8 @@ class Tune final : public Command {
                    "After the search, try the winner with fewer resident work-groups");
     arguments.flag("--cold-cache", m_options.measuring.cold_cache,
                    "Empty the device's caches before each timed run");
+    arguments.option("--referee", "SOCKET", m_referee,
+                     "Have the program that listens there accept each configuration's outputs too");
     arguments.option("--compilers", "N", m_compilers,
                      "Compiling processes for each device (default: from the cores). With 0, "
                      "nothing is compiled while anything is timed");
@@ -128,6 +130,10 @@ class Tune final : public Command {
         duration_of("--timeout", m_timeout).value_or(measuring.launch_timeout);
     measuring.compile_timeout =
         duration_of("--compile-timeout", m_compile_timeout).value_or(measuring.compile_timeout);
+    if (m_referee && !std::filesystem::is_socket(*m_referee)) {
+      throw InputError("--referee: " + *m_referee + " is no socket; start its program first");
+    }
+    measuring.referee = m_referee.value_or("");
     m_options.time_limit = duration_of("--time-limit", m_time_limit);
     // So that a padded winner can be pasted into --set.
     m_options.limit_occupancy |= std::ranges::any_of(m_options.pins, [](const std::string& pin) {
@@ -150,6 +156,7 @@ class Tune final : public Command {
   std::optional<std::string> m_time_limit;
   std::optional<std::string> m_timeout;
   std::optional<std::string> m_compile_timeout;
+  std::optional<std::string> m_referee;
   std::optional<std::uint64_t> m_seed;
   std::optional<std::uint64_t> m_compilers;
   bool m_count_only = false;

@@ -185,8 +185,7 @@ void note_compared_intermediates(std::span<const LaunchEntry> launches,
   }
 }
 
-void describe_outputs(const Arguments& arguments, const Node& specification,
-                      ProblemDescription& description) {
+void describe_outputs(const Arguments& arguments, ProblemDescription& description) {
   for (const VectorArgument& vector : arguments.vectors) {
     if (vector.output && vector.buffer.check.comparison != Comparison::ignore) {
       description.compares_outputs = true;
@@ -194,10 +193,6 @@ void describe_outputs(const Arguments& arguments, const Node& specification,
         description.outputs_without_reference.push_back(vector.buffer.name);
       }
     }
-  }
-  if (!description.compares_outputs) {
-    description.notes.push_back(specification.place().locate(
-        "no output is checked, so a wrong configuration cannot be told from a right one"));
   }
 }
 
@@ -261,7 +256,7 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
     versions.push_back(read_version(each, specification, launches, scope, files, description));
   }
   mark_launch_parameters(description.space.parameters, versions);
-  describe_outputs(versions.front().arguments, specification, description);
+  describe_outputs(versions.front().arguments, description);
   if (is_pipeline(specification)) {
     note_compared_intermediates(launches, description);
   }

@@ -105,6 +105,9 @@ TuningPlan plan_tuning(const TuneOptions& options, ProblemBundle bundle,
   }
   plan.problem.identity["measuring method"] = fmt::format(
       "{}, {} cache", worker::method_version, options.measuring.cold_cache ? "cold" : "warm");
+  if (const std::filesystem::path referee = options.measuring.referee; !referee.empty()) {
+    plan.problem.identity["referee"] = referee.filename();
+  }
 
   const SearchHints& hints = description.hints;
   plan.search = {.strategy = options.strategy.value_or(hints.strategy.value_or("auto")),
@@ -147,7 +150,7 @@ void choose_default(TuningPlan& plan, const Values& configuration) {
 
 std::string verified_against(const TuningPlan& plan) {
   if (!plan.compares_outputs) {
-    return "nothing: no output is compared";
+    return plan.briefing.settings.referee.empty() ? "nothing: no output is compared" : "a referee";
   }
   if (plan.unreferenced.empty()) {
     return "the reference";

@@ -44,8 +44,11 @@ class Argument:
         dtype = self.value.dtype.newbyteorder("=")
         return np.asarray(values, dtype).reshape(self.value.shape).ravel(self.order)
 
-    def read(self, path: Path) -> NDArray[Any]:
-        flat = np.fromfile(path, self.value.dtype.newbyteorder("="))
+    def after_run(self, data: bytes) -> object:
+        """A copy, with the bytes that the kernel has left in it if it is writable."""
+        if not self.is_writable:
+            return self.value[()] if self.memory == "Scalar" else self.value.copy("K")
+        flat = np.frombuffer(data, self.value.dtype.newbyteorder("=")).copy()
         return flat.reshape(self.value.shape, order=self.order)
 
 

@@ -1,5 +1,7 @@
 """`tune_kernel` and `run_kernel`, with Kernel Tuner's arguments in its order."""
 
+import contextlib
+import dataclasses
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,20 +10,19 @@ from typing import Any
 
 from portune import program
 from portune.arguments import DEFAULT_ATOL, checks_for, unchecked
-from portune.checks import are_answered
+from portune.checks import ElementWise, are_answered
 from portune.devices import choose_devices, split_device_flags
 from portune.errors import PortuneError, UnsupportedError
 from portune.geometry import Sizes
-from portune.metrics import Metrics, add_metrics, read_goal, read_metrics
+from portune.metrics import SIZE_KEY, Metrics, add_metrics, read_goal, read_metrics
 from portune.printing import print_results, warn_of_unknown_names, warn_of_wrong_results
 from portune.problem import Kernel
-from portune.results import Result, environment_of, parameters_in
-from portune.running import Runner
+from portune.referee import Referee
+from portune.results import Result, environment_of, parameters_in, read_standings
 from portune.search import read_search
-from portune.session import PathLike, Session, workspace
 from portune.source import KernelSource
 from portune.space import Restriction, read_space
-from portune.verifying import Verifier
+from portune.workspace import PathLike, workspace
 
 _DEFAULT_ITERATIONS = 7
 _INSTEAD = {
@@ -109,7 +110,6 @@ def tune_kernel(
     search = read_search(strategy, strategy_options)
     space = read_space(tune_params, restrictions)
     metrics = read_metrics(metrics)
-    goal = read_goal(objective, objective_higher_is_better, objectives, metrics, space.parameters)
     kernel = Kernel(
         kernel_name,
         kernel_source,
@@ -124,33 +124,58 @@ def tune_kernel(
         defines=defines,
         block_size_names=block_size_names,
     )
+    goal = read_goal(
+        objective,
+        objective_higher_is_better,
+        objectives,
+        metrics,
+        space.parameters,
+        kernel.size_key,
+    )
     warn_of_unknown_names(block_size_names, space.parameters)
     launcher = program.read_launcher(launcher)
     selection, flags = split_device_flags(flags)
     devices = choose_devices(kernel.language, device, platform, launcher, selection)
-    if verify and (launcher or len(devices.listed) > 1):
+    if verify and launcher:
         raise UnsupportedError(
-            "verify with a launcher or several devices",
+            "verify with a launcher",
             "put portune.Sum, portune.Sorted or portune.ElementWise into answer instead",
         )
-    verifier = Verifier(verify, answer, atol) if verify else None
     checks = unchecked(kernel.arguments) if verify else checks_for(kernel.arguments, answer)
     # As in Kernel Tuner, groups that are too large for the device are no part of the space.
-    space = space.narrowed([f"{kernel.group_items} <= {devices.most_group_items}"])
-    flags = [*goal.flags, *([] if seed is None else [f"--seed={seed}"]), *flags]
+    fits = f"{kernel.group_items} <= {devices.most_group_items}"
+    space = dataclasses.replace(space, conditions=[*space.conditions, fits])
 
-    with workspace(kernel.name, folder, cache, is_shared=bool(launcher)) as (home, run):
-        session = Session(kernel.write(home, checks, atol), run, devices, launcher, flags, quiet)
-        standings = session.tune(space, search)
-        if verifier:
-            standings = [verifier.sift(standings[0], space, kernel, session)]
+    with contextlib.ExitStack() as stack:
+        home, run = stack.enter_context(workspace(kernel.name, folder, cache, bool(launcher)))
+        referee = verify and stack.enter_context(Referee(verify, kernel.arguments, answer, atol))
+        constants = {SIZE_KEY: kernel.size_key}
+        problem = kernel.write(
+            home, space, checks, atol, Budget=search.budget, BenchmarkConfig=constants
+        )
+        tuning = program.run(
+            "tune",
+            problem,
+            f"--output={run}",
+            f"--strategy={search.strategy}",
+            *([] if seed is None else [f"--seed={seed}"]),
+            *([f"--referee={referee.path}"] if referee else []),
+            *devices.flags,
+            *goal.flags,
+            *flags,
+            launcher=launcher,
+            show=not quiet,
+            tolerate=program.NO_VALID_RESULT,
+            referee=referee,
+        )
+        standings = read_standings(tuning, run, kernel.name, devices, space)
         results = [result for standing in standings for result in standing.results]
         add_metrics(results, metrics)
         if search.strategy == "exhaustive":
             results.sort(key=space.position)
         env = environment_of(standings, goal.name, goal.higher_is_better) | {
             "compiler_options": compiler_options,
-            "problem_file": None if folder is None else str(session.problem.path),
+            "problem_file": None if folder is None else str(problem),
             "run_file": str(run) if cache or folder is not None else None,
         }
     warn_of_wrong_results(results, bool(verify) or are_answered(checks.values()))
@@ -202,8 +227,13 @@ def run_kernel(
         block_size_names=block_size_names,
     )
     devices = choose_devices(kernel.language, device, platform)
+    # `portune run` writes the outputs that it could check.
+    checks = dict.fromkeys(unchecked(kernel.arguments), ElementWise())
     with tempfile.TemporaryDirectory() as folder:
-        return Runner(kernel, Path(folder), devices).outputs(space)
+        problem, outputs = kernel.write(Path(folder), space, checks), Path(folder, "outputs")
+        program.run("run", problem, "--no-verify", "--outputs", outputs, *devices.flags)
+        written = {name: (outputs / f"{name}.bin").read_bytes() for name in checks}
+    return [each.after_run(written.get(each.name, b"")) for each in kernel.arguments]
 
 
 def _refuse(**given: object) -> None:

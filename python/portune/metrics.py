@@ -12,6 +12,8 @@ from portune.translation import formula_of
 Entry = TypeVar("Entry", str, bool)
 Metrics = Mapping[str, str | Callable[[Any], Any]]
 
+# The name of the constant by which a problem tells its size.
+SIZE_KEY = "script_size_key"
 # What an objective may read: its name in a result, and in portune.
 _MEASURED = {"time": "time_ms", "compile_time": "compile_ms", "benchmark_time": "benchmark_ms"} | {
     name: name for name in ("wall_ms", "transfer_ms", "end_to_end_ms", "energy_j", "power_w")
@@ -54,6 +56,7 @@ def read_goal(
     objectives: Mapping[str, bool] | None,
     metrics: Metrics,
     parameters: Parameters,
+    size_key: int,
 ) -> Goal:
     """An objective that is not among the metrics is for portune to know."""
     name = _only(list(objectives) if objectives else objective) or "time"
@@ -64,7 +67,10 @@ def read_goal(
         maximise = name in _MAXIMISED
     flag = "--objective=max:" if maximise else "--objective="
     if name in metrics:
-        formula = _formula_for(name, metrics, parameters)
+        # The run keeps it for every size, but the script's constants in it hold for this one.
+        formula = (
+            f"{_formula_for(name, metrics, parameters)} if {SIZE_KEY} == {size_key} else 1 / 0"
+        )
         stored = name.translate(str.maketrans("=<>`", "____"))
         if name in _MEASURED or name in _COUNTERS:
             stored = f"script_{name}"

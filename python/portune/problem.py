@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,6 @@ class Kernel:
         self.arguments = read_arguments(
             arguments, source.declarations(kernel_name), cmem_args or ()
         )
-        self._parameters = parameters
         self._symbols = read_symbols(cmem_args or {})
 
         macros = "".join(
@@ -72,10 +72,22 @@ class Kernel:
                 raise UnsupportedError(f"smem_args[{key!r}]", "give only 'size'")
             self._keys["SharedMemory"] = size_text("smem_args", size, parameters)
 
+    @property
+    def size_key(self) -> int:
+        """Changes with the launch, the source, the arrays' shapes and the scalars."""
+        sizes = [each.value.shape or each.value.tobytes() for each in self.arguments]
+        return zlib.crc32(ascii((self._keys["GlobalSize"], self._text, sizes)).encode())
+
     def write(
-        self, folder: Path, checks: Mapping[str, Check], atol: float = DEFAULT_ATOL
-    ) -> "ProblemFile":
-        writer = ArgumentWriter(folder, self._parameters, atol)
+        self,
+        folder: Path,
+        space: Space,
+        checks: Mapping[str, Check],
+        atol: float = DEFAULT_ATOL,
+        **keys: object,
+    ) -> Path:
+        """Returns the T1 file, which has `keys` at its top level."""
+        writer = ArgumentWriter(folder, space.parameters, atol)
         for argument in self.arguments:
             writer.add(argument, checks.get(argument.name))
         for symbol in self._symbols:
@@ -83,20 +95,11 @@ class Kernel:
         source = folder / self._keys["KernelFile"]
         source.write_text(self._text, encoding="utf-8", errors="surrogateescape")
         entries = {"Arguments": writer.arguments, "ReferenceArguments": writer.references}
-        return ProblemFile(folder / f"{self.name}.json", self._keys | entries)
-
-
-class ProblemFile:
-    """The JSON file, which can be written again for another space without its data."""
-
-    def __init__(self, path: Path, specification: dict[str, Any]) -> None:
-        self.path = path
-        self._specification = specification
-
-    def write(self, space: Space, **keys: object) -> None:
         problem = {
             "ConfigurationSpace": space.t1(),
             **keys,
-            "KernelSpecification": self._specification,
+            "KernelSpecification": self._keys | entries,
         }
-        self.path.write_text(json.dumps(problem, indent=2) + "\n")
+        path = folder / f"{self.name}.json"
+        path.write_text(json.dumps(problem, indent=2) + "\n")
+        return path

@@ -1,19 +1,22 @@
 """Finds and runs the program."""
 
+import codecs
 import ctypes
 import json
 import os
+import select
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from portune.errors import PortuneError
+from portune.referee import Referee
 
 NO_VALID_RESULT = 1
 
@@ -54,7 +57,11 @@ def own_rank() -> int | None:
 
 
 def run(
-    *arguments: object, launcher: Sequence[str] = (), show: bool = False, tolerate: int = 0
+    *arguments: object,
+    launcher: Sequence[str] = (),
+    show: bool = False,
+    tolerate: int = 0,
+    referee: Referee | None = None,
 ) -> Outcome:
     """Raises for any exit status but 0 and `tolerate`. With `show`, progress is passed on."""
     command = [*launcher, _find_program(), *map(str, arguments)]
@@ -68,16 +75,17 @@ def run(
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.PIPE,
-            errors="replace",
             env=_environment(),
             process_group=0,
             preexec_fn=_stopping_with_parent(),
         ) as child:
             try:
-                for line in child.stderr or ():
-                    messages.append(line)
+                assert child.stderr
+                chunks = _chunks(child.stderr.fileno(), referee)
+                for text in codecs.iterdecode(chunks, "utf-8", "replace"):
+                    messages.append(text)
                     if show:
-                        sys.stderr.write(line)
+                        sys.stderr.write(text)
                 child.wait()
             except BaseException:
                 child.terminate()
@@ -90,6 +98,17 @@ def run(
     if outcome.status not in (0, tolerate):
         raise outcome.failure(f"`portune {arguments[0]}` ended with status {outcome.status}")
     return outcome
+
+
+def _chunks(stream: int, referee: Referee | None) -> Iterator[bytes]:
+    """Serves the referee in between, so that `verify` runs in the script's own thread."""
+    while True:
+        if referee and stream not in select.select([stream, referee.fileno()], [], [])[0]:
+            referee.serve()
+        elif chunk := os.read(stream, 1 << 16):
+            yield chunk
+        else:
+            return
 
 
 def _find_program() -> str:

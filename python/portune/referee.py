@@ -1,72 +1,68 @@
-"""A script's own `verify`, which must see each configuration's outputs in this process."""
+"""A script's own `verify`, which judges outputs for `portune tune --referee` as they come."""
 
-import dataclasses
+import contextlib
 import inspect
-import sys
+import socket
+import tempfile
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from portune.arguments import Argument
 from portune.checks import Check
-from portune.errors import NothingValidError, UnsupportedError
-from portune.problem import Kernel
-from portune.results import Result, Standing, failed
-from portune.running import Runner
-from portune.search import Search
-from portune.session import Session
-from portune.space import Space
-from portune.terms import text_of
+from portune.errors import UnsupportedError
+from portune.fingerprint import fingerprint
 
 
-@dataclasses.dataclass(frozen=True)
-class Verifier:
-    verify: Callable[..., Any]
-    answer: Sequence[Any] | None
-    atol: float
+class Referee(contextlib.ExitStack):
+    """Listens until it is closed."""
 
-    def __post_init__(self) -> None:
-        if any(isinstance(entry, Check) for entry in self.answer or ()):
+    def __init__(
+        self,
+        verify: Callable[..., Any],
+        arguments: Sequence[Argument],
+        answer: Sequence[Any] | None,
+        atol: float,
+    ) -> None:
+        super().__init__()
+        if any(isinstance(entry, Check) for entry in answer or ()):
             raise UnsupportedError("verify beside portune's own checks in answer", "choose one")
+        self._verify = verify
+        self._arguments = arguments
+        self._answer = answer
+        self._options = {"atol": atol} if "atol" in inspect.signature(verify).parameters else {}
+        # The program reuses results only under a socket of the same name.
+        name = fingerprint(verify, answer, atol)
+        self.path = Path(self.enter_context(tempfile.TemporaryDirectory()), name)
+        self._listener = self.enter_context(socket.socket(socket.AF_UNIX))
+        self._listener.bind(str(self.path))
+        self._listener.listen()
 
-    def accepts(self, outputs: list[Any]) -> bool:
+    def fileno(self) -> int:
+        return self._listener.fileno()
+
+    def serve(self) -> None:
+        """Answers one request."""
+        # If `verify` raises, this stays open until the program has stopped, so nothing is blamed.
+        connection = self.enter_context(self._listener.accept()[0])
+        sizes = [each.value.nbytes if each.is_writable else 0 for each in self._arguments]
+        with connection.makefile("rb") as stream:
+            sent = [stream.read(size) for size in sizes]
+        # An executor may be killed at any point, and the program then tries again.
+        if list(map(len, sent)) == sizes:
+            is_right = self._accepts(list(map(Argument.after_run, self._arguments, sent)))
+            with contextlib.suppress(BrokenPipeError):
+                connection.sendall(b"ok\n" if is_right else b"verify returned False\n")
+        connection.close()
+
+    def _accepts(self, outputs: list[Any]) -> bool:
         expected = None
-        if self.answer is not None:
-            expected = [None if entry is None else np.array(entry) for entry in self.answer]
+        if self._answer is not None:
+            expected = [None if entry is None else np.array(entry) for entry in self._answer]
             outputs = [
                 None if entry is None else output
                 for entry, output in zip(expected, outputs, strict=True)
             ]
-        takes_atol = "atol" in inspect.signature(self.verify).parameters
-        return bool(self.verify(expected, outputs, **({"atol": self.atol} if takes_atol else {})))
-
-    def sift(self, standing: Standing, space: Space, kernel: Kernel, session: Session) -> Standing:
-        """Puts every valid result to the test. portune then picks anew among those that pass."""
-        if not session.quiet:
-            print(
-                "Running each configuration once more, for verify. With portune.Sum, Sorted or "
-                "ElementWise in answer, portune would check them as it tunes.",
-                file=sys.stderr,
-            )
-        folder = session.problem.path.parent / "verify"
-        folder.mkdir(exist_ok=True)
-        runner = Runner(kernel, folder, session.devices)
-        passed: list[str] = []
-        failures: list[Result] = []
-        for result in standing.results:
-            alone = {name: [result[name]] for name in space.parameters}
-            if "__error__" in result:
-                failures.append(result)
-            elif self.accepts(runner.outputs(Space(alone))):
-                equations = [f"{name} == {text_of(result[name])}" for name in alone]
-                passed.append(" and ".join(equations))
-            else:
-                failures.append(failed(result, "verify returned False"))
-        if not passed:
-            raise NothingValidError(
-                "no configuration is valid: verify returned False for each that ran"
-            )
-        if len(passed) == sum("__error__" not in result for result in standing.results):
-            return standing
-        (sifted,) = session.tune(space.narrowed([" or ".join(passed)]), Search("exhaustive", []))
-        return dataclasses.replace(sifted, results=sifted.results + failures)
+        return bool(self._verify(expected, outputs, **self._options))

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from portune import program, util
+from portune.checks import ADVICE_ON_CHECKS
 from portune.devices import Devices
+from portune.errors import NothingValidError
 from portune.space import Space
 
 Result = dict[str, Any]
@@ -27,49 +29,40 @@ _FAILURES = {
 class Standing:
     """What one class of device has found."""
 
+    label: str
     device: Mapping[str, Any]
-    # Its entry of `portune best --json`.
-    summary: Mapping[str, Any]
     results: list[Result]
-
-    @property
-    def winner(self) -> Result | None:
-        if not self.summary["winner"]:
-            return None
-        configuration = self.summary["winner"]["configuration"]
-        return next((each for each in self.results if configuration.items() <= each.items()), None)
+    winner: Result | None
 
 
 def read_standings(
-    run: Path, summaries: list[dict[str, Any]], devices: Devices, space: Space
+    tuning: program.Outcome, run: Path, problem: str, devices: Devices, space: Space
 ) -> list[Standing]:
-    """A resumed run may also hold other devices, and configurations that are no longer allowed."""
-    standings = []
-    for summary in summaries:
-        if device := devices.of_class(summary["device_class"]):
-            selection = (f"--problem={summary['problem']}", f"--device={summary['device']}")
-            entries = program.run("export", run, "--format=t4", *selection).json()["results"]
-            results = [
-                _result_of(entry, summary["device"])
-                for entry in entries
-                if space.allows(entry["configuration"])
-            ]
-            standings.append(Standing(device, summary, results))
+    """Raises unless some device has a winner."""
+    # mpirun's own failures have the status of no valid result too.
+    if tuning.status and not tuning.output:
+        raise tuning.failure("nothing could be tuned")
+    best = ("best", run, "--json", f"--problem={problem}")
+    summaries = program.run(*best, tolerate=program.NO_VALID_RESULT).json()["standings"]
+    # A resumed run may also hold other devices.
+    standings = [
+        _standing_of(summary, device, run, space)
+        for summary in summaries
+        if (device := devices.of_class(summary["device_class"]))
+    ]
+    if not any(standing.winner for standing in standings):
+        error = NothingValidError(f"no configuration is valid:\n{tuning.messages}{tuning.output}")
+        if any(summary["counts"]["wrong_result"] for summary in summaries):
+            error.add_note(ADVICE_ON_CHECKS)
+        raise error
     return standings
-
-
-def failed(result: Result, reason: str, invalidity: str = "correctness") -> Result:
-    """As in Kernel Tuner, a failure has no time."""
-    status, marker = _FAILURES[invalidity]
-    kept = {name: value for name, value in result.items() if name not in ("time", "times")}
-    return kept | {"__error__": marker(), "status": status, "reason": reason}
 
 
 def environment_of(
     standings: Sequence[Standing], objective: str, higher_is_better: bool
 ) -> dict[str, Any]:
     """It describes the device whose winner is best."""
-    winners = {each.summary["device"]: winner for each in standings if (winner := each.winner)}
+    winners = {each.label: each.winner for each in standings if each.winner}
     best, *others = winners.values()
     if others:
         best = util.get_best_config(winners.values(), objective, higher_is_better)
@@ -96,6 +89,18 @@ def parameters_in(params: Mapping[str, Any]) -> dict[str, Any]:
     )
 
 
+def _standing_of(
+    summary: Mapping[str, Any], device: Mapping[str, Any], run: Path, space: Space
+) -> Standing:
+    label = summary["device"]
+    selection = (f"--problem={summary['problem']}", f"--device={label}")
+    entries = program.run("export", run, "--format=t4", *selection).json()["results"]
+    results = [_result_of(each, label) for each in entries if space.allows(each["configuration"])]
+    won = summary["winner"]
+    winners = (each for each in results if won and won["configuration"].items() <= each.items())
+    return Standing(label, device, results, next(winners, None))
+
+
 def _result_of(entry: Mapping[str, Any], device: str) -> Result:
     times = entry["times"]
     time, *counters = entry["measurements"]
@@ -117,6 +122,9 @@ def _result_of(entry: Mapping[str, Any], device: str) -> Result:
     }
     configuration: Result = entry["configuration"]
     if entry["invalidity"] != "correct":
-        measured = failed(measured, entry["reason"], entry["invalidity"])
+        status, marker = _FAILURES[entry["invalidity"]]
+        # As in Kernel Tuner, a failure has no time.
+        del measured["time"], measured["times"]
+        measured |= {"__error__": marker(), "status": status, "reason": entry["reason"]}
     # The parameters come first, and keep their values whatever they are called.
     return configuration | measured | configuration

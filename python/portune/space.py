@@ -35,9 +35,6 @@ class Space:
         """For sorting in the order in which the values were given."""
         return [values.index(configuration[name]) for name, values in self.parameters.items()]
 
-    def narrowed(self, conditions: Iterable[str]) -> "Space":
-        return Space(self.parameters, [*self.conditions, *conditions])
-
     def t1(self) -> dict[str, Any]:
         return {
             "TuningParameters": [

@@ -1,68 +1,16 @@
-"""One call's files, and its runs of `portune tune`."""
+"""Where one call keeps its files."""
 
 import contextlib
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
-from portune import program
-from portune.checks import ADVICE_ON_CHECKS
-from portune.devices import Devices
 from portune.errors import NothingValidError
-from portune.problem import ProblemFile
-from portune.results import Standing, read_standings
-from portune.search import Search
-from portune.space import Space
 
 PathLike = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class Session:
-    problem: ProblemFile
-    run: Path
-    devices: Devices
-    launcher: Sequence[str]
-    flags: Sequence[str]
-    quiet: bool
-
-    def tune(self, space: Space, search: Search) -> list[Standing]:
-        """Raises unless some device has a winner."""
-        self.problem.write(space, Budget=search.budget)
-        outcome = program.run(
-            "tune",
-            self.problem.path,
-            f"--output={self.run}",
-            f"--strategy={search.strategy}",
-            *self.devices.flags,
-            *self.flags,
-            launcher=self.launcher,
-            show=not self.quiet,
-            tolerate=program.NO_VALID_RESULT,
-        )
-        # mpirun's own failures have that status too.
-        if outcome.status and not outcome.output:
-            raise outcome.failure("nothing could be tuned")
-        summaries = program.run(
-            "best",
-            self.run,
-            "--json",
-            f"--problem={self.problem.path.stem}",
-            tolerate=program.NO_VALID_RESULT,
-        ).json()["standings"]
-        standings = read_standings(self.run, summaries, self.devices, space)
-        if not any(standing.winner for standing in standings):
-            error = NothingValidError(
-                f"no configuration is valid:\n{outcome.messages}{outcome.output}"
-            )
-            if any(summary["counts"]["wrong_result"] for summary in summaries):
-                error.add_note(ADVICE_ON_CHECKS)
-            raise error
-        return standings
 
 
 @contextlib.contextmanager

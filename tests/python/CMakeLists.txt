@@ -1,4 +1,4 @@
-foreach(subject IN ITEMS cuda examples frame install processes refusal translation tuning)
+foreach(subject IN ITEMS cuda examples frame install processes refusal translation tuning verify)
   add_test(NAME python.${subject}
            COMMAND "${PORTUNE_H5PY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py" -v)
   set_property(TEST python.${subject} PROPERTY ENVIRONMENT

@@ -32,6 +32,7 @@ class Refusals(Case):
             ({"tune_params": {"nvml_gr_clock": [900]}}, "tune_params['nvml_gr_clock']"),
             ({"tune_params": {"group": [1, "a"]}}, "tune_params['group']"),
             ({"restrictions": [3]}, "restrictions[0]"),
+            ({"verify": print, "launcher": "env"}, "verify with a launcher"),
             ({"verify": print, "answer": [portune.Sum(), None, None]}, "verify"),
         ]:
             with self.subTest(words), self.assertRaises(UnsupportedError) as caught:

@@ -23,6 +23,8 @@ __kernel void twice(__global float* y, __global const float* x, int n) {
 }
 """
 WRONG_GROUP = 8
+# It would win, were it right.
+FAVOURING_WRONG = {"metrics": {"cost": "group + 0 * time"}, "objective": "cost"}
 
 
 def twice(groups=(16, 32), **options):

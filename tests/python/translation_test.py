@@ -13,7 +13,7 @@ from scripts import Case
 
 from portune import UnsupportedError, program
 from portune.expressions import evaluate
-from portune.metrics import add_metrics, read_goal, read_metrics
+from portune.metrics import SIZE_KEY, add_metrics, read_goal, read_metrics
 from portune.source import macros_for
 from portune.space import read_space
 from portune.translation import formula_of, source_of
@@ -141,19 +141,19 @@ class Formulas(unittest.TestCase):
             "seconds": "math.sqrt(time * time) / 1000",
             "GFLOP/s": lambda p: round(max(p["x"], 2) / p["seconds"], 2),
         }
-        metric, objective = read_goal("GFLOP/s", None, None, metrics, SMALL).flags
+        metric, objective = read_goal("GFLOP/s", None, None, metrics, SMALL, 7).flags
         self.assertEqual(objective, "--objective=max:GFLOP/s")
         formula = metric.removeprefix("--metric=GFLOP/s=")
-        self.assertEqual(evaluate(formula, {"x": 1, "time_ms": 3.0}), 666.67)
+        self.assertEqual(evaluate(formula, {"x": 1, "time_ms": 3.0, SIZE_KEY: 7}), 666.67)
 
     def test_a_metric_may_have_a_name_that_portune_reserves(self):
-        goal = read_goal("energy", None, None, {"energy": "3 * time"}, SMALL)
+        goal = read_goal("energy", None, None, {"energy": "3 * time"}, SMALL, 7)
         self.assertEqual((goal.name, goal.flags[1]), ("energy", "--objective=script_energy"))
 
     def test_an_objective_that_portune_cannot_evaluate_is_refused(self):
         for metric in (lambda p: math.log(p["time"]), lambda p: min(p["times"])):
             with self.assertRaisesRegex(UnsupportedError, "objective='cost'"):
-                read_goal("cost", None, None, {"cost": metric}, SMALL)
+                read_goal("cost", None, None, {"cost": metric}, SMALL, 7)
 
 
 class Preprocessor(unittest.TestCase):

@@ -5,13 +5,10 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from scripts import TWICE, WRONG_GROUP, Case, N, X, statuses, twice
+from scripts import FAVOURING_WRONG, TWICE, WRONG_GROUP, Case, N, X, statuses, twice
 
 import portune
 from portune import PortuneError, program
-
-# It would win, were it right.
-FAVOURING_WRONG = {"metrics": {"cost": "group + 0 * time"}, "objective": "cost"}
 
 
 class Tuning(Case):
@@ -47,27 +44,6 @@ class Tuning(Case):
         with self.assertRaisesRegex(PortuneError, r"(?s)no configuration is valid.*expected 0.25"):
             twice([16], answer=answer, atol=0.2)
 
-    def test_verify_sees_every_configuration_and_binds_the_stored_run(self):
-        seen = []
-
-        def verify(answer, outputs, atol=None):
-            seen.append((outputs[1:], atol))
-            return outputs[0].sum() == answer[0]
-
-        with self.assertWarnsRegex(UserWarning, "verify returned False"):
-            results, env = twice(
-                [WRONG_GROUP, 16],
-                answer=[2 * X.sum(), None, None],
-                verify=verify,
-                cache="run",
-                **FAVOURING_WRONG,
-            )
-        self.assertEqual(seen, [([None, None], 1e-6)] * 2)
-        self.assertEqual(statuses(results), {8: "wrong_result", 16: "ok"})
-        self.assertEqual(env["best_config"]["group"], 16)
-        (stored,) = program.run("best", "run.h5", "--json").json()["standings"]
-        self.assertEqual(stored["winner"]["configuration"], {"group": 16})
-
     def test_a_cache_resumes_within_the_present_space(self):
         Path("cache.json").write_text("Kernel Tuner's")
         twice([16, 32, 64], cache="cache.json")
@@ -81,6 +57,16 @@ class Tuning(Case):
         metrics = {"GB/s": lambda p: 8e-6 * N / p["end_to_end_ms"]}
         (result,), _ = twice([16], metrics=metrics, objective="GB/s")
         self.assertGreater(result["GB/s"], 0)
+
+    def test_an_objective_is_stored_only_for_its_own_size(self):
+        def stored(n, **goal):
+            arguments = [np.zeros_like(X[:n]), X[:n], np.int32(n)]
+            twice([16], problem_size=n, arguments=arguments, answer=None, cache="run", **goal)
+            return portune.load_run("run.h5")["cost"].fillna(-1).tolist()
+
+        self.assertEqual(stored(100, metrics={"cost": "100 + 0 * time"}, objective="cost"), [100])
+        self.assertEqual(stored(200), [-1])
+        self.assertEqual(stored(100), [100])
 
     def test_a_misspelt_block_size_name_is_pointed_out(self):
         with self.assertWarnsRegex(UserWarning, "block_size_names has gruop"):

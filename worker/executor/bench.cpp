@@ -48,6 +48,7 @@ Bench::Bench(const Site& site, reply::Beat& beat, std::shared_ptr<RecentPrograms
       m_beat(beat),
       m_buffers(*site.device, site.declaration, site.whole()),
       m_verifier(site, m_buffers),
+      m_referee(site, m_buffers),
       m_builder(site, std::move(programs)),
       m_transfers(m_buffers.time_transfers()),
       m_observatory(site, beat),
@@ -292,6 +293,10 @@ void Bench::verify(const Entrant& entrant) {
   require_no_trespass();
   if (const std::optional<std::string> mismatch = m_verifier.find_mismatch(entrant.configuration)) {
     throw ConfigurationFailure(Status::wrong_result, *mismatch);
+  }
+  if (const std::optional<std::string> objection =
+          m_referee.find_objection(entrant.configuration)) {
+    throw ConfigurationFailure(Status::wrong_result, *objection);
   }
 }
 

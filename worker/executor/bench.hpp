@@ -8,6 +8,7 @@
 #include "worker/executor/device_buffers.hpp"
 #include "worker/executor/end_to_end.hpp"
 #include "worker/executor/observatory.hpp"
+#include "worker/executor/referee.hpp"
 #include "worker/executor/run_queue.hpp"
 #include "worker/executor/site.hpp"
 #include "worker/executor/verifier.hpp"
@@ -69,6 +70,7 @@ class Bench {
   reply::Beat& m_beat;
   DeviceBuffers m_buffers;
   Verifier m_verifier;
+  Referee m_referee;
   Builder m_builder;
   Milliseconds m_transfers;
   Observatory m_observatory;

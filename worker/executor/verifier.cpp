@@ -187,9 +187,9 @@ void Verifier::forget_baseline() {
 
 std::vector<std::string> Verifier::notes() const {
   std::vector<std::string> notes;
-  if (m_outputs.empty()) {
+  if (m_outputs.empty() && m_site.settings.referee.empty()) {
     notes.emplace_back("the problem has no output to check, so a wrong kernel could win");
-  } else if (is_ready() && accepts_idle_kernel()) {
+  } else if (!m_outputs.empty() && is_ready() && accepts_idle_kernel()) {
     notes.emplace_back(
         "a kernel that does nothing would pass, since every output starts within the tolerance "
         "of its expected values; use other inputs or a tighter tolerance");
