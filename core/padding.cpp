@@ -32,6 +32,11 @@ Parameter padding() {
   return parameter;
 }
 
+Configuration unpadded(const Configuration& configuration) {
+  const std::size_t count = configuration.parameters().size() - 1;
+  return {configuration.parameters().first(count), configuration.values().first(count)};
+}
+
 /// The workload inside never sees the padding, and without any it runs exactly as it would alone.
 class PaddedWorkload final : public WorkloadWithMargins {
  public:
@@ -69,11 +74,6 @@ class PaddedWorkload final : public WorkloadWithMargins {
   }
 
  private:
-  [[nodiscard]] static Configuration unpadded(const Configuration& configuration) {
-    const std::size_t count = configuration.parameters().size() - 1;
-    return {configuration.parameters().first(count), configuration.values().first(count)};
-  }
-
   std::unique_ptr<Workload> m_inner;
 };
 
@@ -91,6 +91,9 @@ void add_padding(Problem& problem) {
   }
   parameters.push_back(padding());
   problem.workload = std::make_unique<PaddedWorkload>(std::move(problem.workload));
+  problem.check_arguments = [check = problem.check_arguments](const Configuration& configuration) {
+    check(unpadded(configuration));
+  };
 }
 
 void leave_unpadded(std::vector<Parameter>& parameters) {

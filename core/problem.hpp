@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -148,9 +149,15 @@ struct ProblemDescription {
   }
 };
 
+/// Throws ConfigurationFailure if a kernel would not take the arguments of its launch. It reads the
+/// whole source, so it is called beside a build and not for each run.
+using ArgumentCheck = std::function<void(const Configuration&)>;
+
 struct Problem {
   ProblemDescription description;
   std::unique_ptr<Workload> workload;
+  /// It refers to the workload.
+  ArgumentCheck check_arguments = [](const Configuration&) {};
 };
 
 }  // namespace portune

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/device.hpp"
 #include "core/digest.hpp"
 #include "core/program_text.hpp"
 #include "core/value.hpp"
@@ -106,22 +105,15 @@ void Step::read_swaps() {
   }
 }
 
-Program Step::program(const Configuration& configuration) const {
-  if (const std::optional<std::string> mismatch = inspect(configuration).mismatch) {
-    throw ConfigurationFailure(Status::invalid, *mismatch);
-  }
-  return unchecked_program(configuration);
-}
-
 signature::Findings Step::inspect(const Configuration& configuration) const {
   if (naming(m_entry.stage, [&] { return launch_count(configuration.values()); }) == 0) {
     return {};
   }
-  return m_check.findings(with_definitions(unchecked_program(configuration), configuration),
+  return m_check.findings(with_definitions(program(configuration), configuration),
                           m_kernel.name(configuration));
 }
 
-Program Step::unchecked_program(const Configuration& configuration) const {
+Program Step::program(const Configuration& configuration) const {
   if (!m_entry.stage) {
     return m_kernel.program(configuration, m_entry.geometry, configuration.values());
   }

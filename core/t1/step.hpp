@@ -22,7 +22,6 @@ class Step {
 
   /// The positions of the parameters that may affect the program.
   [[nodiscard]] const std::set<std::size_t>& parameters_seen() const { return m_seen; }
-  /// Throws ConfigurationFailure if its kernel would not take the arguments.
   [[nodiscard]] Program program(const Configuration& configuration) const;
   /// Compares the arguments with the kernel's signature, unless the launch is left out.
   [[nodiscard]] signature::Findings inspect(const Configuration& configuration) const;
@@ -36,7 +35,6 @@ class Step {
  private:
   void confine_to_scope(const Source& source, std::span<const Parameter> parameters);
   void read_swaps();
-  [[nodiscard]] Program unchecked_program(const Configuration& configuration) const;
   [[nodiscard]] std::int64_t launch_count(std::span<const Value> configuration) const;
 
   LaunchEntry m_entry;

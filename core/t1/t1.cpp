@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 #include <utility>
 
+#include "core/device.hpp"
 #include "core/digest.hpp"
 #include "core/language.hpp"
 #include "core/program/specification.hpp"
@@ -86,6 +88,15 @@ class KernelWorkload final : public Workload {
                                                    BufferId id) const override {
     const std::optional<Output>& output = m_arguments.vectors.at(id).output;
     return output ? output->checked_range(configuration.values()) : std::nullopt;
+  }
+
+  /// As ArgumentCheck.
+  void check_arguments(const Configuration& configuration) const {
+    for (const Step& step : m_steps) {
+      if (const std::optional<std::string> mismatch = step.inspect(configuration).mismatch) {
+        throw ConfigurationFailure(Status::invalid, *mismatch);
+      }
+    }
   }
 
  private:
@@ -269,7 +280,8 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
     specification.fail(fmt::format("there is no {} kernel", to_text(language.value())));
   }
   auto workload = std::make_unique<KernelWorkload>(description, std::move(*chosen));
-  return {std::move(description), std::move(workload)};
+  const ArgumentCheck check = std::bind_front(&KernelWorkload::check_arguments, workload.get());
+  return {std::move(description), std::move(workload), check};
 }
 
 }  // namespace

@@ -96,5 +96,30 @@ TEST(Pipeline, AWrongLaunchFailsAloneAndCannotLiveOnLeftovers) {
   EXPECT_THAT(tuning.searched(), SizeIs(25));
 }
 
+// The second launch has a `real` that only "float" suits, and is made only if `late` is 1.
+TEST(Pipeline, AMismatchFailsOnlyWhereItsLaunchIsMade) {
+  TemporaryFolder folder;
+  folder.write("k.cl", R"(
+      kernel void first(global float* x) { x[get_global_id(0)] = 1; }
+      kernel void second(global real* x) {})");
+  const std::filesystem::path problem = folder.write("problem.json", R"({
+    "ConfigurationSpace": {"TuningParameters": [
+      {"Name": "real", "Type": "string", "Values": ["float", "int"], "Default": "float"},
+      {"Name": "late", "Type": "int", "Values": [0, 1], "Default": 0}]},
+    "KernelSpecification": {
+      "Language": "OpenCL", "KernelFile": "k.cl", "GlobalSize": {"X": 8}, "LocalSize": {"X": 8},
+      "Arguments": [{"Name": "x", "Type": "float", "MemoryType": "Vector", "Size": 8}],
+      "Launches": [{"KernelName": "first", "Arguments": ["x"]},
+                   {"KernelName": "second", "Arguments": ["x"], "If": "late"}]}})");
+  const Tuning tuning(problem);
+  ASSERT_EQ(tuning.tune({"--strategy", "exhaustive", "--joint"}).status, 0);
+  ASSERT_THAT(tuning.searched(), SizeIs(4));
+  for (const StoredResult& result : tuning.searched()) {
+    const bool mismatches =
+        result.configuration.at("real") == Value("int") && result.integer("late") == 1;
+    EXPECT_THAT(result.verdict(), HasSubstr(mismatches ? "a pointer to global int32" : "ok"));
+  }
+}
+
 }  // namespace
 }  // namespace portune::testing

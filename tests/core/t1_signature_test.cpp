@@ -195,8 +195,8 @@ TEST_F(Signatures, OnlyTheConfigurationsThatMismatchFail) {
               .arguments = a_vector("float")};
   load(text);
 
-  EXPECT_EQ(problem.workload->programs(with({"float"})).size(), 1);
-  EXPECT_THAT([&] { std::ignore = problem.workload->programs(with({"double"})); },
+  EXPECT_NO_THROW(problem.check_arguments(with({"float"})));
+  EXPECT_THAT([&] { problem.check_arguments(with({"double"})); },
               Throws<ConfigurationFailure>(
                   ::testing::Property(&ConfigurationFailure::status, Status::invalid)));
 

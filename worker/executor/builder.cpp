@@ -48,6 +48,11 @@ BuiltPrograms Builder::build(const Candidate& candidate) {
 
 BuiltPrograms Builder::build_if_launchable(const Candidate& candidate) {
   const std::vector<Launch> launches = preview(m_site, candidate.configuration);
+  // A compiler has checked what it built. But two configurations can share a pipeline's build, and
+  // differ in which of its launches they make.
+  if (candidate.binaries.empty() || !m_site.stages.empty()) {
+    m_site.check_arguments(m_site.view(candidate.configuration));
+  }
   BuiltPrograms programs = build(candidate);
   for (const Launch& launch : launches) {
     if (launch.program < programs.size()) {

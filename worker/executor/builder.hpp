@@ -38,8 +38,9 @@ class Builder {
   /// Appends the compiler's messages to `log`.
   [[nodiscard]] BuiltPrograms build(const Candidate& candidate, std::string& log);
   [[nodiscard]] BuiltPrograms build(const Candidate& candidate);
-  /// Builds unless the preview rules the candidate out, and then throws a ConfigurationFailure with
-  /// Status::invalid if a kernel turns out to need more than the device has.
+  /// Builds unless its launches or their arguments rule it out, and then throws a
+  /// ConfigurationFailure with Status::invalid if a kernel turns out to need more than the device
+  /// has.
   [[nodiscard]] BuiltPrograms build_if_launchable(const Candidate& candidate);
 
  private:

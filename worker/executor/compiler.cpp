@@ -49,6 +49,7 @@ Reply Compiler::serve(const request::Compile& request) {
       built.kept = sources_by_name(m_site, request.configuration);
     }
     const std::vector<Launch> launches = preview(m_site, request.configuration);
+    m_site.check_arguments(m_site.view(request.configuration));
     if (m_shelf) {
       label = label_for(m_site, request.configuration, launches);
       if (std::optional<reply::Built> shelved = m_shelf->find(label)) {

@@ -141,7 +141,8 @@ Reply Service::open(const request::Open& request) {
                                          .device = std::move(m_spare_device),
                                          .settings = request.settings,
                                          .pulse = beat,
-                                         .stages = m_problem.description.space.stages});
+                                         .stages = m_problem.description.space.stages,
+                                         .check_arguments = m_problem.check_arguments});
   if (request.role == request::Role::executor) {
     if (is_one_of_many(m_bundle)) {
       m_programs->capacity = programs_kept_across_sizes;

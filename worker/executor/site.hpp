@@ -17,6 +17,7 @@ struct Site {
   Pulse pulse;
   /// As SpaceDefinition::stages, where their times are wanted.
   std::vector<PipelineStage> stages;
+  ArgumentCheck check_arguments = [](const Configuration&) {};
 
   [[nodiscard]] Configuration view(const Values& values) const {
     return {declaration.parameters, values};

@@ -136,6 +136,7 @@ std::optional<Census> Interpreter::census(const Values& configuration) const {
 
 Interpretation Interpreter::run(const Values& configuration, Samples samples,
                                 std::int64_t most_steps, Data data) {
+  m_problem.check_arguments(m_site.view(configuration));
   const BuiltPrograms programs = m_builder.build({configuration});
   buffers().restore(DeviceBuffers::Restore::writable);
   m_exchange.steps_left = most_steps;
