@@ -13,11 +13,8 @@ std::string definitions(const Configuration& configuration) {
   std::string text;
   for (std::size_t i = 0; i < configuration.parameters().size(); ++i) {
     const Parameter& parameter = configuration.parameters()[i];
-    const Value& value = configuration.values()[i];
     if (parameter.binding == Binding::build) {
-      const bool* flag = std::get_if<bool>(&value);
-      text += fmt::format("#define {} {}\n", parameter.name,
-                          flag != nullptr ? std::to_string(*flag ? 1 : 0) : to_text(value));
+      text += fmt::format("#define {} {}\n", parameter.name, macro_text(configuration.values()[i]));
     }
   }
   return text + "#line 1\n";

@@ -33,6 +33,17 @@ std::string to_text(std::span<const std::string> names, std::span<const Value> v
   return text;
 }
 
+std::string macro_text(const Value& value) {
+  const bool* flag = std::get_if<bool>(&value);
+  return flag != nullptr ? std::string(*flag ? "1" : "0") : to_text(value);
+}
+
+bool is_truthy(const Value& value) {
+  return std::visit(Overloaded{[](const std::string& text) { return !text.empty(); },
+                               [](auto number) { return static_cast<bool>(number); }},
+                    value);
+}
+
 std::string listing_of(std::span<const Value> values) {
   constexpr std::size_t most_shown = 12;
   std::vector<std::string> texts;

@@ -20,6 +20,12 @@ using Values = std::vector<Value>;
 [[nodiscard]] std::string to_text(std::span<const std::string> names,
                                   std::span<const Value> values);
 
+/// As a kernel's macro has it: like `to_text`, but a flag is `1` or `0`.
+[[nodiscard]] std::string macro_text(const Value& value);
+
+/// As Python judges it.
+[[nodiscard]] bool is_truthy(const Value& value);
+
 /// For a message: the first few, apart by commas.
 [[nodiscard]] std::string listing_of(std::span<const Value> values);
 

@@ -8,14 +8,10 @@
 
 #include "core/expression/lexer.hpp"
 #include "core/language.hpp"
+#include "core/value.hpp"
 
 namespace portune::analysis::lookup {
 namespace {
-
-std::string macro_text(const Value& value) {
-  const bool* flag = std::get_if<bool>(&value);
-  return flag != nullptr ? std::to_string(*flag ? 1 : 0) : portune::to_text(value);
-}
 
 /// Whether the lines after a `#define` with this text stay as they are.
 bool fits_a_line(std::string_view text) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/overloaded.hpp"
+#include "core/value.hpp"
 
 namespace portune::analysis::shapes {
 namespace {
@@ -12,13 +12,6 @@ portune::Scope scope_with_sizes(const SpaceDefinition& space,
   portune::Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
   scope.variables.insert(scope.variables.end(), size_names.begin(), size_names.end());
   return scope;
-}
-
-/// As in Python.
-bool is_truthy(const Value& value) {
-  return std::visit(Overloaded{[](const std::string& text) { return !text.empty(); },
-                               [](auto number) { return static_cast<bool>(number); }},
-                    value);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "core/digest.hpp"
 #include "core/program/keys.hpp"
 #include "core/t1/formula.hpp"
+#include "core/value.hpp"
 
 namespace portune::program {
 namespace {
@@ -22,12 +23,6 @@ t1::Node path_in(const t1::Node& entry) {
   }
   reject_other_keys(entry, {"File", "As"});
   return entry.at("File");
-}
-
-/// As Python judges it.
-bool is_truthy(const Value& value) {
-  const std::optional<t1::Number> number = t1::to_number(value);
-  return number ? *number != 0 : !std::get<std::string>(value).empty();
 }
 
 }  // namespace

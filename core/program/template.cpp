@@ -30,12 +30,6 @@ std::size_t end_of_placeholder(std::string_view text) {
   return std::string_view::npos;
 }
 
-/// As a kernel's macro would have it.
-std::string source_text_of(const Value& value) {
-  const bool* flag = std::get_if<bool>(&value);
-  return flag != nullptr ? std::string(*flag ? "1" : "0") : to_text(value);
-}
-
 }  // namespace
 
 Template::Template(std::string_view text, const std::string& file, const Scope& scope) {
@@ -43,14 +37,14 @@ Template::Template(std::string_view text, const std::string& file, const Scope& 
 }
 
 Template::Template(const t1::Node& node, const Scope& scope) {
-  parse(source_text_of(node.value()), node.place(), scope);
+  parse(macro_text(node.value()), node.place(), scope);
 }
 
 std::string Template::fill(std::span<const Value> variables) const {
   std::string text;
   for (const Placeholder& placeholder : m_placeholders) {
     text += placeholder.before;
-    text += source_text_of(
+    text += macro_text(
         t1::located(placeholder.place, [&] { return placeholder.expression.evaluate(variables); }));
   }
   return text + m_rest;

@@ -177,13 +177,7 @@ std::string Kernel::name(const Configuration& configuration) const {
   std::string name;
   for (std::string_view rest = m_name; !rest.empty();) {
     const std::string_view piece = rest.substr(0, std::max(leading_word(rest).size(), 1UL));
-    if (!m_parameters.contains(piece)) {
-      name += piece;
-    } else if (const bool* flag = std::get_if<bool>(&configuration[piece])) {
-      name += *flag ? '1' : '0';
-    } else {
-      name += to_text(configuration[piece]);
-    }
+    name += m_parameters.contains(piece) ? macro_text(configuration[piece]) : std::string(piece);
     rest.remove_prefix(piece.size());
   }
   return name;
