@@ -178,6 +178,30 @@ TEST_F(T1Kernel, LoadsFromTheBundleAlone) {
   EXPECT_NE(load({}).identity.at("kernel source"), identity.at("kernel source"));
 }
 
+// Stored runs resume only while these hold. A new entry would make them stale too.
+TEST_F(T1Kernel, TheIdentityOfAnOrdinaryProblemNeverChanges) {
+  folder.write("k.cl", "kernel void k(global float* x, global const float* y, int n) {}\n");
+  const T1Text text{
+      .specification = R"("CompilerOptions": ["-DA=1"], "ProblemSize": [64],)",
+      .arguments =
+          vector_of("float", R"("Size": 64, "AccessType": "WriteOnly")", "x") + ',' +
+          vector_of("float", R"("Size": 64, "AccessType": "ReadOnly", "FillType": "Random")", "y") +
+          R"(, {"Name": "n", "MemoryType": "Scalar", "Type": "int", "FillValue": "p"})",
+      .references = R"({"TargetName": "x", "FillType": "Constant", "FillValue": 1,
+                        "ValidationThreshold": 0.001})"};
+
+  EXPECT_EQ(load(text).identity,
+            (Identity{{"arguments", "f740f6dd-600a-54ae-945d-54c60d6e3999"},
+                      {"compiler options", "8697c22c-4224-5d94-ba31-1b9c9264ea1a"},
+                      {"input data", "59408bf7-d097-578d-8629-8faefc9dd108"},
+                      {"kernel name", "a1e2a18d-3295-5d01-b2f6-f2b71f7cbf8b"},
+                      {"kernel source", "ca0cf543-f54f-510d-8de6-1dc225e7e6ef"},
+                      {"launch geometry", "28b6d5b9-3563-5aa7-a180-060c7956f968"},
+                      {"reference", "4e459466-0839-5cea-b9ba-eac66c26f01f"},
+                      {"sizes", "0a68eb57-c88a-5f34-9e9d-27f85e68af4f"},
+                      {"tolerances", "0a403ce9-b246-5b64-b447-507401ac7d0c"}}));
+}
+
 TEST_F(T1Kernel, WindowsFilesInAnotherFolderAreTheSameProblem) {
   folder.write("k.cl", "#define A \\\n 1\nA\n");
   const Identity identity = load({}).identity;
