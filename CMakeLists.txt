@@ -12,6 +12,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Settings)
 include(Dependencies)
 include(Targets)
+include(Registry)
 include(PortuneWorkload)
 
 add_subdirectory(core)

@@ -84,17 +84,21 @@ struct DeviceInfo {
   bool compiles_at_launch = false;
   /// Absent where the runtime does not tell.
   std::optional<UnitLimits> unit;
+  /// Of the kernels that it takes.
+  Language language = Language::opencl;
+  /// Whether its back end builds without the driver, so that compilers start at once and hold none
+  /// of the device's memory.
+  bool compiles_offline = false;
 
-  [[nodiscard]] Language language() const {
-    return device_class.backend == "cuda" ? Language::cuda : Language::opencl;
-  }
   [[nodiscard]] bool is_cpu() const { return device_class.kind == DeviceKind::cpu; }
   /// Whether it runs users' own programs. It then takes no kernels, in any language.
   [[nodiscard]] bool runs_programs() const { return device_class.backend == program_backend; }
+  /// Whether each of its compilers has to open it.
+  [[nodiscard]] bool compiles_in_context() const { return !compiles_offline && !runs_programs(); }
 
   static auto fields(auto& self) {
     return std::tie(self.device_class, self.address, self.bus_address, self.limits,
-                    self.compiles_at_launch, self.unit);
+                    self.compiles_at_launch, self.unit, self.language, self.compiles_offline);
   }
 };
 

@@ -2,42 +2,13 @@ portune_library(devices
   backends.cpp
   build_log.cpp
   cores.cpp
-  cuda/cuda_device.cpp
-  cuda/cuda_module.cpp
-  cuda/discovery.cpp
-  cuda/driver.cpp
-  cuda/gate.cpp
-  cuda/host_headers.cpp
-  cuda/image.cpp
-  cuda/launching.cpp
-  cuda/nvrtc.cpp
-  cuda/options.cpp
-  cuda/service_kernels.cpp
-  cuda/stream.cpp
-  cuda/toolkit.cpp
   icd_list.cpp
-  instruments/cupti/api.cpp
-  instruments/cupti/metrics.cpp
-  instruments/cupti/profiler.cpp
-  instruments/cupti/schedule.cpp
   instruments/energy_meter.cpp
-  instruments/gpm.cpp
   instruments/instrument.cpp
-  instruments/nvml_energy.cpp
-  instruments/perf_events.cpp
-  instruments/powercap.cpp
   instruments/sources.cpp
   instruments/sustain.cpp
   launcher.cpp
   nvml.cpp
-  opencl/api.cpp
-  opencl/arguments.cpp
-  opencl/discovery.cpp
-  opencl/images.cpp
-  opencl/opencl_device.cpp
-  opencl/opencl_module.cpp
-  opencl/register_counts.cpp
-  opencl/service_kernels.cpp
   probe/cache.cpp
   probe/kernels.cpp
   probe/probe.cpp
@@ -46,6 +17,21 @@ portune_library(devices
   program_devices.cpp
   threads.cpp
   topology.cpp
+)
+# Devices are listed in this order.
+portune_registry(portune_devices KIND backend
+  HEADER devices/backends.hpp TYPE Backend TABLE all_backends NAMES
+  opencl
+  cuda
+)
+# They watch in this order, and a device's meter is the first that suits it.
+portune_registry(portune_devices FOLDER instruments KIND source
+  HEADER devices/instruments/sources.hpp TYPE Source TABLE all_sources NAMES
+  nvml_energy
+  powercap
+  gpm
+  perf
+  cupti
 )
 target_link_libraries(portune_devices
   PUBLIC portune_core

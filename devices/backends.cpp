@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <string>
 #include <utility>
 
 #include "core/environment.hpp"
-#include "devices/cuda/cuda_device.hpp"
-#include "devices/cuda/discovery.hpp"
+#include "core/error.hpp"
 #include "devices/nvml.hpp"
-#include "devices/opencl/discovery.hpp"
-#include "devices/opencl/opencl_device.hpp"
 #include "devices/vendor.hpp"
 
 namespace portune::devices {
@@ -19,9 +17,6 @@ namespace {
 
 constexpr int keep = 0;
 constexpr int overwrite = 1;
-
-bool only_compiles = false;
-bool copies_halos = false;
 
 }  // namespace
 
@@ -44,33 +39,31 @@ void set_cpu_threads(std::uint32_t count) {
 }
 
 void configure_for_compiling() {
-  only_compiles = true;
   set_cpu_threads(1);
   // NVIDIA's driver opens and closes contexts one at a time, mostly setting up their queues.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", overwrite);
 }
 
-void configure_for_halos() { copies_halos = true; }
-
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
-  for (opencl::FoundDevice& found : opencl::find_devices()) {
-    devices.push_back(std::move(found.info));
+  for (const Backend& backend : all_backends()) {
+    std::ranges::move(backend.list(), std::back_inserter(devices));
   }
-  std::ranges::move(cuda::find_devices(), std::back_inserter(devices));
   for (DeviceInfo& device : devices) {
-    if (device.language() == Language::cuda || is_nvidia(device)) {
+    if (is_nvidia(device)) {
       device.device_class.power_limit_w = nvidia_power_limit(device.bus_address).value_or(0);
     }
   }
   return devices;
 }
 
-std::unique_ptr<Device> open_device(const DeviceInfo& info, Pulse pulse) {
-  if (info.language() == Language::opencl) {
-    return opencl::open(info, std::move(pulse), copies_halos);
+std::unique_ptr<Device> open_device(const DeviceInfo& info, Pulse pulse, Purpose purpose) {
+  for (const Backend& backend : all_backends()) {
+    if (backend.name == info.device_class.backend) {
+      return backend.open(info, std::move(pulse), purpose);
+    }
   }
-  return (only_compiles ? cuda::open_for_compiling : cuda::open)(info, std::move(pulse));
+  throw SystemError("this build has no back end named '" + info.device_class.backend + "'");
 }
 
 }  // namespace portune::devices

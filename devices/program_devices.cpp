@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/shared_library.hpp"
 #include "core/text.hpp"
+#include "devices/vendor.hpp"
 
 namespace portune::devices {
 namespace {
@@ -91,10 +92,12 @@ DeviceInfo program_cpu(std::string model) {
 std::vector<DeviceInfo> program_cards(std::span<const DeviceInfo> kernel_devices) {
   std::vector<DeviceInfo> cards = hip_cards();
   for (const DeviceInfo& device : kernel_devices) {
-    if (device.language() == Language::cuda) {
-      DeviceClass& kind = cards.emplace_back(device).device_class;
-      kind.backend = program_backend;
-      kind.runtime = runtime_for(ProgramTarget::cuda);
+    if (is_driven_by_cuda(device)) {
+      DeviceInfo& card = cards.emplace_back(device);
+      card.device_class.backend = program_backend;
+      card.device_class.runtime = runtime_for(ProgramTarget::cuda);
+      card.language = {};
+      card.compiles_offline = false;
     }
   }
   return cards;

@@ -43,32 +43,18 @@ portune_library(orchestrator
   split/steering.cpp
   split/tuned_results.cpp
   split/venue.cpp
-  strategies/annealing_search.cpp
-  strategies/auto/adviser.cpp
-  strategies/auto/auto_search.cpp
-  strategies/auto/beliefs.cpp
-  strategies/auto/panel.cpp
-  strategies/auto/scores.cpp
-  strategies/auto/speed_model.cpp
-  strategies/auto/stopping_rule.cpp
   strategies/bayesian_search.cpp
   strategies/encoding.cpp
-  strategies/exhaustive_search.cpp
-  strategies/firefly_search.cpp
-  strategies/genetic_search.cpp
   strategies/grouped/company.cpp
   strategies/grouped/grouped_search.cpp
   strategies/grouped/sweep.cpp
   strategies/lattice.cpp
   strategies/prior.cpp
   strategies/random_order.cpp
-  strategies/random_search.cpp
   strategies/shortlist.cpp
-  strategies/starchart_search.cpp
   strategies/strategy.cpp
   strategies/training_set.cpp
   strategies/trials.cpp
-  strategies/two_stage_search.cpp
   tuning/counting.cpp
   tuning/device_records.cpp
   tuning/experience.cpp
@@ -90,6 +76,22 @@ portune_library(orchestrator
   tuning/tune_sizes.cpp
   tuning/tuning_plan.cpp
   tuning/unpadded_results.cpp
+)
+# The four Bayesian searches share bayesian_search.cpp.
+portune_registry(portune_orchestrator FOLDER strategies KIND search
+  HEADER orchestrator/strategies/strategy.hpp TYPE StrategyType TABLE strategy_types NAMES
+  auto
+  exhaustive
+  random
+  annealing
+  genetic
+  firefly
+  bayes_gp
+  bayes_forest
+  bayes_extra_trees
+  bayes_boosted
+  two_stage
+  starchart
 )
 target_link_libraries(portune_orchestrator
   PUBLIC portune_analysis portune_core portune_store portune_worker

@@ -40,7 +40,10 @@ std::string api_of(const DeviceClass& device) {
   if (device.backend == imported || device.backend == program_backend) {
     return device.runtime;
   }
-  return device.backend == "cuda" ? "CUDA" : "OpenCL";
+  if (device.backend == "opencl") {
+    return "OpenCL";
+  }
+  return device.backend == "cuda" ? "CUDA" : device.backend;
 }
 
 Json metadata_of(const Run& run, ProblemId problem, ClassId device_class) {

@@ -189,7 +189,7 @@ void CompilePool::hand_out() {
     m_compilers.emplace_back(m_node, m_opening, std::move(m_veterans->compilers.back()));
     m_veterans->compilers.pop_back();
   }
-  const bool opens_card = !m_device.info.is_cpu() && m_device.info.language() == Language::opencl;
+  const bool opens_card = !m_device.info.is_cpu() && m_device.info.compiles_in_context();
   const std::size_t wanted =
       opens_card ? std::min(unserved.size(), most_starting_on_card) : unserved.size();
   for (; starting < wanted && m_compilers.size() < m_device.compilers; ++starting) {

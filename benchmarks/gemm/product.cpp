@@ -14,7 +14,7 @@ namespace portune::benchmarks {
 Product::Product(Device& device, const std::string& shape)
     : m_device(device),
       m_bundle(worker::gather_problem("blas/gemm", {shape})),
-      m_problem(worker::load_problem(m_bundle, device.info().language())),
+      m_problem(worker::load_problem(m_bundle, device.info().language)),
       m_declaration(m_problem.workload->declare()) {
   for (const Buffer& buffer : m_declaration.buffers) {
     // The other buffers, of floats or of counts, start from zero.

@@ -23,7 +23,7 @@ namespace {
 DeviceInfo first_gpu(Language language) {
   const std::vector<DeviceInfo> devices = take_inventory().devices;
   const auto gpu = std::ranges::find_if(devices, [&](const DeviceInfo& device) {
-    return !device.is_cpu() && device.language() == language;
+    return !device.is_cpu() && device.language == language;
   });
   if (gpu == devices.end()) {
     throw SystemError("there is no GPU");

@@ -1,15 +1,18 @@
-#include "devices/cuda/cuda_device.hpp"
+// The CUDA back end.
 
 #include <numeric>
 #include <utility>
 
 #include "core/wire.hpp"
+#include "devices/backends.hpp"
 #include "devices/cuda/discovery.hpp"
 #include "devices/cuda/launching.hpp"
 #include "devices/cuda/nvrtc.hpp"
 #include "devices/cuda/service_kernels.hpp"
+#include "devices/vendor.hpp"
 
-namespace portune::devices::cuda {
+namespace portune::devices {
+namespace cuda {
 namespace {
 
 class CudaDevice final : public Device {
@@ -149,16 +152,19 @@ class CudaDevice final : public Device {
   std::optional<ServiceKernels> m_services;
 };
 
-}  // namespace
-
-std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse) {
+/// Leaves the card's context current on this thread. For compiling, the driver is left alone until
+/// something other than a build is asked for.
+std::unique_ptr<Device> open_card(const DeviceInfo& info, Pulse pulse, Purpose purpose) {
   auto device = std::make_unique<CudaDevice>(info, std::move(pulse));
-  device->stream();
+  if (purpose != Purpose::compiling) {
+    device->stream();
+  }
   return device;
 }
 
-std::unique_ptr<Device> open_for_compiling(const DeviceInfo& info, Pulse pulse) {
-  return std::make_unique<CudaDevice>(info, std::move(pulse));
-}
+}  // namespace
+}  // namespace cuda
 
-}  // namespace portune::devices::cuda
+Backend cuda_backend() { return {cuda_backend_name, cuda::find_devices, cuda::open_card}; }
+
+}  // namespace portune::devices

@@ -6,6 +6,7 @@
 #include "devices/cuda/driver.hpp"
 #include "devices/cuda/nvrtc.hpp"
 #include "devices/cuda/toolkit.hpp"
+#include "devices/vendor.hpp"
 
 namespace portune::devices::cuda {
 namespace {
@@ -50,7 +51,7 @@ DeviceInfo describe(int card, const std::string& software) {
   driver().card_memory(&memory_bytes, card);
   return {.device_class = {.model = model_of(card),
                            .kind = DeviceKind::gpu,
-                           .backend = "cuda",
+                           .backend = cuda_backend_name,
                            .runtime = "NVIDIA CUDA",
                            .driver = software,
                            .compute_units = static_cast<std::uint32_t>(get(units))},
@@ -67,7 +68,9 @@ DeviceInfo describe(int card, const std::string& software) {
                              .groups = get(unit_groups),
                              .registers = get(unit_registers),
                              .local_bytes = get(unit_shared_bytes),
-                             .reserved_local_bytes = get(reserved_shared_bytes)}};
+                             .reserved_local_bytes = get(reserved_shared_bytes)},
+          .language = Language::cuda,
+          .compiles_offline = true};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The table of all that can watch a device. A new source is a file that describes it, and a line.
+// All that can watch a device.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,9 @@ struct Source {
   std::unique_ptr<Instrument> (*open)(const DeviceInfo&) = nullptr;
 };
 
-/// In the order in which they should watch.
+/// Those that devices/CMakeLists.txt names, in the order in which they should watch.
+[[nodiscard]] std::vector<Source> all_sources();
+/// Those of them that suit the device.
 [[nodiscard]] std::vector<Source> sources_for(const DeviceInfo& device);
 
 /// The `name` of each row of a source's table.
@@ -42,11 +44,5 @@ struct Source {
   }
   return names;
 }
-
-[[nodiscard]] Source cupti_source();
-[[nodiscard]] Source gpm_source();
-[[nodiscard]] Source nvml_energy_source();
-[[nodiscard]] Source perf_source();
-[[nodiscard]] Source powercap_source();
 
 }  // namespace portune::devices

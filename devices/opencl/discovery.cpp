@@ -127,7 +127,7 @@ std::optional<UnitLimits> unit_limits(const cl::Device& device) {
 DeviceInfo describe(const cl::Device& device, const std::string& runtime, std::size_t index) {
   DeviceInfo info{.device_class = {.model = model(device),
                                    .kind = kind(device),
-                                   .backend = "opencl",
+                                   .backend = backend_name,
                                    .runtime = runtime,
                                    .driver = device.getInfo<CL_DRIVER_VERSION>(),
                                    .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()},

@@ -10,6 +10,8 @@
 
 namespace portune::devices::opencl {
 
+inline constexpr const char* backend_name = "opencl";
+
 struct FoundDevice {
   cl::Device handle;
   DeviceInfo info;

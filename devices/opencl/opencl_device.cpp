@@ -1,4 +1,4 @@
-#include "devices/opencl/opencl_device.hpp"
+// The OpenCL back end.
 
 #include <fmt/core.h>
 
@@ -10,13 +10,15 @@
 
 #include "core/error.hpp"
 #include "core/occupancy.hpp"
+#include "devices/backends.hpp"
 #include "devices/opencl/arguments.hpp"
 #include "devices/opencl/discovery.hpp"
 #include "devices/opencl/opencl_memory.hpp"
 #include "devices/opencl/opencl_module.hpp"
 #include "devices/opencl/service_kernels.hpp"
 
-namespace portune::devices::opencl {
+namespace portune::devices {
+namespace opencl {
 namespace {
 
 /// Bounds the memory that a run of very many launches holds in events.
@@ -42,9 +44,9 @@ cl::NDRange to_range(const Extent& extent, const Extent& factor = {}) {
 
 class OpenClDevice final : public Device {
  public:
-  OpenClDevice(FoundDevice device, Pulse pulse, bool copies_directly)
+  OpenClDevice(FoundDevice device, Pulse pulse, Purpose purpose)
       : m_device(std::move(device)),
-        m_copies_directly(copies_directly && borrows_memory()),
+        m_copies_directly(purpose == Purpose::trading_halos && borrows_memory()),
         m_pulse(std::move(pulse)),
         m_context(m_device.handle),
         m_queue(m_context, m_device.handle, CL_QUEUE_PROFILING_ENABLE) {}
@@ -277,15 +279,21 @@ class OpenClDevice final : public Device {
   std::vector<Milliseconds> m_finished_times;
 };
 
-}  // namespace
+std::vector<DeviceInfo> list_all() {
+  std::vector<DeviceInfo> devices;
+  for (FoundDevice& found : find_devices()) {
+    devices.push_back(std::move(found.info));
+  }
+  return devices;
+}
 
-std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse, bool copies_directly) {
+std::unique_ptr<Device> find_and_open(const DeviceInfo& info, Pulse pulse, Purpose purpose) {
   pulse(Activity::driver);
   try {
     for (FoundDevice& found : find_devices(info.device_class.runtime)) {
       if (found.info.device_class.model == info.device_class.model &&
           found.info.address == info.address) {
-        return std::make_unique<OpenClDevice>(std::move(found), std::move(pulse), copies_directly);
+        return std::make_unique<OpenClDevice>(std::move(found), std::move(pulse), purpose);
       }
     }
   } catch (const cl::Error& error) {
@@ -294,4 +302,9 @@ std::unique_ptr<Device> open(const DeviceInfo& info, Pulse pulse, bool copies_di
   throw SystemError("the device is no longer visible");
 }
 
-}  // namespace portune::devices::opencl
+}  // namespace
+}  // namespace opencl
+
+Backend opencl_backend() { return {opencl::backend_name, opencl::list_all, opencl::find_and_open}; }
+
+}  // namespace portune::devices

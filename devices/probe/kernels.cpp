@@ -193,7 +193,7 @@ Program kernels_for(const DeviceInfo& device) {
       "#define TILE {}\n#define VALUES {}\n#define STEPS {}\n#define LOCKSTEP_STEPS {}\n",
       device.is_cpu(), word_factor, word_addend, loads_per_item, tile_length, values_per_item,
       steps_per_round, lockstep_steps);
-  const char* prelude = device.language() == Language::cuda ? cuda_prelude : opencl_prelude;
+  const char* prelude = device.language == Language::cuda ? cuda_prelude : opencl_prelude;
   return {.source = constants + prelude + common + memory_kernels + arithmetic_kernels};
 }
 

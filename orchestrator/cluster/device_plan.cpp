@@ -125,7 +125,7 @@ void number_devices(std::vector<Host>& hosts) {
   for (const Language language : {Language::opencl, Language::cuda}) {
     for (Host& host : hosts) {
       for (PlannedDevice& device : host.devices) {
-        if (device.placed.info.language() == language) {
+        if (device.placed.info.language == language) {
           device.placed.slot = next++;
         }
       }
@@ -161,11 +161,11 @@ void assign_ranks(Host& host) {
 std::uint32_t compilers_for(const DeviceInfo& device, const Host& host) {
   // Virtual cores are rarely all worth a real one, and filling the last quarter can lose more
   // than it gains; docs/performance.md has the figures.
-  // CUDA's compilers do not compete for the driver, and leave just enough for the executor.
-  const std::size_t spared = host.granted.size() / (device.language() == Language::cuda ? 16 : 4);
+  // Offline compilers do not compete for the driver, and leave just enough for the executor.
+  const std::size_t spared = host.granted.size() / (device.compiles_offline ? 16 : 4);
   const std::size_t cores = host.granted.size() - spared;
   std::size_t count = std::min({cores, most_compilers, 2 * cores / host.devices.size()});
-  if (!device.is_cpu() && device.language() == Language::opencl && !device.runs_programs()) {
+  if (!device.is_cpu() && device.compiles_in_context()) {
     count = std::min(count, device.limits.memory_bytes / memory_per_compiler);
   }
   return static_cast<std::uint32_t>(std::max<std::size_t>(count, 1));

@@ -34,7 +34,7 @@ bool matches(const std::string& selector, const PlannedDevice& device, const Dev
   if (const auto wanted = parse_number<std::size_t>(selector); wanted && selector.size() < 3) {
     return *wanted == device.placed.slot;
   }
-  return selector == "all" ||
+  return selector == "all" || is_kind(kind.backend) ||
          std::ranges::any_of(
              std::array{&kind.model, &kind.runtime, &device.host, &info.address, &info.bus_address},
              [&](const std::string* text) { return boost::icontains(*text, selector); });
@@ -85,13 +85,13 @@ std::vector<std::string> leave_out_unusable(std::vector<Host>& hosts, const Devi
   for (Host& host : hosts) {
     const auto unusable = std::ranges::stable_partition(
         host.devices,
-        [&](const PlannedDevice& device) { return allows(choice, device.placed.info.language()); });
+        [&](const PlannedDevice& device) { return allows(choice, device.placed.info.language); });
     for (const PlannedDevice& device : unusable) {
       if (std::none_of(host.devices.begin(), unusable.begin(), [&](const PlannedDevice& used) {
             return used.placed.card == device.placed.card;
           })) {
         const DeviceInfo& info = device.placed.info;
-        hosts_by_model[fmt::format("{} ({})", info.device_class.model, to_text(info.language()))]
+        hosts_by_model[fmt::format("{} ({})", info.device_class.model, to_text(info.language))]
             .insert(host.name);
       }
     }

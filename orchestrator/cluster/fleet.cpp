@@ -130,9 +130,8 @@ void Fleet::place(Rank rank) {
   for (const Slot slot : driver.slots) {
     if (drives(rank, slot)) {
       worker::PlacedDevice& placed = placement.devices.emplace_back(m_plan.devices[slot].placed);
-      // CUDA's compilers and a program's start at once, and no cache could stand in for them.
-      if (m_compilers == Compilers::where_uncached && placed.info.language() == Language::opencl &&
-          !placed.info.runs_programs()) {
+      // Other compilers start at once, and no cache could stand in for them.
+      if (m_compilers == Compilers::where_uncached && placed.info.compiles_in_context()) {
         placed.compilers = 0;
       }
     }

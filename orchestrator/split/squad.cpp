@@ -158,13 +158,13 @@ void share_memory(Squad& squad) {
 void outline_squad(Squad& squad, const ProblemBundle& bundle) {
   std::map<Language, std::set<Values>> wanted;
   for (const SquadMember& member : squad.members) {
-    wanted[member.device.placed.info.language()].insert(member.configuration);
+    wanted[member.device.placed.info.language].insert(member.configuration);
   }
   for (const auto& [language, distinct] : wanted) {
     const std::vector<worker::Outline> outlines =
         worker::outline_job(bundle, language, {distinct.begin(), distinct.end()});
     for (SquadMember& member : squad.members) {
-      if (member.device.placed.info.language() == language) {
+      if (member.device.placed.info.language == language) {
         member.outline = outlines[static_cast<std::size_t>(
             std::distance(distinct.begin(), distinct.find(member.configuration)))];
       }

@@ -77,8 +77,6 @@ class AnnealingSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> annealing_search(const SearchContext& context) {
-  return std::make_unique<AnnealingSearch>(context);
-}
+StrategyType annealing_search() { return {"annealing", from_context<AnnealingSearch>}; }
 
 }  // namespace portune::orchestrator

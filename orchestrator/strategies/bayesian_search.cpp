@@ -152,26 +152,29 @@ std::unique_ptr<Regressor> fit_boosted(const FeatureRows& rows, std::span<const 
   return std::make_unique<analysis::BoostedTrees>(rows, targets, settings, seed);
 }
 
-}  // namespace
-
-std::unique_ptr<Strategy> bayes_gp_search(const SearchContext& context) {
+std::unique_ptr<Strategy> with_process(const SearchContext& context) {
   // A fit's cost is cubic in the number of results.
   return std::make_unique<BayesianSearch>(
       context, Surrogate{.fit = fit_process, .capacity = 100, .results_per_proposal = 24});
 }
 
-std::unique_ptr<Strategy> bayes_forest_search(const SearchContext& context) {
-  return std::make_unique<BayesianSearch>(
-      context, Surrogate{fit_forest<analysis::ForestSettings::random_forest>});
+template <auto fit>
+std::unique_ptr<Strategy> with_trees(const SearchContext& context) {
+  return std::make_unique<BayesianSearch>(context, Surrogate{fit});
 }
 
-std::unique_ptr<Strategy> bayes_extra_trees_search(const SearchContext& context) {
-  return std::make_unique<BayesianSearch>(
-      context, Surrogate{fit_forest<analysis::ForestSettings::extra_trees>});
+}  // namespace
+
+StrategyType bayes_gp_search() { return {"bayes-gp", with_process}; }
+
+StrategyType bayes_forest_search() {
+  return {"bayes-forest", with_trees<fit_forest<analysis::ForestSettings::random_forest>>};
 }
 
-std::unique_ptr<Strategy> bayes_boosted_search(const SearchContext& context) {
-  return std::make_unique<BayesianSearch>(context, Surrogate{fit_boosted});
+StrategyType bayes_extra_trees_search() {
+  return {"bayes-extra-trees", with_trees<fit_forest<analysis::ForestSettings::extra_trees>>};
 }
+
+StrategyType bayes_boosted_search() { return {"bayes-boosted", with_trees<fit_boosted>}; }
 
 }  // namespace portune::orchestrator

@@ -22,8 +22,6 @@ class ExhaustiveSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> exhaustive_search(const SearchContext& context) {
-  return std::make_unique<ExhaustiveSearch>(context);
-}
+StrategyType exhaustive_search() { return {"exhaustive", from_context<ExhaustiveSearch>}; }
 
 }  // namespace portune::orchestrator

@@ -133,8 +133,6 @@ class FireflySearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> firefly_search(const SearchContext& context) {
-  return std::make_unique<FireflySearch>(context);
-}
+StrategyType firefly_search() { return {"firefly", from_context<FireflySearch>}; }
 
 }  // namespace portune::orchestrator

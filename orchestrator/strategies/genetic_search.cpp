@@ -82,8 +82,6 @@ class GeneticSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> genetic_search(const SearchContext& context) {
-  return std::make_unique<GeneticSearch>(context);
-}
+StrategyType genetic_search() { return {"genetic", from_context<GeneticSearch>}; }
 
 }  // namespace portune::orchestrator

@@ -19,8 +19,6 @@ class RandomSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> random_search(const SearchContext& context) {
-  return std::make_unique<RandomSearch>(context);
-}
+StrategyType random_search() { return {"random", from_context<RandomSearch>}; }
 
 }  // namespace portune::orchestrator

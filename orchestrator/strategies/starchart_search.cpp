@@ -132,8 +132,6 @@ class StarchartSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> starchart_search(const SearchContext& context) {
-  return std::make_unique<StarchartSearch>(context);
-}
+StrategyType starchart_search() { return {"starchart", from_context<StarchartSearch>}; }
 
 }  // namespace portune::orchestrator

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/space/space.hpp"
@@ -52,29 +53,31 @@ class Strategy {
   [[nodiscard]] virtual std::optional<PointIndex> favourite() const { return std::nullopt; }
 };
 
+/// How a strategy is offered.
+struct StrategyType {
+  /// As `--strategy` takes it.
+  std::string_view name;
+  std::unique_ptr<Strategy> (*make)(const SearchContext&) = nullptr;
+  /// Whether it looks at SearchContext::elsewhere.
+  bool uses_priors = false;
+};
+
+/// A StrategyType::make for a class that needs nothing but the context.
+template <class Kind>
+[[nodiscard]] std::unique_ptr<Strategy> from_context(const SearchContext& context) {
+  return std::make_unique<Kind>(context);
+}
+
+/// Those that orchestrator/CMakeLists.txt names.
+[[nodiscard]] std::vector<StrategyType> strategy_types();
 [[nodiscard]] std::vector<std::string> strategy_names();
 /// Throws InputError for an unknown name, as `make_strategy` does.
 void check_strategy_name(const std::string& name);
-/// Whether the strategy looks at SearchContext::elsewhere.
+/// As StrategyType::uses_priors.
 [[nodiscard]] bool uses_priors(const std::string& name);
 /// Throws InputError, which blames `flag`, unless it does.
 void require_use_of_priors(const std::string& name, std::string_view flag);
 [[nodiscard]] std::unique_ptr<Strategy> make_strategy(const std::string& name,
                                                       const SearchContext& context);
-
-// Each is defined in the file of its name.
-[[nodiscard]] std::unique_ptr<Strategy> annealing_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> exhaustive_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> firefly_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> genetic_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> random_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> starchart_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> two_stage_search(const SearchContext& context);
-// In bayesian_search.cpp.
-[[nodiscard]] std::unique_ptr<Strategy> auto_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> bayes_boosted_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> bayes_extra_trees_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> bayes_forest_search(const SearchContext& context);
-[[nodiscard]] std::unique_ptr<Strategy> bayes_gp_search(const SearchContext& context);
 
 }  // namespace portune::orchestrator

@@ -240,8 +240,6 @@ class TwoStageSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> two_stage_search(const SearchContext& context) {
-  return std::make_unique<TwoStageSearch>(context);
-}
+StrategyType two_stage_search() { return {"two-stage", from_context<TwoStageSearch>}; }
 
 }  // namespace portune::orchestrator

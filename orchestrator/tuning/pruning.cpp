@@ -35,7 +35,7 @@ std::vector<Judge> judges_for(std::span<const PlannedDevice> devices, Observer& 
   std::vector<Judge> judges;
   for (const std::string& label : class_labels(classes)) {
     const PlannedDevice& device = first_of(devices, classes[judges.size()]);
-    Judge& judge = judges.emplace_back(Judge{label, device.placed.info.language()});
+    Judge& judge = judges.emplace_back(Judge{label, device.placed.info.language});
     const std::vector<Counter>& attributes = device.examination.attributes;
     const std::optional<double> width = value_of(attributes, attribute::batch_width);
     const std::optional<double> saturation = value_of(attributes, attribute::memory_saturation);

@@ -22,10 +22,10 @@ constexpr Seconds progress_interval{0.2};
 constexpr std::uint64_t large_search = 100'000;
 
 /// A job for each compiler, one to time and one ready. As many again keep the compilers from ever
-/// waiting, but a search that learns would have to propose them blind. CUDA's compilers start at
-/// once, and get through several jobs each while the executor is still opening the device.
+/// waiting, but a search that learns would have to propose them blind. Offline compilers start
+/// at once, and get through several jobs each while the executor is still opening the device.
 std::uint32_t depth_for(const worker::PlacedDevice& device, const Search& search) {
-  const std::uint32_t ahead = device.info.language() == Language::cuda ? 4 : 2;
+  const std::uint32_t ahead = device.info.compiles_offline ? 4 : 2;
   return (search.adapts() ? 1 : ahead) * device.compilers + 2;
 }
 

@@ -16,10 +16,13 @@ using ::testing::ThrowsMessage;
 
 worker::Inventory nvidia_node(const std::string& host) {
   const auto card = [](const char* backend, const char* driver) {
+    const bool is_cuda = std::string_view(backend) == "cuda";
     return DeviceInfo{
         .device_class = {"H100", DeviceKind::gpu, backend, "NVIDIA CUDA", driver, 132},
         .address = "ab01",
-        .limits = {.memory_bytes = std::uint64_t{80} << 30U}};
+        .limits = {.memory_bytes = std::uint64_t{80} << 30U},
+        .language = is_cuda ? Language::cuda : Language::opencl,
+        .compiles_offline = is_cuda};
   };
   const DeviceInfo cpu{.device_class = {.model = "Xeon", .backend = "opencl"}, .address = "cpu"};
   const std::vector<unsigned> cores = {0, 1, 2, 3, 4, 5, 6, 7};

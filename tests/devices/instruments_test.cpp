@@ -17,8 +17,8 @@
 #include "devices/instruments/cupti/metrics.hpp"
 #include "devices/instruments/cupti/profiler.hpp"
 #include "devices/instruments/cupti/schedule.hpp"
-#include "devices/instruments/perf_events.hpp"
-#include "devices/instruments/powercap.hpp"
+#include "devices/instruments/perf_source.hpp"
+#include "devices/instruments/powercap_source.hpp"
 #include "devices/instruments/sources.hpp"
 #include "tests/devices/mock_nvml.hpp"
 #include "tests/support/tuning.hpp"
@@ -34,6 +34,12 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Optional;
 using ::testing::ThrowsMessage;
+
+Source source_named(const std::string& name) {
+  const std::vector<Source> sources = all_sources();
+  return sources.at(
+      static_cast<std::size_t>(std::ranges::find(sources, name, &Source::name) - sources.begin()));
+}
 
 const DeviceInfo mock_card{.device_class = {.kind = DeviceKind::gpu, .backend = "opencl"},
                            .bus_address = "0000:10:00.0"};
@@ -62,7 +68,7 @@ TEST(Energy, IsThatOfTheKernelsWithoutRestoringAndGaps) {
                               return draw(500, Milliseconds(5));
                             }};
 
-  const std::vector<Counter> counters = nvml_energy_source().open(mock_card)->observe(subject);
+  const std::vector<Counter> counters = source_named("nvml").open(mock_card)->observe(subject);
 
   EXPECT_THAT(value_of(counters, "power_w"), within(0.08, 500));
   EXPECT_THAT(value_of(counters, "energy_j"), Optional(::testing::Gt(0.92 * 500 * 0.005)));
@@ -140,7 +146,7 @@ TEST(Gpm, GivesMeansOverKernelTimeAndLeavesOutWhatTheDriverLacks) {
     return draw(300, Milliseconds(1));
   }};
 
-  const std::vector<Counter> counters = gpm_source().open(mock_card)->observe(subject);
+  const std::vector<Counter> counters = source_named("gpm").open(mock_card)->observe(subject);
 
   EXPECT_THAT(value_of(counters, "sm_occupancy_percent"), within(0.25, 15));
   EXPECT_THAT(value_of(counters, "fp32_use_percent"), within(0.25, 60));
@@ -155,10 +161,10 @@ TEST(Nvml, SaysWhyACardCannotBeWatched) {
     };
   };
 
-  EXPECT_THAT(open_as("pascal", gpm_source(), mock_card), fails_with("Hopper"));
-  EXPECT_THAT(open_as("pascal", nvml_energy_source(), mock_card), fails_with("Not Supported"));
-  EXPECT_THAT(open_as("mig", nvml_energy_source(), mock_card), fails_with("MIG"));
-  EXPECT_THAT(open_as("", nvml_energy_source(), {.bus_address = "0000:99:00.0"}),
+  EXPECT_THAT(open_as("pascal", source_named("gpm"), mock_card), fails_with("Hopper"));
+  EXPECT_THAT(open_as("pascal", source_named("nvml"), mock_card), fails_with("Not Supported"));
+  EXPECT_THAT(open_as("mig", source_named("nvml"), mock_card), fails_with("MIG"));
+  EXPECT_THAT(open_as("", source_named("nvml"), {.bus_address = "0000:99:00.0"}),
               fails_with("not one of the cards"));
 }
 
@@ -266,7 +272,7 @@ TEST(Perf, CountsOldAndNewThreadsButNotPreparing) {
                               return Milliseconds(1);
                             }};
 
-  const auto perf = perf_source().open({});
+  const auto perf = source_named("perf").open({});
   const std::vector<Counter> counters = perf->observe(subject);
   old.request_stop();
   go.release();
@@ -277,7 +283,7 @@ TEST(Perf, CountsOldAndNewThreadsButNotPreparing) {
     EXPECT_THAT(gap.obstacle, ::testing::Not(IsEmpty()));
     named = named + gap.counters;
   }
-  EXPECT_THAT(named, ::testing::UnorderedElementsAreArray(perf_source().counters));
+  EXPECT_THAT(named, ::testing::UnorderedElementsAreArray(source_named("perf").counters));
   if (counters.empty()) {
     GTEST_SKIP() << perf->gaps().front().obstacle;
   }

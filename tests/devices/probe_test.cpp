@@ -187,7 +187,8 @@ TEST(Probe, KernelsBuildAsCuda) {
   if (!toolchain) {
     GTEST_SKIP() << "NVRTC is not installed";
   }
-  const DeviceInfo card{.device_class = {.kind = DeviceKind::gpu, .backend = "cuda"}};
+  const DeviceInfo card{.device_class = {.kind = DeviceKind::gpu, .backend = "cuda"},
+                        .language = Language::cuda};
   std::string log;
 
   EXPECT_TRUE(cuda::compile(kernels_for(card), *toolchain, log).kernels.contains("fp64")) << log;

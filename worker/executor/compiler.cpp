@@ -18,7 +18,7 @@ namespace {
 std::map<std::string, std::string> sources_by_name(const Site& site, const Values& configuration) {
   std::map<std::string, std::string> files;
   const std::vector<Program> programs = final_programs(site.workload, site.view(configuration));
-  const char* extension = site.device->info().language() == Language::cuda ? ".cu" : ".cl";
+  const char* extension = site.device->info().language == Language::cuda ? ".cu" : ".cl";
   for (std::size_t i = 0; i < programs.size(); ++i) {
     const std::string number = programs.size() > 1 ? std::to_string(i + 1) : "";
     files["source" + number + extension] = programs[i].source;

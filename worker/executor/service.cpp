@@ -21,6 +21,13 @@ namespace {
 /// Enough for all that a further size tries. PoCL takes far longer to load one than to time it.
 constexpr std::size_t programs_kept_across_sizes = 512;
 
+devices::Purpose purpose_of(request::Role role) {
+  if (role == request::Role::split_part) {
+    return devices::Purpose::trading_halos;
+  }
+  return role == request::Role::compiler ? devices::Purpose::compiling : devices::Purpose::timing;
+}
+
 }  // namespace
 
 Service::Service(Descriptor socket) : m_channel(std::move(socket)) {}
@@ -95,7 +102,6 @@ splitting::Answer Service::answer(const splitting::Order& order) {
         return all;
       },
       [&](const splitting::order::Join& join) -> splitting::Answer {
-        devices::configure_for_halos();
         std::ignore = open(join.opening);
         const auto wake_rank = [this] { send(m_beat); };
         return splitting::answer::Outlines{
@@ -127,14 +133,14 @@ Reply Service::open(const request::Open& request) {
     devices::set_cpu_threads(request.device.device_class.compute_units);
   }
 
-  load(request.bundle_file, request.device.language());
+  load(request.bundle_file, request.device.language);
   Declaration declaration = m_problem.workload->declare();
   if (request.role != request::Role::split_part) {
     require_room(declaration, request.device);
   }
   const Pulse beat = [this](Activity activity) { pulse(activity); };
   if (!m_spare_device) {
-    m_spare_device = devices::open_device(request.device, beat);
+    m_spare_device = devices::open_device(request.device, beat, purpose_of(request.role));
   }
   const Site& site = m_site.emplace(Site{.workload = *m_problem.workload,
                                          .declaration = std::move(declaration),

@@ -8,6 +8,7 @@
 #include "devices/instruments/cupti/metrics.hpp"
 #include "devices/instruments/cupti/schedule.hpp"
 #include "devices/instruments/sources.hpp"
+#include "devices/vendor.hpp"
 
 namespace portune::devices {
 namespace cupti {
@@ -177,7 +178,7 @@ Source cupti_source() {
   return {.name = cupti::source_name,
           .kind = Source::Kind::profiler,
           .counters = names_in(cupti::metrics),
-          .suits = [](const DeviceInfo& device) { return device.language() == Language::cuda; },
+          .suits = [](const DeviceInfo& device) { return is_driven_by_cuda(device); },
           .open = cupti::open_on_current_context};
 }
 

@@ -125,8 +125,8 @@ class AutoSearch final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> auto_search(const SearchContext& context) {
-  return std::make_unique<AutoSearch>(context);
+StrategyType auto_search() {
+  return {.name = "auto", .make = from_context<AutoSearch>, .uses_priors = true};
 }
 
 }  // namespace portune::orchestrator

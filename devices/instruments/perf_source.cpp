@@ -1,4 +1,4 @@
-#include "devices/instruments/perf_events.hpp"
+#include "devices/instruments/perf_source.hpp"
 
 #include <fmt/core.h>
 #include <linux/perf_event.h>

@@ -9,6 +9,7 @@
 #include "devices/instruments/sources.hpp"
 #include "devices/instruments/sustain.hpp"
 #include "devices/nvml.hpp"
+#include "devices/vendor.hpp"
 
 namespace portune::devices {
 namespace {
@@ -117,15 +118,14 @@ class Gpm final : public Instrument {
 }  // namespace
 
 Source gpm_source() {
-  return {.name = gpm_name,
-          .counters = names_in(metrics),
-          .suits =
-              [](const DeviceInfo& device) {
-                return !device.is_cpu() && device.language() == Language::opencl;
-              },
-          .open = [](const DeviceInfo& device) -> std::unique_ptr<Instrument> {
-            return std::make_unique<Gpm>(device);
-          }};
+  return {
+      .name = gpm_name,
+      .counters = names_in(metrics),
+      .suits =
+          [](const DeviceInfo& device) { return !device.is_cpu() && !is_driven_by_cuda(device); },
+      .open = [](const DeviceInfo& device) -> std::unique_ptr<Instrument> {
+        return std::make_unique<Gpm>(device);
+      }};
 }
 
 }  // namespace portune::devices

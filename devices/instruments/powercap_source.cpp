@@ -1,4 +1,4 @@
-#include "devices/instruments/powercap.hpp"
+#include "devices/instruments/powercap_source.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
