@@ -24,38 +24,6 @@ SharedLibrary load_hip() {
                              name);
 }
 
-/// In the order of their numbers. Every function returns 0 if it succeeds.
-std::vector<DeviceInfo> hip_cards() {
-  const SharedLibrary hip = load_hip();
-  const auto count_cards = hip.symbol<int(int*)>("hipGetDeviceCount");
-  const auto get_version = hip.symbol<int(int*)>("hipRuntimeGetVersion");
-  const auto get_name = hip.symbol<int(char*, int, int)>("hipDeviceGetName");
-  const auto get_bus = hip.symbol<int(char*, int, int)>("hipDeviceGetPCIBusId");
-  int count = 0;
-  int version = 0;
-  if (count_cards == nullptr || get_version == nullptr || get_name == nullptr ||
-      get_bus == nullptr || count_cards(&count) != 0 || get_version(&version) != 0) {
-    return {};
-  }
-  std::vector<DeviceInfo> cards;
-  for (int card = 0; card < count; ++card) {
-    constexpr int longest = 255;
-    std::array<char, longest + 1> name{};
-    std::array<char, longest + 1> bus{};
-    if (get_name(name.data(), longest, card) != 0 || get_bus(bus.data(), longest, card) != 0) {
-      break;
-    }
-    cards.push_back({.device_class = {.model = name.data(),
-                                      .kind = DeviceKind::gpu,
-                                      .backend = program_backend,
-                                      .runtime = runtime_for(ProgramTarget::hip),
-                                      .driver = std::to_string(version)},
-                     .address = bus.data(),
-                     .bus_address = bus.data()});
-  }
-  return cards;
-}
-
 std::string hip_name_of(const DeviceInfo& device) {
   const std::vector<DeviceInfo> cards = hip_cards();
   const auto card = std::ranges::find(cards, device.address, &DeviceInfo::address);
@@ -89,8 +57,8 @@ DeviceInfo program_cpu(std::string model) {
           .address = "cpu"};
 }
 
-std::vector<DeviceInfo> program_cards(std::span<const DeviceInfo> kernel_devices) {
-  std::vector<DeviceInfo> cards = hip_cards();
+std::vector<DeviceInfo> cuda_cards(std::span<const DeviceInfo> kernel_devices) {
+  std::vector<DeviceInfo> cards;
   for (const DeviceInfo& device : kernel_devices) {
     if (is_driven_by_cuda(device)) {
       DeviceInfo& card = cards.emplace_back(device);
@@ -99,6 +67,38 @@ std::vector<DeviceInfo> program_cards(std::span<const DeviceInfo> kernel_devices
       card.language = {};
       card.compiles_offline = false;
     }
+  }
+  return cards;
+}
+
+std::vector<DeviceInfo> hip_cards() {
+  const SharedLibrary hip = load_hip();
+  // Each returns 0 if it succeeds.
+  const auto count_cards = hip.symbol<int(int*)>("hipGetDeviceCount");
+  const auto get_version = hip.symbol<int(int*)>("hipRuntimeGetVersion");
+  const auto get_name = hip.symbol<int(char*, int, int)>("hipDeviceGetName");
+  const auto get_bus = hip.symbol<int(char*, int, int)>("hipDeviceGetPCIBusId");
+  int count = 0;
+  int version = 0;
+  if (count_cards == nullptr || get_version == nullptr || get_name == nullptr ||
+      get_bus == nullptr || count_cards(&count) != 0 || get_version(&version) != 0) {
+    return {};
+  }
+  std::vector<DeviceInfo> cards;
+  for (int card = 0; card < count; ++card) {
+    constexpr int longest = 255;
+    std::array<char, longest + 1> name{};
+    std::array<char, longest + 1> bus{};
+    if (get_name(name.data(), longest, card) != 0 || get_bus(bus.data(), longest, card) != 0) {
+      break;
+    }
+    cards.push_back({.device_class = {.model = name.data(),
+                                      .kind = DeviceKind::gpu,
+                                      .backend = program_backend,
+                                      .runtime = runtime_for(ProgramTarget::hip),
+                                      .driver = std::to_string(version)},
+                     .address = bus.data(),
+                     .bus_address = bus.data()});
   }
   return cards;
 }

@@ -15,8 +15,10 @@ namespace portune::devices {
 /// A host's cores, however many it is given later.
 [[nodiscard]] DeviceInfo program_cpu(std::string model);
 
-/// One for each of CUDA's among `kernel_devices`, and each that HIP lists, whose runtime it loads.
-[[nodiscard]] std::vector<DeviceInfo> program_cards(std::span<const DeviceInfo> kernel_devices);
+/// One for each of CUDA's among `kernel_devices`.
+[[nodiscard]] std::vector<DeviceInfo> cuda_cards(std::span<const DeviceInfo> kernel_devices);
+/// In the order of their numbers. It loads HIP's runtime, so ranks never call it.
+[[nodiscard]] std::vector<DeviceInfo> hip_cards();
 
 /// The environment that confines a run to the device. Throws SystemError if it has gone.
 [[nodiscard]] std::map<std::string, std::string> variables_for(const DeviceInfo& device);

@@ -92,6 +92,7 @@ void DeviceWorker::accept(const ToWorker& message) {
                  [this](const SplitMessage& wrapped) {
                    take(wire::decode<splitting::ToRank>(wrapped.bytes));
                  },
+                 [this](const HipInquiry&) { m_outbox.emplace_back(list_hip_cards()); },
                  [this](const Briefing& briefing) { brief(briefing); },
                  [this](const Placement& placement) { place(placement); },
                  [this](const Referral& referral) { refer(referral); },

@@ -79,6 +79,11 @@ struct Placement {
   }
 };
 
+/// Is answered by HipCards. HIP's runtime is slow to start, and only programs need it.
+struct HipInquiry {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+};
+
 /// Has the rank examine a device, between sessions. It is answered by Examined.
 struct Referral {
   /// Ranks on one host take turns in the referrals that share it.
@@ -174,7 +179,7 @@ struct Release {
 };
 
 using ToWorker = std::variant<Heartbeat, Briefing, Placement, Lease, Recall, Clearance, Recess,
-                              Dismissal, Release, Referral, SplitMessage>;
+                              Dismissal, Release, Referral, SplitMessage, HipInquiry>;
 
 // To the root.
 
@@ -194,6 +199,15 @@ struct Inventory {
     return std::tie(self.host, self.core_order, self.granted, self.devices, self.trouble,
                     self.program_devices);
   }
+};
+
+/// Further Inventory::program_devices.
+struct HipCards {
+  std::vector<DeviceInfo> devices;
+  /// As in Inventory.
+  std::string trouble;
+
+  static auto fields(auto& self) { return std::tie(self.devices, self.trouble); }
 };
 
 struct Examined {
@@ -293,6 +307,6 @@ struct Farewell {
 };
 
 using ToRoot = std::variant<Heartbeat, Inventory, Completion, Returned, Announcement, DeviceLost,
-                            Notice, Rested, Farewell, Examined, SplitMessage>;
+                            Notice, Rested, Farewell, Examined, SplitMessage, HipCards>;
 
 }  // namespace portune::worker

@@ -49,6 +49,11 @@ struct ListDevices {
   static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
+/// Gets reply::Devices.
+struct ListHipCards {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+};
+
 /// Gets reply::Description.
 struct Describe {
   std::string bundle_file;
@@ -122,9 +127,9 @@ struct Race {
 }  // namespace request
 
 using Request =
-    std::variant<request::ListDevices, request::Describe, request::Open, request::Compile,
-                 request::AdoptBaseline, request::Measure, request::Race, SplitFrame,
-                 request::Examine, request::Simulate, request::Preview>;
+    std::variant<request::ListDevices, request::ListHipCards, request::Describe, request::Open,
+                 request::Compile, request::AdoptBaseline, request::Measure, request::Race,
+                 SplitFrame, request::Examine, request::Simulate, request::Preview>;
 
 namespace reply {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <iterator>
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
@@ -53,14 +54,23 @@ Inventory take_inventory() {
     // Some runtimes count the cores of the mask that they start under.
     const auto widen = [&](pid_t child) { std::ignore = topology.bind(child, inventory.granted); };
     inventory.program_devices = {devices::program_cpu(topology.processor_model())};
-    const Reply found = ask_once(Scratch(unique_name()), request::ListDevices{}, widen);
-    for (const DeviceInfo& device : get<reply::Devices>(found).devices) {
-      (device.runs_programs() ? inventory.program_devices : inventory.devices).push_back(device);
-    }
+    inventory.devices =
+        get<reply::Devices>(ask_once(Scratch(unique_name()), request::ListDevices{}, widen))
+            .devices;
+    std::ranges::move(devices::cuda_cards(inventory.devices),
+                      std::back_inserter(inventory.program_devices));
   } catch (const std::exception& error) {
     inventory.trouble = error.what();
   }
   return inventory;
+}
+
+HipCards list_hip_cards() {
+  try {
+    return {get<reply::Devices>(ask_once(Scratch(unique_name()), request::ListHipCards{})).devices};
+  } catch (const std::exception& error) {
+    return {.trouble = error.what()};
+  }
 }
 
 ProblemDescription describe_problem(const ProblemBundle& bundle) {

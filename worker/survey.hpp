@@ -9,6 +9,8 @@ namespace portune::worker {
 
 /// This rank's host, cores and devices. A driver's failure is recorded in it, not thrown.
 [[nodiscard]] Inventory take_inventory();
+/// Likewise.
+[[nodiscard]] HipCards list_hip_cards();
 
 [[nodiscard]] ProblemDescription describe_problem(const ProblemBundle& bundle);
 

@@ -9,7 +9,8 @@
 
 namespace portune::worker {
 
-/// One rank's work. It runs in its caller's loop, and after `inventory` blocks only in `wait`.
+/// One rank's work. It runs in its caller's loop, and once its devices are listed blocks only in
+/// `wait`.
 class Worker {
  public:
   Worker() = default;

@@ -38,32 +38,53 @@ Cluster::~Cluster() {
   }
 }
 
-std::vector<std::optional<worker::Inventory>> Cluster::take_inventories() {
-  std::vector<std::optional<worker::Inventory>> inventories(size());
-  inventories[root_rank] = m_own_worker.inventory();
-  const auto is_awaited = [&](Rank rank) {
-    return !inventories[rank] && m_roster.is_present(rank);
-  };
+template <class Answer>
+void Cluster::await(std::vector<std::optional<Answer>>& answers) {
   for (Rank awaited = 0; awaited < size();) {
     if (stop_signal() != 0) {
       throw SystemError("stopped by a signal before anything was measured");
     }
-    if (!is_awaited(awaited)) {
+    if (answers[awaited] || !m_roster.is_present(awaited)) {
       ++awaited;
       continue;
     }
     for (Event& event : exchange()) {
-      if (auto* inventory = std::get_if<worker::Inventory>(std::get_if<ToRoot>(&event.what))) {
-        inventories[event.rank] = std::move(*inventory);
+      if (auto* answer = std::get_if<Answer>(std::get_if<ToRoot>(&event.what))) {
+        answers[event.rank] = std::move(*answer);
       }
     }
   }
   for (Rank rank = 0; rank < size(); ++rank) {
     if (!m_roster.is_present(rank)) {
-      inventories[rank].reset();
+      answers[rank].reset();
     }
   }
+}
+
+Inventories Cluster::take_inventories() {
+  Inventories inventories(size());
+  inventories[root_rank] = m_own_worker.inventory();
+  await(inventories);
   return inventories;
+}
+
+void Cluster::add_hip_cards(Inventories& inventories) {
+  for (Rank rank = 0; rank < size(); ++rank) {
+    post(rank, worker::HipInquiry{});
+  }
+  std::vector<std::optional<worker::HipCards>> answers(size());
+  await(answers);
+  for (Rank rank = 0; rank < size(); ++rank) {
+    std::optional<worker::Inventory>& inventory = inventories[rank];
+    if (!inventory || !answers[rank]) {
+      inventory.reset();
+      continue;
+    }
+    std::ranges::move(answers[rank]->devices, std::back_inserter(inventory->program_devices));
+    if (!answers[rank]->trouble.empty()) {
+      inventory->trouble = answers[rank]->trouble;
+    }
+  }
 }
 
 void Cluster::brief(std::span<const Rank> ranks, worker::Briefing briefing) {

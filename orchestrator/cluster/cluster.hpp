@@ -16,6 +16,9 @@ namespace portune::orchestrator {
 
 inline constexpr Seconds default_lease{15};
 
+/// By rank; nothing for a rank that does not answer.
+using Inventories = std::vector<std::optional<worker::Inventory>>;
+
 /// The root's view of all workers, its own among them: their messages, and whether they are alive.
 class Cluster {
  public:
@@ -35,8 +38,9 @@ class Cluster {
   /// a launcher may answer one rank's exit by killing the rest.
   ~Cluster();
 
-  /// By rank; nothing for a rank that never answered. Throws SystemError on a stop signal.
-  [[nodiscard]] std::vector<std::optional<worker::Inventory>> take_inventories();
+  /// Both come before all else, and throw SystemError on a stop signal.
+  [[nodiscard]] Inventories take_inventories();
+  void add_hip_cards(Inventories& inventories);
   /// Encodes it once for all of them.
   void brief(std::span<const Rank> ranks, worker::Briefing briefing);
 
@@ -57,6 +61,9 @@ class Cluster {
   [[nodiscard]] Rank size() const { return m_transport.size(); }
 
  private:
+  /// Fills in `answers`, which are by rank, and leaves none for a rank that is lost.
+  template <class Answer>
+  void await(std::vector<std::optional<Answer>>& answers);
   void release();
   void send_posted();
   void collect(std::vector<Event>& events);

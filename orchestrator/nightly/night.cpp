@@ -45,8 +45,6 @@ std::vector<Baseline> read_baselines(const Suite& suite, const NightOptions& opt
   return baselines;
 }
 
-using Inventories = std::vector<std::optional<worker::Inventory>>;
-
 /// A rank that falls silent meanwhile loses its inventory, so that no workload counts on it.
 void probe_devices(Cluster& cluster, DevicePlan& plan, Inventories& inventories,
                    Observer& observer) {
@@ -323,6 +321,9 @@ NightOutcome run_night(const Suite& suite, NightOptions options, Cluster& cluste
     options.heats = options.heats.value_or(0);
   }
   Inventories inventories = cluster.take_inventories();
+  if (std::ranges::any_of(suite.entries, worker::names_program, &SuiteEntry::problem)) {
+    cluster.add_hip_cards(inventories);
+  }
   DevicePlan devices;
   if (!std::ranges::all_of(suite.entries, worker::names_program, &SuiteEntry::problem)) {
     devices = plan_devices(inventories, options.devices);

@@ -13,7 +13,11 @@ DevicePlan prepare_devices(const TuneOptions& options, TuningPlan& plan, Cluster
   if (plan.alone) {
     choice.compilers = 1;
   }
-  DevicePlan devices = plan_devices(cluster.take_inventories(), choice);
+  Inventories inventories = cluster.take_inventories();
+  if (choice.program && choice.program->target == ProgramTarget::hip) {
+    cluster.add_hip_cards(inventories);
+  }
+  DevicePlan devices = plan_devices(inventories, choice);
   observer.note_all(devices.notes);
   require_devices(devices);
   if (needs_offers(plan)) {

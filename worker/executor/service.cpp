@@ -53,10 +53,11 @@ Reply Service::answer(const Request& request) {
   const Pulse beat = [this](Activity activity) { pulse(activity); };
   return std::visit(
       Overloaded{
-          [&](const request::ListDevices&) -> Reply {
-            std::vector<DeviceInfo> found = devices::list_devices();
-            std::ranges::move(devices::program_cards(found), std::back_inserter(found));
-            return reply::Devices{std::move(found)};
+          [](const request::ListDevices&) -> Reply {
+            return reply::Devices{devices::list_devices()};
+          },
+          [](const request::ListHipCards&) -> Reply {
+            return reply::Devices{devices::hip_cards()};
           },
           [&](const request::Describe& describe) -> Reply {
             load(describe.bundle_file, std::nullopt);

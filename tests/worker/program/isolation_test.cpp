@@ -126,10 +126,24 @@ TEST(ProgramIsolation, EachHipCardIsTheOnlyOneThatItsRunsSee) {
   }
 }
 
+TEST(ProgramIsolation, HipIsLoadedOnlyForAProgramThatAsksForIt) {
+  TemporaryFolder folder;
+  const std::filesystem::path mark = folder / "asked";
+  const Words launcher{"LD_LIBRARY_PATH=" + build_path("tests/mock-hip").string(),
+                       "MOCK_HIP_MARK=" + mark.string()};
+
+  ASSERT_EQ(ScriptProblem("echo time 5", 1, printed_time).tune({}, launcher).status, 0);
+  EXPECT_FALSE(std::filesystem::exists(mark));
+
+  const ScriptProblem on_hip("echo time 5", 1, printed_time + std::string(R"(, "Device": "HIP")"));
+  ASSERT_EQ(on_hip.tune({}, launcher + mpirun(2)).status, 0);
+  EXPECT_TRUE(std::filesystem::exists(mark));
+}
+
 TEST(ProgramDevices, ACudaCardIsNamedByItsUuid) {
   const DeviceInfo kernels{.device_class = {.kind = DeviceKind::gpu, .backend = "cuda"},
                            .address = "00112233445566778899aabbccddeeff"};
-  const DeviceInfo card = devices::program_cards({&kernels, 1}).back();
+  const DeviceInfo card = devices::cuda_cards({&kernels, 1}).back();
   EXPECT_TRUE(card.runs_programs());
   EXPECT_EQ(devices::variables_for(card).at("CUDA_VISIBLE_DEVICES"),
             "GPU-00112233-4455-6677-8899-aabbccddeeff");

@@ -2,11 +2,16 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <cstdlib>
+#include <fstream>
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 
 int hipGetDeviceCount(int* count) {
+  if (const char* mark = std::getenv("MOCK_HIP_MARK")) {
+    std::ofstream(mark) << "asked";
+  }
   *count = 2;
   return 0;
 }
