@@ -9,7 +9,7 @@ namespace portune::worker {
 namespace {
 
 reply::Failed failure_from(const Demise& demise) {
-  reply::Failed failed{.reason = demise.description,
+  reply::Failed failed{.reason = at_launch(demise.last.launch, demise.description),
                        .candidate = demise.last.candidate,
                        .spoilt = true,
                        .in_doubt = demise.cause == Demise::Cause::killed};

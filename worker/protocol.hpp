@@ -27,6 +27,12 @@ inline constexpr Seconds beat_interval = Milliseconds(20);
 /// What Module::binary gave, by the digest of the program.
 using Binaries = std::map<std::string, std::string>;
 
+/// A failure's reason, after the name of the pipeline's launch that it belongs to, if that is
+/// known.
+[[nodiscard]] inline std::string at_launch(const std::string& name, const std::string& reason) {
+  return name.empty() ? reason : "launch '" + name + "': " + reason;
+}
+
 /// A configuration that is ready to run.
 struct Candidate {
   Values configuration;
@@ -140,10 +146,12 @@ struct Beat {
   std::uint32_t candidate = 0;
   /// Whether an instrument may be what stalls or ends the process.
   bool instrumented = false;
+  /// The name of a pipeline's launch, while no other can be running.
+  std::string launch;
 
   bool operator==(const Beat&) const = default;
   static auto fields(auto& self) {
-    return std::tie(self.activity, self.candidate, self.instrumented);
+    return std::tie(self.activity, self.candidate, self.instrumented, self.launch);
   }
 };
 

@@ -88,12 +88,43 @@ TEST(Pipeline, AWrongLaunchFailsAloneAndCannotLiveOnLeftovers) {
     EXPECT_THAT(result.verdict(), StartsWith(b == 4     ? "invalid: launch 'add': "
                                              : is_wrong ? "wrong_result"
                                                         : "ok"));
+    if (is_wrong && b != 4) {
+      EXPECT_THAT(result.verdict(), HasSubstr("; x is passed to launches 'add', 'again'"));
+    }
     EXPECT_EQ(value_of(result.measurement.counters, "time_never_ms").value_or(0), 0);
   }
   ASSERT_EQ(tuning.tune({"--strategy", "exhaustive"}).status, 0);
   EXPECT_THAT(tuning.searched(), SizeIs(tried));
   ASSERT_EQ(tuning.tune({"--joint"}).status, 0);
   EXPECT_THAT(tuning.searched(), SizeIs(25));
+}
+
+TEST(Pipeline, ACrashAHangAndAStrayWriteNameTheirLaunch) {
+  TemporaryFolder folder;
+  folder.write("k.cl", R"(
+      kernel void sound(global int* x) { x[get_global_id(0)] = get_global_id(0); }
+      kernel void faulty(volatile global int* y, int mode) {
+        if (mode == 1) { y[1L << 44] = 1; }
+        while (mode == 2) { y[0] = 1; }
+        if (mode == 3) { y[8] = 1; }
+      })");
+  const Tuning tuning(folder.write("problem.json", R"({
+    "ConfigurationSpace": {"TuningParameters": [
+      {"Name": "p", "Type": "int", "Values": [0, 1, 2, 3], "Default": 0}]},
+    "KernelSpecification": {
+      "Language": "OpenCL", "KernelFile": "k.cl", "GlobalSize": {"X": 8}, "LocalSize": {"X": 8},
+      "Arguments": [
+        {"Name": "x", "Type": "int", "MemoryType": "Vector", "Size": 8, "AccessType": "WriteOnly"},
+        {"Name": "y", "Type": "int", "MemoryType": "Vector", "Size": 8, "Comparison": "Ignore"},
+        {"Name": "p", "Type": "int", "MemoryType": "Scalar", "FillValue": "p"}],
+      "Launches": [{"Name": "before", "KernelName": "sound", "Arguments": ["x"]},
+                   {"KernelName": "faulty", "Arguments": ["y", "p"]},
+                   {"Name": "after", "KernelName": "sound", "Arguments": ["x"]}]}})"));
+  ASSERT_EQ(tuning.tune({"--strategy", "exhaustive", "--timeout", "1s"}).status, 0);
+  const std::map<std::int64_t, std::string> verdicts = tuning.verdicts("p");
+  EXPECT_THAT(verdicts.at(1), StartsWith("runtime_failed: launch 'faulty': "));
+  EXPECT_THAT(verdicts.at(2), StartsWith("timeout: launch 'faulty': "));
+  EXPECT_THAT(verdicts.at(3), ContainsRegex("^wrong_result: .*; y is passed to launch 'faulty'$"));
 }
 
 // The second launch has a `real` that only "float" suits, and is made only if `late` is 1.

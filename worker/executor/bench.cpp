@@ -63,11 +63,11 @@ Reply Bench::serve(const request::AdoptBaseline& request) {
   Reply outcome = attempt([&] {
     const Entrant baseline = enter(request.candidate);
     m_verifier.adopt(baseline.configuration, [&] {
-      run_from(Restore::writable, baseline, false);
-      require_no_trespass();
+      warm_up(baseline);
+      require_no_trespass(baseline);
     });
     // It must match any references, and its own outputs a second time.
-    run_from(Restore::writable, baseline, false);
+    run_from(Restore::writable, baseline, Use::untimed);
     verify(baseline);
     return reply::Done{notes()};
   });
@@ -81,7 +81,7 @@ Reply Bench::serve(const request::Measure& request) {
   return attempt([&]() -> Reply {
     Stopwatch stopwatch;
     Entrant entrant = enter(request.candidate);
-    const RunTimes warm_up = run_from(Restore::writable, entrant, false);
+    const RunTimes first_run = warm_up(entrant);
     verify(entrant);
     if (!m_verifier.is_ready()) {
       return reply::Unverifiable{};
@@ -89,9 +89,9 @@ Reply Bench::serve(const request::Measure& request) {
     const auto has_enough = [&](Timer timer, Milliseconds first, double incumbent_ms) {
       return has_enough_samples({first.count(), entrant.samples_by(timer), m_timing, incumbent_ms});
     };
-    while (!has_enough(Timer::kernels, warm_up.kernels, request.incumbent_ms) ||
+    while (!has_enough(Timer::kernels, first_run.kernels, request.incumbent_ms) ||
            (m_site.settings.timer == Timer::wall &&
-            !has_enough(Timer::wall, warm_up.wall, request.host_incumbent_ms))) {
+            !has_enough(Timer::wall, first_run.wall, request.host_incumbent_ms))) {
       take_sample(entrant, Restore::consumed);
     }
     // A race may spoil only some runs, and damage to inputs must not be laid on the next candidate.
@@ -139,6 +139,11 @@ Reply Bench::attempt(const std::function<Reply()>& work) {
     return work();
   } catch (const std::exception& error) {
     reply::Failed failed{status_of(error), error.what(), m_beat.candidate};
+    // A refusal has named its launch already.
+    if (const std::string launch = std::exchange(m_beat.launch, {});
+        failed.status != Status::invalid) {
+      failed.reason = at_launch(launch, failed.reason);
+    }
     failed.spoilt =
         m_trespassed || failed.status == Status::runtime_failed || failed.status == Status::timeout;
     if (failed.status == Status::wrong_result && !m_buffers.copies_are_intact()) {
@@ -158,23 +163,42 @@ Bench::Entrant Bench::enter(const Candidate& candidate) {
           .programs = m_builder.build_if_launchable(candidate)};
 }
 
-void Bench::prepare(Restore restore, bool timed) {
+void Bench::prepare(Restore restore, Use use) {
   m_buffers.restore(restore);
-  if (timed && m_site.settings.cold_cache) {
+  if (use == Use::timed && m_site.settings.cold_cache) {
     m_site.device->flush_cache();
   }
   // A run that failed halfway may have left launches behind.
   m_site.device->finish();
 }
 
-RunTimes Bench::run_from(Restore restore, const Entrant& entrant, bool timed) {
-  prepare(restore, timed);
+RunTimes Bench::run_from(Restore restore, const Entrant& entrant, Use use) {
+  prepare(restore, use);
   return RunQueue(m_site, m_buffers, entrant.programs, entrant.configuration).run_all();
+}
+
+RunTimes Bench::warm_up(const Entrant& entrant) {
+  prepare(Restore::writable, Use::untimed);
+  RunQueue queue(m_site, m_buffers, entrant.programs, entrant.configuration);
+  Milliseconds of_earlier_stages{};
+  if (!m_site.stages.empty()) {
+    queue.before_launch([&](const Launch& launch) {
+      if (const std::string& name = m_site.stages[launch.program].name; name != m_beat.launch) {
+        of_earlier_stages += m_site.device->finish();
+        m_beat.launch = name;
+        m_site.pulse(Activity::running);
+      }
+    });
+  }
+  RunTimes times = queue.run_all();
+  times.kernels += of_earlier_stages;
+  m_beat.launch.clear();
+  return times;
 }
 
 void Bench::take_sample(Entrant& entrant, Restore restore) {
   const Stopwatch stopwatch;
-  entrant.last = run_from(restore, entrant, true);
+  entrant.last = run_from(restore, entrant, Use::timed);
   entrant.samples_ms.push_back(entrant.last.kernels.count());
   entrant.walls_ms.push_back(entrant.last.wall.count());
   entrant.stage_samples_ms.push_back(entrant.last.stages_ms);
@@ -194,7 +218,7 @@ void Bench::sample_end_to_end(Entrant& entrant, double incumbent_ms) {
 
 double Bench::time_end_to_end(const Entrant& entrant) {
   const Stopwatch stopwatch;
-  prepare(Restore::consumed, true);
+  prepare(Restore::consumed, Use::timed);
   const Milliseconds time = m_end_to_end.time_run(entrant.programs, entrant.configuration);
   m_timing += stopwatch.elapsed();
   return time.count();
@@ -218,11 +242,11 @@ void Bench::run_lap(Entrant& entrant) {
     take_sample(entrant, Restore::writable);
   } else {
     // Checked alone, since two runs in a row would fill each other's gaps.
-    const RunTimes checked = run_from(Restore::writable, entrant, false);
+    const RunTimes checked = run_from(Restore::writable, entrant, Use::untimed);
     verify(entrant);
     // Checking has disturbed the caches.
     if (checked.kernels <= outlasts_caches) {
-      run_from(Restore::consumed, entrant, false);
+      run_from(Restore::consumed, entrant, Use::untimed);
     }
     take_sample(entrant, Restore::consumed);
   }
@@ -261,12 +285,12 @@ void Bench::watch(Entrant& entrant, Topic topic) {
   bool has_outputs = false;
   const auto restore = [&] {
     has_outputs = false;
-    prepare(Restore::consumed, true);
+    prepare(Restore::consumed, Use::timed);
   };
   const auto run = [&] {
     kernels.clear();
     RunQueue queue(m_site, m_buffers, entrant.programs, entrant.configuration);
-    queue.log_kernels(kernels);
+    queue.before_launch([&](const Launch& launch) { kernels.push_back(launch.kernel); });
     const Milliseconds time = queue.run_all().kernels;
     has_outputs = true;
     return time;
@@ -276,28 +300,35 @@ void Bench::watch(Entrant& entrant, Topic topic) {
   entrant.observed.insert(entrant.observed.end(), counters.begin(), counters.end());
   m_timing += stopwatch.elapsed();
   if (!has_outputs) {
-    run_from(Restore::consumed, entrant, false);
+    run_from(Restore::consumed, entrant, Use::untimed);
   }
   verify(entrant);
   entrant.spent += stopwatch.elapsed();
 }
 
-void Bench::require_no_trespass() {
-  if (const std::optional<std::string> trespass = m_buffers.find_trespass()) {
+void Bench::require_no_trespass(const Entrant& entrant) {
+  if (const std::optional<Flaw> trespass = m_buffers.find_trespass()) {
     m_trespassed = true;
-    throw ConfigurationFailure(Status::wrong_result, *trespass);
+    reject(entrant, *trespass);
   }
 }
 
 void Bench::verify(const Entrant& entrant) {
-  require_no_trespass();
-  if (const std::optional<std::string> mismatch = m_verifier.find_mismatch(entrant.configuration)) {
-    throw ConfigurationFailure(Status::wrong_result, *mismatch);
+  require_no_trespass(entrant);
+  if (const std::optional<Flaw> mismatch = m_verifier.find_mismatch(entrant.configuration)) {
+    reject(entrant, *mismatch);
   }
   if (const std::optional<std::string> objection =
           m_referee.find_objection(entrant.configuration)) {
     throw ConfigurationFailure(Status::wrong_result, *objection);
   }
+}
+
+void Bench::reject(const Entrant& entrant, const Flaw& flaw) const {
+  throw ConfigurationFailure(
+      Status::wrong_result,
+      flaw.description +
+          (flaw.buffer ? launches_given(m_site, entrant.configuration, *flaw.buffer) : ""));
 }
 
 Measurement Bench::summarise(const Entrant& entrant) const {

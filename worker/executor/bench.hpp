@@ -1,6 +1,7 @@
 // The executor's role: verifies and times configurations.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 
@@ -18,7 +19,7 @@ namespace portune::worker {
 
 class Bench {
  public:
-  /// It keeps `beat` told which of a request's candidates is about to run.
+  /// It keeps `beat` told which of a request's candidates, and which launch, is about to run.
   Bench(const Site& site, reply::Beat& beat,
         std::shared_ptr<RecentPrograms> programs = std::make_shared<RecentPrograms>());
 
@@ -46,13 +47,18 @@ class Bench {
     [[nodiscard]] std::span<const double> samples_by(Timer timer) const;
   };
 
+  enum class Use : std::uint8_t { untimed, timed };
+
   /// Runs `work`, and turns what it throws into the current candidate's failure.
   [[nodiscard]] Reply attempt(const std::function<Reply()>& work);
   void turn_to(std::size_t candidate);
   [[nodiscard]] Entrant enter(const Candidate& candidate);
 
-  void prepare(DeviceBuffers::Restore restore, bool timed);
-  RunTimes run_from(DeviceBuffers::Restore restore, const Entrant& entrant, bool timed);
+  void prepare(DeviceBuffers::Restore restore, Use use);
+  RunTimes run_from(DeviceBuffers::Restore restore, const Entrant& entrant, Use use);
+  /// Its first run. A pipeline waits after each of its launches, so that a crash or a hang can be
+  /// laid on one.
+  RunTimes warm_up(const Entrant& entrant);
   void take_sample(Entrant& entrant, DeviceBuffers::Restore restore);
   void sample_end_to_end(Entrant& entrant, double incumbent_ms);
   [[nodiscard]] double time_end_to_end(const Entrant& entrant);
@@ -62,8 +68,9 @@ class Bench {
   void watch_finalists(std::span<Entrant> entrants, bool meter);
   /// Has instruments watch runs like the timed ones, and then verifies it.
   void watch(Entrant& entrant, Observatory::Topic topic);
-  void require_no_trespass();
+  void require_no_trespass(const Entrant& entrant);
   void verify(const Entrant& entrant);
+  [[noreturn]] void reject(const Entrant& entrant, const Flaw& flaw) const;
   [[nodiscard]] Measurement summarise(const Entrant& entrant) const;
 
   const Site& m_site;

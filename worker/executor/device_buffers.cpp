@@ -111,11 +111,12 @@ std::vector<Agreement> DeviceBuffers::protected_stretches() const {
   return stretches;
 }
 
-std::optional<std::string> DeviceBuffers::find_trespass() {
+std::optional<Flaw> DeviceBuffers::find_trespass() {
   if (device().agree(protected_stretches())) {
     return std::nullopt;
   }
-  for (const Slot& slot : m_slots) {
+  for (BufferId id = 0; id < m_slots.size(); ++id) {
+    const Slot& slot = m_slots[id];
     Bytes now(slot.image.size());
     device().read(*slot.live, 0, now);
     if (slot.buffer.access != Access::read_only) {
@@ -123,10 +124,10 @@ std::optional<std::string> DeviceBuffers::find_trespass() {
                 now.begin() + guard_bytes);
     }
     if (auto trespass = describe_trespass(slot.buffer, now, slot.image)) {
-      return trespass;
+      return Flaw{std::move(*trespass), id};
     }
   }
-  return "wrote far outside its buffers";
+  return Flaw{"wrote far outside its buffers"};
 }
 
 bool DeviceBuffers::copies_are_intact() {

@@ -15,6 +15,13 @@ namespace portune::worker {
 /// them needs.
 void require_room(const Declaration& declaration, const DeviceInfo& device);
 
+/// What a run did wrong.
+struct Flaw {
+  std::string description;
+  /// Where it shows, if that is in or beside a buffer.
+  std::optional<BufferId> buffer;
+};
+
 class DeviceBuffers : public HeldBuffers {
  public:
   /// Holds what `part` needs of each buffer.
@@ -33,8 +40,8 @@ class DeviceBuffers : public HeldBuffers {
   /// Copies inputs in and outputs out as an application would, to see how long that takes.
   [[nodiscard]] Milliseconds time_transfers();
 
-  /// Describes the first change to a guard zone or a read-only buffer; nothing if there is none.
-  [[nodiscard]] std::optional<std::string> find_trespass();
+  /// The first change to a guard zone or a read-only buffer; nothing if there is none.
+  [[nodiscard]] std::optional<Flaw> find_trespass();
   /// False if a stray write has reached the copies that buffers are restored from.
   [[nodiscard]] bool copies_are_intact();
 

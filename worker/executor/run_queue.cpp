@@ -48,6 +48,9 @@ void RunQueue::launch(const Launch& launch) {
   if (launch.program >= m_programs.size()) {
     throw std::out_of_range(fmt::format("there is no program {}", launch.program));
   }
+  if (m_before_launch) {
+    m_before_launch(launch);
+  }
   try {
     m_site.device->enqueue(*m_programs[launch.program].module, launch, m_buffers.live());
   } catch (const ConfigurationFailure& failure) {
@@ -59,9 +62,6 @@ void RunQueue::launch(const Launch& launch) {
   }
   ++m_times.launches;
   m_times.tally.add(launch, m_site);
-  if (m_kernel_log != nullptr) {
-    m_kernel_log->push_back(launch.kernel);
-  }
 }
 
 void RunQueue::read(BufferId id, std::size_t offset, std::span<std::byte> destination) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <utility>
 
 #include "worker/executor/builder.hpp"
 #include "worker/executor/device_buffers.hpp"
@@ -25,8 +27,8 @@ class RunQueue final : public Queue {
   RunQueue(const Site& site, HeldBuffers& buffers, const BuiltPrograms& programs,
            const Values& configuration);
 
-  /// Has the kernel of each launch from now on appended to `kernels`.
-  void log_kernels(std::vector<std::string>& kernels) { m_kernel_log = &kernels; }
+  /// Has `hook` called before each launch from now on.
+  void before_launch(std::function<void(const Launch&)> hook) { m_before_launch = std::move(hook); }
 
   /// Over these slices of the part.
   void run_phase(Position position, Range stretch);
@@ -54,7 +56,7 @@ class RunQueue final : public Queue {
   Configuration m_configuration;
   Range m_stretch;
   RunTimes m_times;
-  std::vector<std::string>* m_kernel_log = nullptr;
+  std::function<void(const Launch&)> m_before_launch;
   /// In a pipeline, the program of each launch since the last `finish`.
   std::vector<std::size_t> m_launched;
   Stopwatch m_run_watch;

@@ -1,7 +1,13 @@
 #include "worker/executor/stages.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "core/stage_times.hpp"
 #include "core/statistics.hpp"
+#include "worker/dry_queue.hpp"
+#include "worker/protocol.hpp"
 
 namespace portune::worker {
 
@@ -10,7 +16,27 @@ ConfigurationFailure at_stage(const Site& site, std::size_t program,
   if (program >= site.stages.size()) {
     return failure;
   }
-  return {failure.status(), "launch '" + site.stages[program].name + "': " + failure.what()};
+  return {failure.status(), at_launch(site.stages[program].name, failure.what())};
+}
+
+std::string launches_given(const Site& site, const Values& configuration, BufferId id) {
+  if (site.stages.empty()) {
+    return "";
+  }
+  std::vector<std::string> names;
+  DryQueue queue(site.declaration, site.whole(), site.whole(), [&](const Launch& launch) {
+    const std::string& name = site.stages.at(launch.program).name;
+    if (std::ranges::count(launch.arguments, buffer(id)) > 0 &&
+        std::ranges::count(names, name) == 0) {
+      names.push_back(name);
+    }
+  });
+  site.workload.run(site.view(configuration), {}, queue);
+  if (names.empty()) {
+    return "";
+  }
+  return fmt::format("; {} is passed to launch{} '{}'", site.declaration.buffers[id].name,
+                     names.size() > 1 ? "es" : "", fmt::join(names, "', '"));
 }
 
 StageTimes stage_times(const Site& site, std::span<const std::size_t> programs) {

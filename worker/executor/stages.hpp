@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "worker/executor/site.hpp"
@@ -22,6 +23,10 @@ auto naming_stage(const Site& site, std::size_t program, const Function& functio
     throw at_stage(site, program, failure);
   }
 }
+
+/// In a pipeline, a clause to end a buffer's fault with: the launches that are given that buffer.
+[[nodiscard]] std::string launches_given(const Site& site, const Values& configuration,
+                                         BufferId id);
 
 /// The time of each stage in one run; empty unless the problem is a pipeline.
 using StageTimes = std::vector<double>;

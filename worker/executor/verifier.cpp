@@ -219,13 +219,13 @@ std::vector<std::string> Verifier::notes() const {
   return notes;
 }
 
-std::optional<std::string> Verifier::find_mismatch(const Values& configuration) {
+std::optional<Flaw> Verifier::find_mismatch(const Values& configuration) {
   for (Output& output : m_outputs) {
     if (output.expected.empty()) {
       continue;
     }
     if (auto mismatch = mismatch_in(output, checked_range(m_site, configuration, output.id))) {
-      return mismatch;
+      return Flaw{std::move(*mismatch), output.id};
     }
   }
   return std::nullopt;

@@ -34,8 +34,8 @@ class Verifier {
   /// Oddities of the expected outputs that weaken the check.
   [[nodiscard]] std::vector<std::string> notes() const;
 
-  /// Describes the first wrong output of the last run; nothing if all are right.
-  [[nodiscard]] std::optional<std::string> find_mismatch(const Values& configuration);
+  /// The first wrong output of the last run; nothing if all are right.
+  [[nodiscard]] std::optional<Flaw> find_mismatch(const Values& configuration);
 
  private:
   struct Output {
