@@ -35,7 +35,7 @@ void ExecutorPost::staff() {
   if (!m_executor) {
     m_executor.emplace(m_node, m_opening,
                        m_veterans != nullptr ? std::move(m_veterans->executor.child) : nullptr);
-    m_fresh = true;
+    m_lacks_baseline = true;
   }
 }
 

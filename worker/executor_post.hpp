@@ -24,9 +24,9 @@ class ExecutorPost {
   void stand_down();
   /// Whether an executor has opened the device and has no request in hand.
   [[nodiscard]] bool is_idle() const;
-  /// Whether this executor has yet to adopt a baseline.
-  [[nodiscard]] bool is_fresh() const { return m_fresh; }
-  void set_briefed() { m_fresh = false; }
+  /// Each new executor has to adopt one.
+  [[nodiscard]] bool lacks_baseline() const { return m_lacks_baseline; }
+  void note_baseline_adopted() { m_lacks_baseline = false; }
 
   /// Call until it is true, then `ask`. With `alone`, a part of a CPU waits for all the others too.
   [[nodiscard]] bool take_turn(bool alone);
@@ -64,7 +64,7 @@ class ExecutorPost {
   bool m_may_meter = true;
   std::optional<Tenant> m_executor;
   OpeningFailures m_opening_failures;
-  bool m_fresh = true;
+  bool m_lacks_baseline = true;
   Seconds m_taken{};
 
   struct Turn {

@@ -40,8 +40,8 @@ Lane::Lane(const Node& node, PlacedDevice device, std::vector<ToRoot>& outbox, V
 Lane::~Lane() { for_each_child(&Child::kill); }
 
 void Lane::accept(const Lease& lease) {
-  m_incumbent_ms = std::min(m_incumbent_ms, lease.incumbent_ms);
-  m_host_incumbent_ms = std::min(m_host_incumbent_ms, lease.host_incumbent_ms);
+  m_to_beat.kernels_ms = std::min(m_to_beat.kernels_ms, lease.to_beat.kernels_ms);
+  m_to_beat.host_ms = std::min(m_to_beat.host_ms, lease.to_beat.host_ms);
   for (const Job& job : lease.jobs) {
     const bool urgent = job.kind != Job::Kind::search;
     const auto place = urgent ? std::ranges::find(m_tasks, false, &Task::committed) : m_tasks.end();
@@ -147,7 +147,7 @@ void Lane::report_failed_builds() {
 void Lane::launch_next() {
   const auto task = std::ranges::find_if(m_tasks, &Task::is_built);
   const std::optional<Candidate> baseline = m_baseline.candidate();
-  m_adopting = m_baseline.is_wanted() && m_post.is_fresh();
+  m_adopting = m_baseline.is_wanted() && m_post.lacks_baseline();
   if (task == m_tasks.end() || (m_adopting && !baseline)) {
     m_post.give_up_turn();
     return;
@@ -169,16 +169,11 @@ Request Lane::request_for(const Task& task) const {
   if (task.job.kind == Job::Kind::race) {
     return request::Race{std::move(candidates), task.job.meter};
   }
-  const auto to_beat = [&](double incumbent_ms) {
-    // A time that goes with an energy reading must be precise, however slow it is.
-    if (task.job.meter) {
-      return std::numeric_limits<double>::infinity();
-    }
-    // Against a time of zero, a checkup stops sampling as soon as any loser would.
-    return task.job.kind == Job::Kind::checkup ? 0 : incumbent_ms;
-  };
-  return request::Measure{std::move(candidates.front()), to_beat(m_incumbent_ms), task.job.meter,
-                          to_beat(m_host_incumbent_ms)};
+  // Against a time of zero, a checkup stops sampling as soon as any loser would.
+  const TimesToBeat to_beat = task.job.kind == Job::Kind::checkup ? TimesToBeat{0, 0} : m_to_beat;
+  // A time that goes with an energy reading must be precise, however slow it is.
+  return request::Measure{std::move(candidates.front()), task.job.meter ? TimesToBeat() : to_beat,
+                          task.job.meter};
 }
 
 void Lane::receive(Outcome outcome) {
@@ -195,13 +190,13 @@ void Lane::receive(Outcome outcome) {
     for (Measurement& measurement : measured->measurements) {
       // Otherwise only the root can tell whether this is the time to beat.
       if (m_node.settings().fastest_wins) {
-        m_incumbent_ms = std::min(m_incumbent_ms, measurement.time_ms);
+        m_to_beat.kernels_ms = std::min(m_to_beat.kernels_ms, measurement.time_ms);
       }
       findings.push_back({static_cast<std::uint32_t>(findings.size()), std::move(measurement)});
     }
     complete(m_tasks.begin(), std::move(findings));
   } else if (auto* adopted = std::get_if<reply::Done>(&reply)) {
-    m_post.set_briefed();
+    m_post.note_baseline_adopted();
     if (std::optional<std::string> note = m_baseline.accept()) {
       tell(std::move(*note));
     }

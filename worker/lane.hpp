@@ -73,8 +73,7 @@ class Lane {
   /// The one that the executor has, or is about to get, is first and committed.
   Tasks m_tasks;
   bool m_adopting = false;
-  double m_incumbent_ms = std::numeric_limits<double>::infinity();
-  double m_host_incumbent_ms = std::numeric_limits<double>::infinity();
+  TimesToBeat m_to_beat;
   Costs m_costs;
 };
 

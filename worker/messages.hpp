@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -127,14 +126,9 @@ struct Job {
 struct Lease {
   Slot slot = 0;
   std::vector<Job> jobs;
-  /// The kernel time to beat on the device's class.
-  double incumbent_ms = std::numeric_limits<double>::infinity();
-  /// Likewise by MeasuringSettings::timer, if that is one of the host's.
-  double host_incumbent_ms = std::numeric_limits<double>::infinity();
+  TimesToBeat to_beat;
 
-  static auto fields(auto& self) {
-    return std::tie(self.slot, self.jobs, self.incumbent_ms, self.host_incumbent_ms);
-  }
+  static auto fields(auto& self) { return std::tie(self.slot, self.jobs, self.to_beat); }
 };
 
 /// Asks for search jobs back, and is always answered by Returned.

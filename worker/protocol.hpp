@@ -110,16 +110,11 @@ struct AdoptBaseline {
 /// Gets reply::Measured, reply::Failed or reply::Unverifiable.
 struct Measure {
   Candidate candidate;
-  /// The time to beat.
-  double incumbent_ms = 0;
+  TimesToBeat to_beat;
   /// Whether its energy is read too.
   bool meter = false;
-  /// The time to beat by MeasuringSettings::timer, if that is one of the host's.
-  double host_incumbent_ms = 0;
 
-  static auto fields(auto& self) {
-    return std::tie(self.candidate, self.incumbent_ms, self.meter, self.host_incumbent_ms);
-  }
+  static auto fields(auto& self) { return std::tie(self.candidate, self.to_beat, self.meter); }
 };
 
 /// Times finalists in turn with each other. Gets the same replies as Measure.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <tuple>
 
@@ -36,6 +37,15 @@ struct MeasuringSettings {
                     self.keep_builds, self.counters, self.timer, self.fastest_wins, self.end_to_end,
                     self.referee);
   }
+};
+
+/// The best times on a class of devices. Clearly beyond them, a configuration needs few samples.
+struct TimesToBeat {
+  double kernels_ms = std::numeric_limits<double>::infinity();
+  /// By MeasuringSettings::timer, if that is one of the host's.
+  double host_ms = std::numeric_limits<double>::infinity();
+
+  static auto fields(auto& self) { return std::tie(self.kernels_ms, self.host_ms); }
 };
 
 }  // namespace portune::worker

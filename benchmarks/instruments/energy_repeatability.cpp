@@ -56,7 +56,7 @@ class Load {
   }
 
   void read() {
-    m_executor.ask(request::Measure{.candidate = m_default, .meter = true});
+    m_executor.ask(request::Measure{.candidate = m_default, .to_beat = {0, 0}, .meter = true});
     const auto measured = std::get<reply::Measured>(answer());
     const Measurement& result = measured.measurements.front();
     const auto counter = [&](const char* name) {

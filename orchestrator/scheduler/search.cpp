@@ -1,7 +1,6 @@
 #include "orchestrator/scheduler/search.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "core/stage_times.hpp"
@@ -229,18 +228,19 @@ const Leaderboard& Search::leaderboard() const {
   return m_appraiser ? m_appraiser->leaderboard() : m_fastest;
 }
 
-double Search::incumbent_ms() const {
-  if (m_appraiser && needs_precise_kernel_times(m_appraiser->goal())) {
-    return m_appraiser->goal().timer() == Timer::kernels ? m_appraiser->time_to_beat()
-                                                         : std::numeric_limits<double>::infinity();
+worker::TimesToBeat Search::to_beat() const {
+  worker::TimesToBeat times{.host_ms = 0};
+  if (!m_appraiser || !needs_precise_kernel_times(m_appraiser->goal())) {
+    if (!m_fastest.entries().empty()) {
+      times.kernels_ms = m_fastest.entries().front().cost;
+    }
+  } else if (m_appraiser->goal().timer() == Timer::kernels) {
+    times.kernels_ms = m_appraiser->time_to_beat();
   }
-  return m_fastest.entries().empty() ? std::numeric_limits<double>::infinity()
-                                     : m_fastest.entries().front().cost;
-}
-
-double Search::host_incumbent_ms() const {
-  return m_appraiser && m_appraiser->goal().timer() != Timer::kernels ? m_appraiser->time_to_beat()
-                                                                      : 0;
+  if (m_appraiser && m_appraiser->goal().timer() != Timer::kernels) {
+    times.host_ms = m_appraiser->time_to_beat();
+  }
+  return times;
 }
 
 std::vector<Values> Search::next_race() const {

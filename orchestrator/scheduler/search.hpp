@@ -16,6 +16,7 @@
 #include "orchestrator/scheduler/leaderboard.hpp"
 #include "orchestrator/scheduler/search_plan.hpp"
 #include "orchestrator/strategies/strategy.hpp"
+#include "worker/settings.hpp"
 
 namespace portune::orchestrator {
 
@@ -92,9 +93,7 @@ class Search {
   /// By time, whatever the goal.
   [[nodiscard]] const Leaderboard& fastest() const { return m_fastest; }
   [[nodiscard]] std::vector<Values> next_race() const;
-  /// Clearly beyond these times, a configuration needs few samples.
-  [[nodiscard]] double incumbent_ms() const;
-  [[nodiscard]] double host_incumbent_ms() const;
+  [[nodiscard]] worker::TimesToBeat to_beat() const;
 
   /// How many results it is to have. That moves during the search if the strategy stops by itself.
   [[nodiscard]] std::uint64_t target() const;

@@ -169,9 +169,7 @@ void Team::dispatch(Decisions& decisions) {
   }
 
   for (auto& [slot, jobs] : leases) {
-    decisions.messages.emplace_back(slot,
-                                    worker::Lease{slot, std::move(jobs), m_search.incumbent_ms(),
-                                                  m_search.host_incumbent_ms()});
+    decisions.messages.emplace_back(slot, worker::Lease{slot, std::move(jobs), m_search.to_beat()});
   }
 }
 

@@ -65,7 +65,8 @@ TEST(MetricGoals, OnlyWhatCannotWinIsCutShort) {
     Rig rig(301, plan, {0});
     rig.behaviour = quadratic;
     rig.run();
-    return std::pair(rig.searches[0]->incumbent_ms(), rig.searches[0]->host_incumbent_ms());
+    const worker::TimesToBeat times = rig.searches[0]->to_beat();
+    return std::pair(times.kernels_ms, times.host_ms);
   };
   EXPECT_EQ(incumbents(plan_with("max:m", "5/time_ms")).first, 1);
   EXPECT_EQ(incumbents(plan_with("time", "x", {"m>=150"})).first, 2);

@@ -89,15 +89,15 @@ Reply Bench::serve(const request::Measure& request) {
     const auto has_enough = [&](Timer timer, Milliseconds first, double incumbent_ms) {
       return has_enough_samples({first.count(), entrant.samples_by(timer), m_timing, incumbent_ms});
     };
-    while (!has_enough(Timer::kernels, first_run.kernels, request.incumbent_ms) ||
+    while (!has_enough(Timer::kernels, first_run.kernels, request.to_beat.kernels_ms) ||
            (m_site.settings.timer == Timer::wall &&
-            !has_enough(Timer::wall, first_run.wall, request.host_incumbent_ms))) {
+            !has_enough(Timer::wall, first_run.wall, request.to_beat.host_ms))) {
       take_sample(entrant, Restore::consumed);
     }
     // A race may spoil only some runs, and damage to inputs must not be laid on the next candidate.
     verify(entrant);
     if (m_site.settings.end_to_end) {
-      sample_end_to_end(entrant, request.host_incumbent_ms);
+      sample_end_to_end(entrant, request.to_beat.host_ms);
     }
     entrant.spent = stopwatch.lap();
     if (m_site.settings.counters) {

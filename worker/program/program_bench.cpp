@@ -82,14 +82,14 @@ Reply ProgramBench::serve(const request::Measure& request) {
       return reply::Unverifiable{};
     }
     // Another executor, or an earlier session, may have shown that the file is in order.
-    m_has_timed = m_has_timed || std::isfinite(request.incumbent_ms);
+    m_has_timed = m_has_timed || std::isfinite(request.to_beat.kernels_ms);
     const bool by_own_time = m_workshop.settings().timer == Timer::kernels;
     // Each run is a new process, so none would be warmed up by another.
     while (!has_enough_samples(
         {.warm_up_ms = std::numeric_limits<double>::infinity(),
          .samples_ms = deciding_samples(entrant),
          .spent = entrant.spent,
-         .incumbent_ms = by_own_time ? request.incumbent_ms : request.host_incumbent_ms})) {
+         .incumbent_ms = by_own_time ? request.to_beat.kernels_ms : request.to_beat.host_ms})) {
       take_sample(entrant);
     }
     return report({&entrant, 1});
