@@ -55,6 +55,7 @@ portune_library(orchestrator
   strategies/strategy.cpp
   strategies/training_set.cpp
   strategies/trials.cpp
+  tuning/campaign.cpp
   tuning/counting.cpp
   tuning/device_records.cpp
   tuning/experience.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/history.hpp"
 #include "core/variants.hpp"
 #include "orchestrator/nightly/lineup.hpp"
 #include "orchestrator/tuning/counting.hpp"
@@ -184,10 +185,9 @@ std::vector<Values> Contest::lineup() const {
 }
 
 std::vector<ClassId> Contest::class_ids() const {
-  const std::vector<DeviceClass>& stored = m_campaign.writer.run().classes();
   std::vector<ClassId> ids;
   for (const DeviceClass& device_class : classes_in(m_devices.devices)) {
-    ids.push_back(static_cast<ClassId>(std::ranges::find(stored, device_class) - stored.begin()));
+    ids.push_back(analysis::find_class(m_campaign.writer.run(), device_class).value());
   }
   return ids;
 }

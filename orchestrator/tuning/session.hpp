@@ -4,30 +4,13 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "orchestrator/cluster/fleet.hpp"
+#include "orchestrator/tuning/campaign.hpp"
 #include "orchestrator/tuning/deadlines.hpp"
-#include "orchestrator/tuning/observer.hpp"
-#include "store/run_file.hpp"
 
 namespace portune::orchestrator {
-
-/// What the sessions of one start of the program share.
-struct Campaign {
-  Cluster& cluster;
-  Fleet& fleet;
-  store::RunWriter& writer;
-  Observer& observer;
-  /// Deadlines go by it.
-  const Stopwatch& since_start;
-  std::vector<std::string> command_line;
-  /// Each problem's name with the notes about it that are given only once.
-  std::set<std::pair<std::string, std::string>> noted;
-};
 
 struct Agenda {
   enum class Kind : std::uint8_t { search, heat, recheck };
@@ -66,19 +49,9 @@ struct SessionOutcome {
   Seconds ending{};
 };
 
-/// The part of `reconcile` that concerns the default.
-void settle_default(TuningPlan& plan, const Campaign& campaign);
-
-/// Settles what the run's earlier sessions mean for the plan, and says so. Its default may give way
-/// to theirs, and their stale results become priors.
-void reconcile(TuningPlan& plan, const Campaign& campaign);
-
 /// Returns, with its results committed, when the work is done, the time is up, no device is left or
 /// a stop signal has come.
 [[nodiscard]] SessionOutcome run_session(const TuningPlan& plan, const Agenda& agenda,
                                          Campaign& campaign);
-
-/// Writes the HDF5 file, once the workers are dismissed.
-void conclude(const Campaign& campaign, bool work_is_done);
 
 }  // namespace portune::orchestrator
