@@ -12,7 +12,6 @@
 #include "analysis/sizes.hpp"
 #include "core/session_terms.hpp"
 #include "orchestrator/tuning/counting.hpp"
-#include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/sensors.hpp"
 
 namespace portune::orchestrator {
@@ -215,8 +214,8 @@ void restore(Search& search, const Run& run, ProblemId problem, const PlannedDev
     const std::optional<PointIndex> point = plan.space.find(configuration);
     return point && awaited.contains(*point) && lacks_counter_of(plan.search.goal, stored);
   };
-  // The winner is shown as it was in its final, which would lack what the metrics now read.
-  const bool finals_stand = again.empty() || read_by_metrics(plan).empty();
+  // The winner is shown as it was in its final, which would lack what is now gathered.
+  const bool finals_stand = again.empty();
   // The session of each timeout that is retried. Attempts up to then did not end in a death.
   std::map<Values, SessionId> answered;
   for (const Row row : rows_to_restore(run, problem, device_class)) {

@@ -68,6 +68,9 @@ TEST(WatchedTuning, CountersThatAnInstrumentOnceFailedToGiveAreGatheredLater) {
 
   EXPECT_THAT(tuning.tune(options, on_mock_card("")).err, HasSubstr("measured again: 1"));
   EXPECT_GT(counter(tuning.searched().back(), "sm_activity_percent"), 0);
+  // The winner races again, which is where its energy is read.
+  EXPECT_GT(tuning.results().back().final_round, 1);
+  EXPECT_GT(counter(tuning.results().back(), "energy_j"), 0);
 }
 
 TEST(WatchedTuning, InstrumentsThatFailCostOnlyTheirCountersWhichAGoalAsksForAgain) {
