@@ -15,12 +15,12 @@
 namespace portune::devices {
 namespace {
 
-constexpr const char* variable = "OCL_ICD_FILENAMES";
+constexpr const char* icd_variable = "OCL_ICD_FILENAMES";
 
 }  // namespace
 
 std::optional<std::string> uncut_icd_list(std::string_view environment) {
-  const std::string prefix = std::string(variable) + "=";
+  const std::string prefix = std::string(icd_variable) + "=";
   const std::vector<std::string_view> entries = split(environment, '\0');
   auto entry = std::ranges::find_if(entries, [&](auto text) { return text.starts_with(prefix); });
   if (entry == entries.end()) {
@@ -39,8 +39,8 @@ void restore_icd_list() {
     const std::optional<std::string> whole =
         uncut_icd_list(std::string(std::istreambuf_iterator<char>(file), {}));
     // Any other value was given to this rank on purpose.
-    if (whole && environment_variable(variable) == split(*whole, ':').front()) {
-      setenv(variable, whole->c_str(), 1);
+    if (whole && environment_variable(icd_variable) == split(*whole, ':').front()) {
+      setenv(icd_variable, whole->c_str(), 1);
     }
   }
 }
