@@ -21,6 +21,18 @@ namespace portune {
   return pieces;
 }
 
+/// Whether `word` is one of the blank-separated `words`.
+[[nodiscard]] inline bool is_one_of(std::string_view word, std::string_view words) {
+  while (!words.empty()) {
+    const std::string_view first = words.substr(0, words.find(' '));
+    if (first == word) {
+      return true;
+    }
+    words.remove_prefix(std::min(first.size() + 1, words.size()));
+  }
+  return false;
+}
+
 [[nodiscard]] inline std::string_view without_outer_spaces(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return text.substr(0, text.find_last_not_of(' ') + 1);

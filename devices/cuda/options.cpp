@@ -9,10 +9,6 @@ namespace portune::devices::cuda {
 namespace {
 
 /// Whether `name` is one of the blank-separated `names`.
-bool is_among(std::string_view name, std::string_view names) {
-  return std::ranges::count(split(names, ' '), name) > 0;
-}
-
 /// nvcc takes their values from the next word, unless they have an `=`.
 constexpr std::string_view with_value =
     "-arch --gpu-architecture -code --gpu-code -gencode --generate-code -std --std -maxrregcount "
@@ -65,20 +61,20 @@ std::vector<std::string> nvrtc_options(std::span<const std::string> options,
   const std::vector<std::string_view> words = words_in(options);
   for (auto word = words.begin(); word != words.end(); ++word) {
     std::string option(*word);
-    if (is_among(option, with_value) && word + 1 != words.end()) {
+    if (is_one_of(option, with_value) && word + 1 != words.end()) {
       option += '=';
       option += *++word;
     }
     const std::string name = option.substr(0, option.find('='));
-    if (is_among(name, for_architecture)) {
+    if (is_one_of(name, for_architecture)) {
       architecture = option.find(refined) != std::string::npos ? refined : architecture;
-    } else if (is_among(name, "-std --std") &&
-               is_among(option.substr(option.find('=') + 1), "c++03 c++11 c++14")) {
+    } else if (is_one_of(name, "-std --std") &&
+               is_one_of(option.substr(option.find('=') + 1), "c++03 c++11 c++14")) {
       // The toolkit's headers, which also stand in for the host's, refuse anything older.
       taken.emplace_back("--std=c++17");
-    } else if (is_among(name, "-Xptxas --ptxas-options") && option != name) {
+    } else if (is_one_of(name, "-Xptxas --ptxas-options") && option != name) {
       add_for_assembler(option.substr(name.size() + 1), taken);
-    } else if (!is_among(name, needless)) {
+    } else if (!is_one_of(name, needless)) {
       taken.push_back(std::move(option));
     }
   }

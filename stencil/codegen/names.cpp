@@ -47,10 +47,6 @@ constexpr std::string_view kernel_words = "x y z i j k begin end inside group";
 constexpr std::string_view type_words =
     "bool char uchar short ushort int uint long ulong half float double quad";
 
-bool is_among(std::string_view name, std::string_view words) {
-  return std::ranges::count(split(words, ' '), name) > 0;
-}
-
 bool has_opencl_prefix(std::string_view name) {
   return std::ranges::any_of(split(opencl_prefixes, ' '),
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
@@ -58,7 +54,7 @@ bool has_opencl_prefix(std::string_view name) {
 
 /// As "float", "uint16" or our "floatv".
 bool is_type_name(std::string_view word) {
-  return is_among(word.substr(0, word.find_last_not_of("0123456789v") + 1), type_words);
+  return is_one_of(word.substr(0, word.find_last_not_of("0123456789v") + 1), type_words);
 }
 
 /// As "convert_int4_sat", "native_exp", or our "shifted_float" and "float_unaligned".
@@ -67,16 +63,16 @@ bool is_of_a_family(std::string_view name) {
   if (words.size() < 2) {
     return false;
   }
-  if (is_among(words[0], "half native")) {
-    return find_builtin(words[1]) || is_among(words[1], "divide powr recip");
+  if (is_one_of(words[0], "half native")) {
+    return find_builtin(words[1]) || is_one_of(words[1], "divide powr recip");
   }
-  return is_among(words[0], "as convert lanewise quotient remainder shifted square")
+  return is_one_of(words[0], "as convert lanewise quotient remainder shifted square")
              ? is_type_name(words[1])
              : is_type_name(words[0]) && words[1] == "unaligned";
 }
 
 bool is_reserved_name(std::string_view name) {
-  return is_among(name, opencl_words) || is_among(name, frame_words) || is_type_name(name) ||
+  return is_one_of(name, opencl_words) || is_one_of(name, frame_words) || is_type_name(name) ||
          find_builtin(name);
 }
 
@@ -100,7 +96,7 @@ std::string Names::claim_in_scope(std::string_view wanted) {
 }
 
 std::string Names::claim_in_kernel(std::string_view wanted) {
-  return claim(std::string(wanted) + (is_among(wanted, kernel_words) ? "_2" : ""));
+  return claim(std::string(wanted) + (is_one_of(wanted, kernel_words) ? "_2" : ""));
 }
 
 void Names::close_scope() {

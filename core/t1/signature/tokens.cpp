@@ -60,17 +60,6 @@ std::string spelling_of(TokenSpan tokens) {
   return text;
 }
 
-bool is_one_of(std::string_view word, std::string_view words) {
-  while (!words.empty()) {
-    const std::string_view first = words.substr(0, words.find(' '));
-    if (first == word) {
-      return true;
-    }
-    words.remove_prefix(std::min(first.size() + 1, words.size()));
-  }
-  return false;
-}
-
 std::size_t closing_bracket(TokenSpan tokens) {
   int depth = 0;
   for (std::size_t i = 0; i < tokens.size(); ++i) {

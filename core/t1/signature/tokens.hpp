@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text.hpp"
+
 namespace portune::t1::signature {
 
 /// The source is faulty, or beyond this reader. Either way it is left to the compiler.
@@ -29,8 +31,6 @@ using TokenSpan = std::span<const Token>;
 [[nodiscard]] Tokens tokenize(std::string_view code);
 /// For messages.
 [[nodiscard]] std::string spelling_of(TokenSpan tokens);
-/// Whether `word` is one of the blank-separated `words`.
-[[nodiscard]] bool is_one_of(std::string_view word, std::string_view words);
 
 /// The position of the bracket that closes the one which `tokens` begins with.
 [[nodiscard]] std::size_t closing_bracket(TokenSpan tokens);

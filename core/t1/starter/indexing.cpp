@@ -11,7 +11,6 @@
 namespace portune::t1::starter {
 namespace {
 
-using signature::is_one_of;
 using signature::Tokens;
 
 constexpr std::size_t most_axes = 3;

@@ -8,7 +8,6 @@
 namespace portune::t1::starter {
 namespace {
 
-using signature::is_one_of;
 using signature::Token;
 using signature::Tokens;
 

@@ -53,7 +53,7 @@ struct Knob {
 
 Language language_of_file(const fs::path& file) {
   const std::string extension = boost::to_lower_copy(file.extension().string());
-  if (!signature::is_one_of(extension, ".cl .ocl .opencl .cu .cuh")) {
+  if (!is_one_of(extension, ".cl .ocl .opencl .cu .cuh")) {
     throw InputError(file.string() + ": expected a kernel's file, ending in .cl or .cu");
   }
   return extension.starts_with(".cu") ? Language::cuda : Language::opencl;

@@ -91,7 +91,7 @@ class StructureReader {
     for (const TokenSpan member : signature::split_at_commas(members)) {
       std::size_t count = 1;
       for (std::ptrdiff_t i = 0; i < std::ssize(member); ++i) {
-        if (signature::is_one_of(token_at(member, i), "* :")) {
+        if (is_one_of(token_at(member, i), "* :")) {
           throw Unreadable();
         }
         count *= token_at(member, i) == "[" ? extent_at(member, i + 1) : 1;

@@ -9,7 +9,6 @@
 namespace portune::t1::starter {
 namespace {
 
-using signature::is_one_of;
 using signature::Tokens;
 
 constexpr std::string_view qualifier_words =
