@@ -32,7 +32,8 @@ std::vector<float> column_after_a_step(const std::string& name, float source) {
   std::ranges::fill(field.first(pitch), 12.0F);
   std::ranges::fill(field.last(pitch), 24.0F);
   std::ranges::fill(HostBuffer(data[2]).as<float>(), source);
-  const auto after = elements_of<float>(worker::reference_data(loaded.workload(), data)[0]);
+  data = worker::reference_of(loaded.workload(), loaded.workload().declare(), data).data;
+  const auto after = elements_of<float>(data[0]);
   return {after[margin], after[pitch + margin]};
 }
 

@@ -99,7 +99,7 @@ void check_reference(const Workload& workload, const KnownAnswer& answer) {
       worker::store_bits(type, data[id], i, worker::bits_of(type, given.values[i]));
     }
   }
-  data = worker::reference_data(workload, std::move(data));
+  data = worker::reference_of(workload, workload.declare(), std::move(data)).data;
   EXPECT_FALSE(answer.expected.empty());
   for (const Contents& expected : answer.expected) {
     const BufferId id = id_of(declaration.buffers, expected);

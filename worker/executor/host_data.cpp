@@ -74,9 +74,4 @@ Reference reference_of(const Workload& workload, const Declaration& declaration,
   return {std::move(initial), std::move(margins)};
 }
 
-HostData reference_data(const Workload& workload, HostData initial) {
-  with_refusals([&] { workload.reference(views_of(initial)); });
-  return initial;
-}
-
 }  // namespace portune::worker

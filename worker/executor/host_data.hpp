@@ -26,7 +26,5 @@ struct Reference {
 /// Applies Workload::reference.
 [[nodiscard]] Reference reference_of(const Workload& workload, const Declaration& declaration,
                                      HostData initial);
-/// Likewise, for the contents alone.
-[[nodiscard]] HostData reference_data(const Workload& workload, HostData initial);
 
 }  // namespace portune::worker

@@ -50,8 +50,11 @@ std::vector<std::string> tune_splits(const std::string& problem, const std::stri
 struct Operands {
   explicit Operands(const std::string& shape) {
     const LoadedWorkload loaded(gemm, shape);
-    const worker::HostData data = worker::reference_data(
-        loaded.workload(), worker::initial_data(loaded.workload(), loaded.workload().declare()));
+    const Declaration declaration = loaded.workload().declare();
+    const worker::HostData data =
+        worker::reference_of(loaded.workload(), declaration,
+                             worker::initial_data(loaded.workload(), declaration))
+            .data;
     a = elements_of<float>(data[0]);
     b = elements_of<float>(data[1]);
     c = elements_of<float>(data[2]);
