@@ -88,7 +88,8 @@ void ModelFile::open(std::string_view kind, std::uint32_t newest_version,
   }
   if (model->version > newest_version) {
     throw InputError(
-        fmt::format("{} holds a {} model of version {}, but this portune reads up to version {}",
+        fmt::format("{} holds a {} model of version {}, but this portune reads up to version {}; "
+                    "use a newer portune",
                     path, kind, model->version, newest_version));
   }
   try {

@@ -3,6 +3,7 @@ portune_library(store
   data.cpp
   dataset.cpp
   files.cpp
+  formats.cpp
   hdf5/column.cpp
   hdf5/error_printer.cpp
   hdf5/file.cpp
@@ -28,13 +29,18 @@ portune_library(store
   model_file.cpp
   run_file.cpp
   snapshot.cpp
-  snapshot_columns.cpp
-  snapshot_context.cpp
-  snapshot_extras.cpp
-  snapshot_metrics.cpp
-  snapshot_parameters.cpp
-  snapshot_results.cpp
-  snapshot_splits.cpp
+  snapshot/attempts.cpp
+  snapshot/columns.cpp
+  snapshot/counts.cpp
+  snapshot/devices.cpp
+  snapshot/goals.cpp
+  snapshot/metrics.cpp
+  snapshot/parameters.cpp
+  snapshot/probes.cpp
+  snapshot/problems.cpp
+  snapshot/results.cpp
+  snapshot/sessions.cpp
+  snapshot/splits.cpp
   t4.cpp
 )
 target_link_libraries(portune_store

@@ -176,17 +176,21 @@ void Sheet::append_line(std::string& text, Row row) const {
 
 }  // namespace
 
+std::string quoted_cell(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    quoted.append(letter == '"' ? 2 : 1, letter);
+  }
+  return quoted + '"';
+}
+
 std::string text_cell(std::string_view text) {
   std::string plain = defuse(text);
   const bool is_padded = plain.starts_with(' ') || plain.ends_with(' ');
   if (plain.find_first_of(",\"\t\r\n") == std::string::npos && !is_padded) {
     return plain;
   }
-  std::string quoted = "\"";
-  for (const char letter : plain) {
-    quoted.append(letter == '"' ? 2 : 1, letter);
-  }
-  return quoted + '"';
+  return quoted_cell(plain);
 }
 
 bool needs_apostrophe(std::string_view text) {

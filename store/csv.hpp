@@ -15,6 +15,9 @@ inline constexpr const char* advice_column = "how_to_apply";
 /// Whether `write_csv` puts an apostrophe before the text, lest a spreadsheet run it as a formula.
 [[nodiscard]] bool needs_apostrophe(std::string_view text);
 
+/// In quotes, with its own doubled.
+[[nodiscard]] std::string quoted_cell(std::string_view text);
+
 /// The text as a cell of ours: with that apostrophe, and quoted if need be.
 [[nodiscard]] std::string text_cell(std::string_view text);
 

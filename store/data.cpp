@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "store/formats.hpp"
 #include "store/import/contents.hpp"
 #include "store/import/readers.hpp"
 #include "store/import/untimed_csv.hpp"
@@ -103,7 +104,7 @@ DataFile read_data_file(const fs::path& path, const FallbackNames& names, Leadin
     throw InputError(fmt::format("{} holds a model, not results", path.string()));
   }
   if (is_hdf5(path)) {
-    return {.run = read_run(path), .format = "portune run"};
+    return {.run = read_run(path), .format = std::string(run_format)};
   }
   return record_text(path, read_contents(path), names, leading);
 }

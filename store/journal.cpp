@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/wire.hpp"
+#include "store/formats.hpp"
 
 namespace portune::store {
 namespace {
@@ -86,11 +87,7 @@ void JournalReader::read_header() {
     return;
   }
   const auto version = wire::decode<std::uint32_t>(prefix.substr(magic.size()));
-  if (version > journal_version) {
-    throw InputError(
-        fmt::format("{} has journal format version {}, but this portune reads up to version {}",
-                    m_name, version, journal_version));
-  }
+  require_known_version(m_name, "journal format", version, journal_version);
   if (version == 0) {
     throw_damaged(magic.size(), "there is no version 0");
   }

@@ -12,7 +12,8 @@
 
 namespace portune::store {
 
-/// Raise it with any change to the members of a record, and go on reading the older ones.
+/// Raise it with any new kind of record or change to one's members, and go on reading the older
+/// ones.
 inline constexpr std::uint32_t journal_version = 1;
 
 [[nodiscard]] std::filesystem::path journal_path(const std::filesystem::path& run_file);

@@ -1,15 +1,13 @@
 #include "store/model_file.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "core/error.hpp"
 #include "store/data.hpp"
 #include "store/files.hpp"
+#include "store/formats.hpp"
 #include "store/hdf5/file.hpp"
 
 namespace portune::store {
@@ -17,14 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view model_format = "portune model";
 /// Of the container. Each kind of model has a version of its own.
 constexpr std::uint32_t model_format_version = 1;
-
-/// Empty if the file does not say.
-std::string declared_format(const std::optional<hdf5::File>& file) {
-  return file && file->root().has_text("format") ? file->root().text("format") : "";
-}
 
 // Names are listed beside the members, because HDF5 cannot take every text as a member's name.
 
@@ -69,20 +61,6 @@ StoredModel read_model(const hdf5::Group& group, const std::string& kind) {
   return model;
 }
 
-ModelFile read_model_contents(const hdf5::Group& root, const fs::path& path) {
-  try {
-    ModelFile file{.path = path,
-                   .trained_by = root.text("trained_by"),
-                   .command = root.column("command").texts()};
-    for (const std::string& kind : root.column("kinds").texts()) {
-      file.models.push_back(read_model(root.group(kind), kind));
-    }
-    return file;
-  } catch (const InputError& inconsistency) {
-    throw hdf5::Error(inconsistency.what());
-  }
-}
-
 fs::path model_target(const fs::path& path) {
   fs::path target = follow_links(path);
   if (!target.has_filename()) {
@@ -97,35 +75,23 @@ fs::path model_target(const fs::path& path) {
 
 }  // namespace
 
-bool is_model_file(const fs::path& path) {
-  try {
-    return is_hdf5(path) && declared_format(hdf5::File::open(path)) == model_format;
-  } catch (const hdf5::Error&) {
-    return false;
-  }
-}
+bool is_model_file(const fs::path& path) { return is_hdf5(path) && has_format(path, model_format); }
 
 ModelFile read_models(const fs::path& path) {
-  if (!has_regular_file(follow_links(path)) || ::access(path.c_str(), R_OK) != 0) {
-    throw_file_error("read", path);
-  }
-  try {
-    const std::optional<hdf5::File> file = hdf5::File::open(path);
-    if (const std::string format = declared_format(file); format != model_format) {
-      throw InputError(fmt::format(
-          "{} {}; `portune train DATA -o MODEL.h5` makes one", path.string(),
-          format == "portune run" ? "holds results, not a model" : "is not a portune model file"));
+  ModelFile file{.path = path};
+  const auto read = [&](const hdf5::Group& root) {
+    file.trained_by = root.text("trained_by");
+    file.command = root.column("command").texts();
+    for (const std::string& kind : root.column("kinds").texts()) {
+      file.models.push_back(read_model(root.group(kind), kind));
     }
-    const auto version = file->root().number<std::uint32_t>("format_version");
-    if (version > model_format_version) {
-      throw InputError(
-          fmt::format("{} has format version {}, but this portune reads up to version {}",
-                      path.string(), version, model_format_version));
-    }
-    return read_model_contents(file->root(), path);
-  } catch (const hdf5::Error& error) {
-    throw InputError(fmt::format("{} is damaged: {}", path.string(), error.what()));
+  };
+  if (!read_as(path, model_format, model_format_version, read)) {
+    throw InputError(fmt::format("{} {}; `portune train DATA -o MODEL.h5` makes one", path.string(),
+                                 has_format(path, run_format) ? "holds results, not a model"
+                                                              : "is not a portune model file"));
   }
+  return file;
 }
 
 void check_model_target(const fs::path& path) { const Replacement trial(model_target(path)); }
@@ -134,8 +100,7 @@ void write_models(const ModelFile& models, const fs::path& path) {
   Replacement output(model_target(path));
   hdf5::File file = hdf5::File::in_memory();
   hdf5::Group root = file.root();
-  root.set("format", model_format);
-  root.set("format_version", model_format_version);
+  declare_format(root, model_format, model_format_version);
   root.set("trained_by", models.trained_by);
   root.add_column("command", models.command);
   std::vector<std::string> kinds;

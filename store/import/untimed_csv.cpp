@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "store/csv.hpp"
 #include "store/import/csv_columns.hpp"
 #include "store/import/csv_lines.hpp"
 #include "store/import/vocabulary.hpp"
@@ -29,11 +30,7 @@ std::size_t count_of_names(const CsvLine& line) {
 
 void append_quoted(std::string& text, std::span<const std::string> cells, char separator) {
   for (const std::string& cell : cells) {
-    text += '"';
-    for (const char letter : cell) {
-      text.append(letter == '"' ? 2 : 1, letter);
-    }
-    text += {'"', separator};
+    text += quoted_cell(cell) + separator;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "store/snapshot_parameters.hpp"
+#include "store/snapshot/parameters.hpp"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
-#include "store/snapshot_results.hpp"
-
+// Each problem's table of results.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "store/snapshot_columns.hpp"
-#include "store/snapshot_parameters.hpp"
+#include "store/snapshot/columns.hpp"
+#include "store/snapshot/parameters.hpp"
+#include "store/snapshot/parts.hpp"
 
 namespace portune::store {
 namespace {
@@ -77,10 +77,8 @@ ValueColumn read_reasons(const hdf5::Column& stored_texts, const hdf5::Column& s
   return reasons;
 }
 
-}  // namespace
-
-void write_results(hdf5::Group& problem, const ResultTable& table,
-                   std::span<const std::string> parameters) {
+void write_result_table(hdf5::Group problem, const ResultTable& table,
+                        std::span<const std::string> parameters) {
   hdf5::Group results = problem.add_group("results");
   results.add_column("row", table.row);
   results.add_column("session", table.session);
@@ -97,7 +95,7 @@ void write_results(hdf5::Group& problem, const ResultTable& table,
   write_counters(results.add_group("counters"), table.counters);
 }
 
-ResultTable read_results(const hdf5::Group& problem, std::span<const std::string> parameters) {
+ResultTable read_result_table(const hdf5::Group& problem, std::span<const std::string> parameters) {
   const hdf5::Group results = problem.group("results");
   ResultTable table;
   table.row = results.column("row").numbers<Row>();
@@ -112,8 +110,25 @@ ResultTable read_results(const hdf5::Group& problem, std::span<const std::string
   }
   table.samples_end = results.column("samples_end").numbers<std::uint64_t>();
   table.samples_ms = problem.column("samples_ms").numbers<double>();
-  table.counters = read_counters(results.group("counters"));
+  table.counters = read_counters(results.group("counters"), table.row.size());
   return table;
+}
+
+}  // namespace
+
+void write_results(hdf5::Group& root, const Run& run) {
+  for (ProblemId id = 0; id < run.problems().size(); ++id) {
+    write_result_table(problem_group(root, id), run.results(id), run.problems()[id].parameters);
+  }
+}
+
+void read_results(const hdf5::Group& root, Run& run) {
+  std::vector<ResultTable> tables(run.problems().size());
+  for (ProblemId id = 0; id < tables.size(); ++id) {
+    tables[id] = read_result_table(problem_group(root, id), run.problems()[id].parameters);
+  }
+  // This checks that the columns fit together.
+  run.set_results(std::move(tables));
 }
 
 }  // namespace portune::store

@@ -1,8 +1,8 @@
-#include "store/snapshot_columns.hpp"
+#include "store/snapshot/columns.hpp"
 
 #include <fmt/core.h>
 
-#include "store/snapshot_parameters.hpp"
+#include "store/snapshot/parameters.hpp"
 
 namespace portune::store {
 
@@ -41,15 +41,26 @@ void write_counters(Group group, std::span<const CounterColumn> counters) {
   }
 }
 
-std::vector<CounterColumn> read_counters(const Group& group) {
+std::vector<CounterColumn> read_counters(const Group& group, std::size_t length) {
   std::vector<CounterColumn> counters;
   for (const hdf5::Column& column : group.columns()) {
     counters.push_back({.name = column.text("name"),
                         .unit = column.text("units"),
                         .source = column.text("source"),
                         .values = column.numbers<double>()});
+    check_length(group, counters.back().values.size(), length);
   }
   return counters;
+}
+
+Group add_numbered(Group& parent) {
+  return parent.add_group(std::to_string(parent.member_count()));
+}
+
+void for_each_numbered(const Group& parent, const std::function<void(const Group&)>& visit) {
+  for (std::size_t number = 0, count = parent.member_count(); number < count; ++number) {
+    visit(parent.group(std::to_string(number)));
+  }
 }
 
 Group problem_group(const Group& root, ProblemId problem) {

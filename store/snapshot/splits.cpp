@@ -1,12 +1,12 @@
-#include "store/snapshot_splits.hpp"
-
+// Split jobs, as four tables in each problem that has any.
 #include <fmt/core.h>
 
 #include <map>
 #include <utility>
 
-#include "store/snapshot_columns.hpp"
-#include "store/snapshot_parameters.hpp"
+#include "store/snapshot/columns.hpp"
+#include "store/snapshot/parameters.hpp"
+#include "store/snapshot/parts.hpp"
 
 namespace portune::store {
 namespace {
@@ -146,15 +146,9 @@ void write_splits(Group& root, const Run& run) {
 }
 
 void read_splits(const Group& root, Run& run) {
-  std::multimap<std::uint64_t, SplitRecord> all;
-  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
-    if (const Group group = problem_group(root, problem); group.has("splits")) {
-      all.merge(read_jobs(group.group("splits"), problem, run.problems()[problem]));
-    }
-  }
-  for (auto& [number, job] : all) {
-    run.add(std::move(job));
-  }
+  read_across_problems(root, "splits", run, [&](const Group& splits, ProblemId problem) {
+    return read_jobs(splits, problem, run.problems()[problem]);
+  });
 }
 
 }  // namespace portune::store

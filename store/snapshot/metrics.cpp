@@ -1,9 +1,9 @@
-#include "store/snapshot_metrics.hpp"
-
+// Metrics: their definitions, and their values for other programs to read.
 #include <algorithm>
 
 #include "core/metrics/stored_metrics.hpp"
-#include "store/snapshot_columns.hpp"
+#include "store/snapshot/columns.hpp"
+#include "store/snapshot/parts.hpp"
 
 namespace portune::store {
 namespace {
@@ -32,7 +32,7 @@ void write_metrics(hdf5::Group& root, const Run& run) {
   }
   hdf5::Group groups = root.add_group("metrics");
   for (const MetricsRecord& record : run.metrics()) {
-    hdf5::Group group = groups.add_group(std::to_string(&record - run.metrics().data()));
+    hdf5::Group group = add_numbered(groups);
     group.set("session", record.session);
     group.set("added_later", static_cast<std::uint32_t>(record.added_later));
     write_field(group, "name", record.definitions, &MetricDefinition::name);
@@ -47,16 +47,14 @@ void read_metrics(const hdf5::Group& root, Run& run) {
   if (!root.has("metrics")) {
     return;
   }
-  const hdf5::Group groups = root.group("metrics");
-  for (std::size_t id = 0, count = groups.member_count(); id < count; ++id) {
-    const hdf5::Group group = groups.group(std::to_string(id));
+  for_each_numbered(root.group("metrics"), [&](const hdf5::Group& group) {
     MetricsRecord record{group.number<SessionId>("session"),
                          group.number<std::uint32_t>("added_later") != 0,
                          std::vector<MetricDefinition>(group.column("name").size())};
     read_field(group, "name", record.definitions, &MetricDefinition::name);
     read_field(group, "expression", record.definitions, &MetricDefinition::expression);
     run.add(record);
-  }
+  });
 }
 
 }  // namespace portune::store
