@@ -66,6 +66,7 @@ portune_library(analysis
   sizes.cpp
   slowdown.cpp
   standings.cpp
+  stored_goals.cpp
   suite_summary.cpp
   two_stage/assessment.cpp
   two_stage/cases.cpp
@@ -82,6 +83,7 @@ portune_library(analysis
   two_stage/stored.cpp
   two_stage/variation.cpp
   two_stage/vocabulary.cpp
+  versions.cpp
 )
 target_link_libraries(portune_analysis PUBLIC portune_core PRIVATE Boost::headers Eigen3::Eigen)
 

@@ -9,6 +9,7 @@
 
 #include "analysis/history.hpp"
 #include "analysis/learners/regression_tree.hpp"
+#include "analysis/stored_goals.hpp"
 #include "core/error.hpp"
 #include "core/metrics/stored_metrics.hpp"
 #include "core/statistics.hpp"
@@ -17,6 +18,27 @@ namespace portune::analysis {
 namespace {
 
 using NodeId = RegressionTree::NodeId;
+
+/// The times that any result has, the counters and the metrics. `time_ms` is always there.
+std::vector<std::string> measured_columns(const Run& run) {
+  std::vector<std::string> names{"time_ms"};
+  const auto add = [&](std::string_view name, std::span<const double> values) {
+    if (std::ranges::find(names, name) == names.end() &&
+        std::ranges::any_of(values, [](double value) { return std::isfinite(value); })) {
+      names.emplace_back(name);
+    }
+  };
+  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
+    const ResultTable& table = run.results(problem);
+    for (const char* name : metric::member_times) {
+      add(name, column_named(name, table, {}));
+    }
+    for (const CounterColumn& counter : counters_and_metrics(run, problem)) {
+      add(counter.name, counter.values);
+    }
+  }
+  return names;
+}
 
 void check_column(const Run& run, const std::string& name) {
   const std::vector<std::string> known = measured_columns(run);
@@ -180,26 +202,6 @@ class Explainer {
 };
 
 }  // namespace
-
-std::vector<std::string> measured_columns(const Run& run) {
-  std::vector<std::string> names{"time_ms"};
-  const auto add = [&](std::string_view name, std::span<const double> values) {
-    if (std::ranges::find(names, name) == names.end() &&
-        std::ranges::any_of(values, [](double value) { return std::isfinite(value); })) {
-      names.emplace_back(name);
-    }
-  };
-  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
-    const ResultTable& table = run.results(problem);
-    for (const char* name : metric::member_times) {
-      add(name, column_named(name, table, {}));
-    }
-    for (const CounterColumn& counter : counters_and_metrics(run, problem)) {
-      add(counter.name, counter.values);
-    }
-  }
-  return names;
-}
 
 Explanation explain(const Run& run, ProblemId problem, ClassId device_class,
                     const ExplanationSettings& settings) {

@@ -12,7 +12,7 @@
 namespace portune::analysis {
 
 struct ExplanationSettings {
-  /// One of `measured_columns`.
+  /// A time, a counter or a metric.
   std::string column = "time_ms";
   /// The most conditions that describe a subspace.
   std::size_t depth = 3;
@@ -70,9 +70,6 @@ struct Explanation {
   std::optional<HeldOutError> error;
   std::optional<HeldOutError> full_depth_error;
 };
-
-/// The times that any result has, the counters and the metrics. `time_ms` is always there.
-[[nodiscard]] std::vector<std::string> measured_columns(const Run& run);
 
 /// Explains the results that count. Throws InputError if the run has no such column.
 [[nodiscard]] Explanation explain(const Run& run, ProblemId problem, ClassId device_class,

@@ -6,7 +6,6 @@
 #include <array>
 #include <cctype>
 #include <map>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -113,18 +112,6 @@ std::string describe(const FailureCause& cause) {
 }
 
 }  // namespace
-
-std::size_t tried(const Standing& standing) {
-  return std::reduce(standing.counts.begin(), standing.counts.end());
-}
-
-std::size_t failed(const Standing& standing) {
-  return tried(standing) - standing.counts[static_cast<std::size_t>(Status::ok)];
-}
-
-bool is_broken(const Standing& standing) {
-  return tried(standing) > 0 && failed(standing) == tried(standing);
-}
 
 std::vector<FailureCause> failure_causes(const Run& run, ProblemId problem, ClassId device_class,
                                          std::size_t most) {

@@ -1,3 +1,4 @@
+// What a problem's failures on a class have in common.
 #pragma once
 
 #include <cstddef>
@@ -8,12 +9,6 @@
 #include "core/run.hpp"
 
 namespace portune::analysis {
-
-/// How many configurations have a result.
-[[nodiscard]] std::size_t tried(const Standing& standing);
-[[nodiscard]] std::size_t failed(const Standing& standing);
-/// Whether some were tried, and all of them failed.
-[[nodiscard]] bool is_broken(const Standing& standing);
 
 /// Failures with one status, whose reasons differ in numbers at most.
 struct FailureCause {

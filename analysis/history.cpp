@@ -1,18 +1,9 @@
 #include "analysis/history.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <iterator>
-#include <map>
-#include <set>
-#include <string_view>
 #include <unordered_map>
 
-#include "analysis/changes.hpp"
-#include "analysis/sizes.hpp"
 #include "core/counter_columns.hpp"
-#include "core/metrics/stored_metrics.hpp"
-#include "core/variants.hpp"
 #include "portune/random.hpp"
 
 namespace portune::analysis {
@@ -70,23 +61,6 @@ std::vector<History> histories(const Run& run, ProblemId problem, ClassId device
   return found;
 }
 
-/// For each session, whether it was the problem's and its goal is a wanted one.
-std::vector<bool> sessions_where(const Run& run, ProblemId problem,
-                                 const std::function<bool(const Goal&)>& is_wanted) {
-  std::vector<bool> wanted(run.sessions().size());
-  for (SessionId session = 0; session < wanted.size(); ++session) {
-    wanted[session] =
-        run.sessions()[session].problem == problem && is_wanted(goal_of(run, session));
-  }
-  return wanted;
-}
-
-/// Without derived metrics.
-Goal recorded_goal(const Run& run, SessionId session) {
-  const auto record = std::ranges::find(run.goals(), session, &GoalRecord::session);
-  return record != run.goals().end() ? Goal(record->objective, record->limits) : Goal();
-}
-
 std::vector<History> allowed(std::vector<History> all, const Run& run, ProblemId problem) {
   const auto latest = std::ranges::find(run.sessions().rbegin(), run.sessions().rend(), problem,
                                         &SessionRecord::problem);
@@ -98,27 +72,11 @@ std::vector<History> allowed(std::vector<History> all, const Run& run, ProblemId
   return all;
 }
 
-/// Drops the variants whose file has been tuned with other code since.
-void drop_stale_variants(const Run& run, std::vector<SessionId>& sessions) {
-  const auto problem_of = [&](SessionId id) -> const ProblemRecord& {
-    return run.problems()[run.sessions()[id].problem];
-  };
-  std::map<std::string, SessionId> newest;
-  for (const SessionId id : sessions) {
-    SessionId& of_family = newest[family_name(problem_of(id))];
-    of_family = std::max(of_family, id);
-  }
-  std::erase_if(sessions, [&](SessionId id) {
-    const ProblemRecord& problem = problem_of(id);
-    return !changes_besides_size(problem, problem_of(newest.at(family_name(problem)))).empty();
-  });
-}
-
-}  // namespace
-
 std::vector<History> histories(const Run& run, ProblemId problem, ClassId device_class) {
   return histories(run, problem, device_class, std::vector(run.sessions().size(), true));
 }
+
+}  // namespace
 
 std::vector<History> allowed_histories(const Run& run, ProblemId problem, ClassId device_class) {
   return allowed(histories(run, problem, device_class), run, problem);
@@ -126,8 +84,7 @@ std::vector<History> allowed_histories(const Run& run, ProblemId problem, ClassI
 
 std::vector<History> allowed_histories(const Run& run, ProblemId problem, ClassId device_class,
                                        const Goal& goal) {
-  const std::vector<bool> has_finals =
-      sessions_where(run, problem, [&](const Goal& held) { return held.ranks_like(goal); });
+  const std::vector<bool> has_finals = sessions_ranking_like(run, problem, goal);
   return allowed(histories(run, problem, device_class, has_finals), run, problem);
 }
 
@@ -149,111 +106,13 @@ std::vector<Row> current_rows(const Run& run, ProblemId problem, ClassId device_
 
 std::vector<Row> current_rows(const Run& run) {
   std::vector<Row> rows;
-  for (const SessionId session : latest_sessions(run)) {
-    const ProblemId problem = run.sessions()[session].problem;
+  for (const ProblemId problem : current_versions(run)) {
     for (const ClassId device_class : classes_of(run, problem)) {
       const std::vector<Row> of_class = current_rows(run, problem, device_class);
       rows.insert(rows.end(), of_class.begin(), of_class.end());
     }
   }
   return rows;
-}
-
-std::vector<SessionId> latest_sessions(const Run& run) {
-  std::map<std::string_view, std::size_t> positions;
-  std::vector<SessionId> latest;
-  for (SessionId session = 0; session < run.sessions().size(); ++session) {
-    const std::string& name = run.problems()[run.sessions()[session].problem].name;
-    const std::size_t position = positions.try_emplace(name, latest.size()).first->second;
-    latest.resize(positions.size());
-    latest[position] = session;
-  }
-  drop_stale_variants(run, latest);
-  std::vector<SessionId> all;
-  for (const SessionId session : latest) {
-    const std::string& name = run.problems()[run.sessions()[session].problem].name;
-    if (has_many_sizes(run, name)) {
-      std::ranges::copy(sessions_by_size(run, name), std::back_inserter(all));
-    } else {
-      all.push_back(session);
-    }
-  }
-  return all;
-}
-
-std::optional<ProblemId> current_version(const Run& run, std::string_view name) {
-  const auto latest = std::find_if(
-      run.sessions().rbegin(), run.sessions().rend(),
-      [&](const SessionRecord& session) { return run.problems()[session.problem].name == name; });
-  return latest == run.sessions().rend() ? std::nullopt : std::optional(latest->problem);
-}
-
-SessionId latest_session_id(const Run& run, ProblemId problem) {
-  const auto latest = std::ranges::find(run.sessions().rbegin(), run.sessions().rend(), problem,
-                                        &SessionRecord::problem);
-  return static_cast<SessionId>(std::distance(latest, run.sessions().rend()) - 1);
-}
-
-const SessionRecord& latest_session(const Run& run, ProblemId problem) {
-  return run.sessions()[latest_session_id(run, problem)];
-}
-
-Goal goal_for(const Run& run, ProblemId problem, const Goal& goal) {
-  const std::span<const MetricDefinition> own = goal.derived().definitions();
-  return goal.with(own.empty() ? metrics_for(run, problem)
-                               : metrics_for(run, problem, {own.begin(), own.end()}));
-}
-
-Goal goal_of(const Run& run, SessionId session) {
-  const Goal goal = recorded_goal(run, session);
-  const auto own = std::ranges::find_if(run.metrics(), [&](const MetricsRecord& record) {
-    return record.session == session && !record.added_later;
-  });
-  return goal.is_plain() || own == run.metrics().end()
-             ? goal
-             : goal.with(metrics_for(run, run.sessions()[session].problem, own->definitions));
-}
-
-Goal latest_goal(const Run& run, ProblemId problem) {
-  return goal_for(run, problem, recorded_goal(run, latest_session_id(run, problem)));
-}
-
-std::vector<bool> sessions_with(const Run& run, ProblemId problem, const Goal& goal) {
-  return sessions_where(run, problem, [&](const Goal& held) { return held == goal; });
-}
-
-std::vector<std::string> metrics_of(const Run& run) {
-  std::set<std::string> counters;
-  for (ProblemId problem = 0; problem < run.problems().size(); ++problem) {
-    for (const CounterColumn& column : all_counters(run, problem)) {
-      counters.insert(column.name);
-    }
-    for (const std::string& name : metrics_for(run, problem).names()) {
-      counters.insert(name);
-    }
-  }
-  std::vector<std::string> names = time_metrics();
-  names.insert(names.end(), counters.begin(), counters.end());
-  return names;
-}
-
-std::optional<ClassId> find_class(const Run& run, const DeviceClass& device_class) {
-  const auto found = std::ranges::find(run.classes(), device_class);
-  return found != run.classes().end()
-             ? std::optional(static_cast<ClassId>(found - run.classes().begin()))
-             : std::nullopt;
-}
-
-std::vector<ClassId> classes_of(const Run& run, ProblemId problem) {
-  std::set<ClassId> classes;
-  const auto note = [&](DeviceId device) { classes.insert(run.class_of(device)); };
-  for (const SessionRecord& session : run.sessions()) {
-    if (session.problem == problem) {
-      std::ranges::for_each(session.devices, note);
-    }
-  }
-  std::ranges::for_each(run.results(problem).device, note);
-  return {classes.begin(), classes.end()};
 }
 
 }  // namespace portune::analysis

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/history.hpp"
+#include "analysis/versions.hpp"
 #include "core/session_terms.hpp"
 #include "core/space/activity.hpp"
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "analysis/heats.hpp"
+#include "analysis/stored_goals.hpp"
 
 namespace portune::analysis {
 namespace {

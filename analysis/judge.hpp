@@ -4,6 +4,7 @@
 
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
+#include "analysis/stored_goals.hpp"
 
 namespace portune::analysis {
 

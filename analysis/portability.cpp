@@ -7,6 +7,7 @@
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
+#include "analysis/versions.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -83,8 +84,8 @@ class Table {
 
 std::vector<Portability> portability(const Run& run) {
   std::vector<Portability> all;
-  for (const SessionId session : latest_sessions(run)) {
-    all.push_back(portability(run, run.sessions()[session].problem));
+  for (const ProblemId current : current_versions(run)) {
+    all.push_back(portability(run, current));
   }
   return all;
 }

@@ -10,10 +10,10 @@
 #include <utility>
 
 #include "analysis/changes.hpp"
-#include "analysis/failures.hpp"
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/versions.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "analysis/history.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/versions.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
 #include "core/variants.hpp"
@@ -22,21 +22,22 @@ namespace {
 class Facet {
  public:
   static Facet problems(const Run& run) {
-    return {"problem", [&run](const Scope& scope) { return problem_label(run, scope.problem); }};
+    return {"problem",
+            [&run](const ProblemOnClass& scope) { return problem_label(run, scope.problem); }};
   }
 
   static Facet devices(const Run& run) {
-    return {"device", [labels = class_labels(run.classes())](const Scope& scope) {
+    return {"device", [labels = class_labels(run.classes())](const ProblemOnClass& scope) {
               return labels[scope.device_class];
             }};
   }
 
-  void narrow(std::vector<Scope>& scopes, const std::optional<std::string>& wanted) const {
+  void narrow(std::vector<ProblemOnClass>& scopes, const std::optional<std::string>& wanted) const {
     if (!wanted) {
       return;
     }
     const std::set<std::string> names = names_in(scopes);
-    std::erase_if(scopes, [&](const Scope& scope) {
+    std::erase_if(scopes, [&](const ProblemOnClass& scope) {
       const std::string name = m_name_of(scope);
       return names.contains(*wanted) ? name != *wanted : !is_part_of_label(*wanted, name);
     });
@@ -46,7 +47,7 @@ class Facet {
     }
   }
 
-  void require_one(std::span<const Scope> scopes) const {
+  void require_one(std::span<const ProblemOnClass> scopes) const {
     if (const std::set<std::string> names = names_in(scopes); names.size() > 1) {
       throw InputError(fmt::format("there are {} {}s; choose one with --{}:{}", names.size(),
                                    m_kind, m_kind, listed(names)));
@@ -54,11 +55,11 @@ class Facet {
   }
 
  private:
-  using NameOf = std::function<std::string(const Scope&)>;
+  using NameOf = std::function<std::string(const ProblemOnClass&)>;
 
   Facet(std::string_view kind, NameOf name_of) : m_kind(kind), m_name_of(std::move(name_of)) {}
 
-  [[nodiscard]] std::set<std::string> names_in(std::span<const Scope> scopes) const {
+  [[nodiscard]] std::set<std::string> names_in(std::span<const ProblemOnClass> scopes) const {
     std::set<std::string> names;
     std::ranges::transform(scopes, std::inserter(names, names.end()), m_name_of);
     return names;
@@ -74,10 +75,9 @@ class Facet {
 
 }  // namespace
 
-std::vector<Scope> select(const Run& run, const Selection& selection) {
-  std::vector<Scope> scopes;
-  for (const SessionId session : latest_sessions(run)) {
-    const ProblemId problem = run.sessions()[session].problem;
+std::vector<ProblemOnClass> select(const Run& run, const Selection& selection) {
+  std::vector<ProblemOnClass> scopes;
+  for (const ProblemId problem : current_versions(run)) {
     for (const ClassId device_class : classes_of(run, problem)) {
       scopes.push_back({problem, device_class});
     }
@@ -85,14 +85,15 @@ std::vector<Scope> select(const Run& run, const Selection& selection) {
   return narrowed(run, std::move(scopes), selection);
 }
 
-std::vector<Scope> narrowed(const Run& run, std::vector<Scope> scopes, const Selection& selection) {
+std::vector<ProblemOnClass> narrowed(const Run& run, std::vector<ProblemOnClass> scopes,
+                                     const Selection& selection) {
   Facet::problems(run).narrow(scopes, selection.problem);
   Facet::devices(run).narrow(scopes, selection.device);
   return scopes;
 }
 
-Scope select_one(const Run& run, const Selection& selection) {
-  const std::vector<Scope> scopes = select(run, selection);
+ProblemOnClass select_one(const Run& run, const Selection& selection) {
+  const std::vector<ProblemOnClass> scopes = select(run, selection);
   if (scopes.empty()) {
     throw InputError("there are no results");
   }

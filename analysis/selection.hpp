@@ -16,21 +16,22 @@ struct Selection {
 };
 
 /// The current version of a problem on one class of device.
-struct Scope {
+struct ProblemOnClass {
   ProblemId problem = 0;
   ClassId device_class = 0;
 
-  bool operator==(const Scope&) const = default;
+  bool operator==(const ProblemOnClass&) const = default;
 };
 
 /// All that the selection allows. Throws InputError, listing the choices, if a name matches none.
-[[nodiscard]] std::vector<Scope> select(const Run& run, const Selection& selection);
+[[nodiscard]] std::vector<ProblemOnClass> select(const Run& run, const Selection& selection);
 
 /// Likewise among `scopes`.
-[[nodiscard]] std::vector<Scope> narrowed(const Run& run, std::vector<Scope> scopes,
-                                          const Selection& selection);
+[[nodiscard]] std::vector<ProblemOnClass> narrowed(const Run& run,
+                                                   std::vector<ProblemOnClass> scopes,
+                                                   const Selection& selection);
 
 /// Throws InputError, listing the choices, unless the selection leaves exactly one.
-[[nodiscard]] Scope select_one(const Run& run, const Selection& selection);
+[[nodiscard]] ProblemOnClass select_one(const Run& run, const Selection& selection);
 
 }  // namespace portune::analysis

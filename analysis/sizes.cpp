@@ -4,7 +4,7 @@
 #include <map>
 
 #include "analysis/changes.hpp"
-#include "analysis/history.hpp"
+#include "analysis/versions.hpp"
 #include "core/session_terms.hpp"
 #include "core/sizes.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
-#include <numeric>
+#include "analysis/numbers.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -14,10 +14,6 @@ constexpr std::size_t trimming = 5;
 constexpr std::size_t fast_share = 20;
 /// Of the logarithm. A coarse clock can give equal medians, which must not pass for certainty.
 constexpr double least_variance = 1e-6;
-
-double mean(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
 
 /// A night's time, as a logarithm.
 struct Level {
@@ -37,7 +33,7 @@ Level level_of(const Heats& heats) {
   for (double& value : logs) {
     value = std::clamp(value, kept.front(), kept.back());
   }
-  const double winsorised_mean = mean(logs);
+  const double winsorised_mean = arithmetic_mean(logs);
   double squares = 0;
   for (const double value : logs) {
     squares += (value - winsorised_mean) * (value - winsorised_mean);
@@ -46,7 +42,7 @@ Level level_of(const Heats& heats) {
   const double freedom = std::max(count - 1, 1.0);
   const double of_centre = squares / (count * freedom);
   const double of_one_heat = of_centre * static_cast<double>(logs.size());
-  return {mean(kept), std::max(of_centre + of_one_heat, least_variance), freedom};
+  return {arithmetic_mean(kept), std::max(of_centre + of_one_heat, least_variance), freedom};
 }
 
 double fast_time(const Heats& heats) {

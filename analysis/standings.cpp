@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <span>
 
+#include <numeric>
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
 #include "analysis/judge.hpp"
 #include "analysis/score.hpp"
+#include "analysis/stored_goals.hpp"
+#include "analysis/versions.hpp"
 #include "core/padding.hpp"
 
 namespace portune::analysis {
@@ -185,48 +188,24 @@ void compare_with_default(Standing& standing, const Judge& judge, const History&
   standing.default_timing = baseline;
 }
 
-Standing standing_of(const Run& run, const SessionRecord& latest, ClassId device_class,
-                     const Goal& goal) {
-  const Judge judge(run, latest.problem, goal);
-  const std::vector<History> all =
-      allowed_histories(run, latest.problem, device_class, judge.goal());
-  const Round round = latest_round(run, all);
-  Standing standing{.problem = latest.problem,
-                    .device_class = device_class,
-                    .goal = judge.goal(),
-                    .finalists = ranked_finalists(judge, all, round)};
-  for (const History& history : all) {
-    ++standing.counts.at(static_cast<std::size_t>(run.status(history.current)));
-    if (judge.has_reading(history.current)) {
-      standing.metered.push_back(judge.timing(history.current));
-    }
-  }
-  crown(standing, judge, all, round);
-  if (!standing.winner) {
-    standing.nearest_miss = nearest_miss(judge, all);
-  }
-  if (const History* history =
-          find_history(run, all, latest.problem, latest.default_configuration)) {
-    compare_with_default(standing, judge, *history, round);
-  }
-  const SessionRecord& verifier =
-      standing.winner ? run.sessions()[run.session(standing.winner->row)] : latest;
-  standing.verified_against = verifier.verified_against;
-  if (standing.winner) {
-    standing.how_to_apply = padding_advice(run.problems()[latest.problem].parameters,
-                                           run.configuration(standing.winner->row),
-                                           run.classes()[device_class].backend);
-  }
-  return standing;
+}  // namespace
+
+std::size_t tried(const Standing& standing) {
+  return std::reduce(standing.counts.begin(), standing.counts.end());
 }
 
-}  // namespace
+std::size_t failed(const Standing& standing) {
+  return tried(standing) - standing.counts[static_cast<std::size_t>(Status::ok)];
+}
+
+bool is_broken(const Standing& standing) {
+  return tried(standing) > 0 && failed(standing) == tried(standing);
+}
 
 std::vector<Standing> standings(const Run& run, const std::optional<Goal>& goal) {
   std::vector<Standing> all;
-  for (const SessionId session : latest_sessions(run)) {
-    std::ranges::move(standings(run, run.sessions()[session].problem, goal),
-                      std::back_inserter(all));
+  for (const ProblemId current : current_versions(run)) {
+    std::ranges::move(standings(run, current, goal), std::back_inserter(all));
   }
   return all;
 }
@@ -242,8 +221,36 @@ std::vector<Standing> standings(const Run& run, ProblemId problem,
 
 Standing standing_on(const Run& run, ProblemId problem, ClassId device_class,
                      const std::optional<Goal>& goal) {
-  return standing_of(run, latest_session(run, problem), device_class,
-                     goal ? *goal : latest_goal(run, problem));
+  const SessionRecord& latest = latest_session(run, problem);
+  const Judge judge(run, problem, goal ? *goal : latest_goal(run, problem));
+  const std::vector<History> all = allowed_histories(run, problem, device_class, judge.goal());
+  const Round round = latest_round(run, all);
+  Standing standing{.problem = problem,
+                    .device_class = device_class,
+                    .goal = judge.goal(),
+                    .finalists = ranked_finalists(judge, all, round)};
+  for (const History& history : all) {
+    ++standing.counts.at(static_cast<std::size_t>(run.status(history.current)));
+    if (judge.has_reading(history.current)) {
+      standing.metered.push_back(judge.timing(history.current));
+    }
+  }
+  crown(standing, judge, all, round);
+  if (!standing.winner) {
+    standing.nearest_miss = nearest_miss(judge, all);
+  }
+  if (const History* history = find_history(run, all, problem, latest.default_configuration)) {
+    compare_with_default(standing, judge, *history, round);
+  }
+  const SessionRecord& verifier =
+      standing.winner ? run.sessions()[run.session(standing.winner->row)] : latest;
+  standing.verified_against = verifier.verified_against;
+  if (standing.winner) {
+    standing.how_to_apply =
+        padding_advice(run.problems()[problem].parameters, run.configuration(standing.winner->row),
+                       run.classes()[device_class].backend);
+  }
+  return standing;
 }
 
 }  // namespace portune::analysis

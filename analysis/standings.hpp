@@ -60,6 +60,12 @@ struct Standing {
   std::optional<std::string> how_to_apply;
 };
 
+/// How many configurations have a result.
+[[nodiscard]] std::size_t tried(const Standing& standing);
+[[nodiscard]] std::size_t failed(const Standing& standing);
+/// Whether some were tried, and all of them failed.
+[[nodiscard]] bool is_broken(const Standing& standing);
+
 /// One for the current version of each problem on each of its classes.
 ///
 /// A configuration that was ever wrong, whose latest result is a failure, or that is not known to

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <vector>
 
-#include "analysis/failures.hpp"
-
 namespace portune::analysis {
 namespace {
 

@@ -116,8 +116,8 @@ ProblemId tuned_version(const Run& run, std::string_view name, const Sizes& size
     return *current;
   }
   std::string known;
-  for (const SessionId session : latest_sessions(run)) {
-    known += "\n  " + run.problems()[run.sessions()[session].problem].name;
+  for (const ProblemId current : current_versions(run)) {
+    known += "\n  " + run.problems()[current].name;
   }
   throw InputError(fmt::format("there are no results for '{}'{}{}", name,
                                known.empty() ? "" : ", only for:", known));

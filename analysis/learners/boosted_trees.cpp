@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "analysis/numbers.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -15,8 +16,7 @@ constexpr double normal_tail = 0.16;
 struct SquaredLoss {
   [[nodiscard]] static double descent(double residual) { return residual; }
   [[nodiscard]] static double best_constant(std::span<const double> residuals) {
-    return std::accumulate(residuals.begin(), residuals.end(), 0.0) /
-           static_cast<double>(residuals.size());
+    return arithmetic_mean(residuals);
   }
 };
 

@@ -9,6 +9,8 @@
 #include "analysis/judge.hpp"
 #include "analysis/score.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/stored_goals.hpp"
+#include "analysis/versions.hpp"
 #include "core/class_labels.hpp"
 #include "core/imported.hpp"
 
@@ -33,8 +35,8 @@ bool is_import_at_other_size(const ProblemRecord& one, const ProblemRecord& othe
 std::vector<Lineage> lineages_in(const Run& run) {
   std::vector<Lineage> lineages;
   std::set<std::string> names;
-  for (const SessionId latest : latest_sessions(run)) {
-    const ProblemRecord& problem = run.problems()[run.sessions()[latest].problem];
+  for (const ProblemId current : current_versions(run)) {
+    const ProblemRecord& problem = run.problems()[current];
     if (!names.insert(problem.name).second) {
       continue;
     }
@@ -164,7 +166,7 @@ class Gatherer {
 /// Unlike `select`, this sees the classes that were tuned only at an earlier size.
 std::set<ClassId> classes_chosen(const Run& run, std::span<const Lineage> lineages,
                                  const std::optional<std::string>& device) {
-  std::vector<Scope> scopes;
+  std::vector<ProblemOnClass> scopes;
   for (const Lineage& lineage : lineages) {
     for (const ProblemId version : lineage.versions) {
       for (const ClassId device_class : classes_of(run, version)) {
@@ -173,7 +175,7 @@ std::set<ClassId> classes_chosen(const Run& run, std::span<const Lineage> lineag
     }
   }
   std::set<ClassId> chosen;
-  for (const Scope& scope : narrowed(run, std::move(scopes), {.device = device})) {
+  for (const ProblemOnClass& scope : narrowed(run, std::move(scopes), {.device = device})) {
     chosen.insert(scope.device_class);
   }
   return chosen;
@@ -192,7 +194,7 @@ bool Evidence::has_winner() const {
 std::vector<Evidence> evidence_in(const Run& run, const Selection& selection,
                                   const std::optional<Goal>& goal) {
   std::set<ProblemId> wanted;
-  for (const Scope& scope : select(run, {.problem = selection.problem})) {
+  for (const ProblemOnClass& scope : select(run, {.problem = selection.problem})) {
     wanted.insert(scope.problem);
   }
   std::vector<Lineage> lineages = lineages_in(run);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/history.hpp"
+#include "analysis/versions.hpp"
 #include "core/padding.hpp"
 #include "core/session_terms.hpp"
 #include "core/t1/recollection.hpp"

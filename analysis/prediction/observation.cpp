@@ -218,7 +218,7 @@ std::vector<Observation> observations_in(const Run& run, const Selection& select
                                          std::vector<std::string> size_columns) {
   size_columns.emplace_back(size_column);
   std::map<ProblemId, std::vector<DeviceClass>> chosen;
-  for (const Scope& scope : select(run, selection)) {
+  for (const ProblemOnClass& scope : select(run, selection)) {
     chosen[scope.problem].push_back(run.classes()[scope.device_class]);
   }
   std::vector<Observation> observations;

@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "core/overloaded.hpp"
+#include "analysis/numbers.hpp"
 
 namespace portune::analysis::report {
 namespace {
@@ -20,9 +20,7 @@ double quantile(std::span<const double> ascending, double share) {
 
 /// Puts numbers of any type in order, and then the rest by their text.
 std::tuple<bool, double, std::string> rank_of(const Value& value) {
-  const double number = std::visit(Overloaded{[](const std::string&) { return unmeasured; },
-                                              [](auto any) { return static_cast<double>(any); }},
-                                   value);
+  const double number = as_number(value).value_or(unmeasured);
   return {std::isnan(number), std::isnan(number) ? 0 : number, portune::to_text(value)};
 }
 

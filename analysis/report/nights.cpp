@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/changes.hpp"
-#include "analysis/history.hpp"
+#include "analysis/versions.hpp"
 
 namespace portune::analysis::report {
 namespace {

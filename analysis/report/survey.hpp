@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/failures.hpp"
 #include "analysis/portability.hpp"
 #include "analysis/report/tracks.hpp"
 #include "analysis/standings.hpp"

@@ -5,13 +5,13 @@
 #include <map>
 #include <utility>
 
-#include "analysis/history.hpp"
+#include "analysis/stored_goals.hpp"
 
 namespace portune::analysis::report {
 namespace {
 
 /// The comparison must have a winner tonight.
-Observation observation_of(std::size_t night, const Comparison& comparison) {
+Sighting sighting_of(std::size_t night, const Comparison& comparison) {
   return {night,
           *comparison.tonight->winner,
           comparison.verdict,
@@ -21,9 +21,9 @@ Observation observation_of(std::size_t night, const Comparison& comparison) {
           comparison.failures};
 }
 
-/// The first observation with enough heats since the sizes or the method last changed.
+/// The first sighting with enough heats since the sizes or the method last changed.
 std::size_t origin_of(const Track& track) {
-  const std::vector<Observation>& all = track.observations;
+  const std::vector<Sighting>& all = track.sightings;
   std::size_t origin = all.size() - 1;
   for (std::size_t position = origin; position > 0 && all[position].slowdown; --position) {
     origin = all[position].slowdown->interval ? position - 1 : origin;
@@ -35,9 +35,9 @@ void add_drifts(std::span<Track> tracks, std::span<const Run> nights) {
   std::map<std::size_t, std::vector<Comparison>> by_night;
   for (Track& track : tracks) {
     const std::size_t origin = origin_of(track);
-    const Observation& first = track.observations[origin];
-    const Observation& last = track.observations.back();
-    if (last.night + 1 < nights.size() || origin + 2 >= track.observations.size()) {
+    const Sighting& first = track.sightings[origin];
+    const Sighting& last = track.sightings.back();
+    if (last.night + 1 < nights.size() || origin + 2 >= track.sightings.size()) {
       continue;
     }
     if (!by_night.contains(first.night)) {
@@ -46,7 +46,7 @@ void add_drifts(std::span<Track> tracks, std::span<const Run> nights) {
     for (const Comparison& comparison : by_night.at(first.night)) {
       if (comparison.slowdown && comparison.tonight->winner->row == last.winner.row &&
           comparison.baseline->winner->row == first.winner.row) {
-        track.drift = {origin, observation_of(last.night, comparison)};
+        track.drift = {origin, sighting_of(last.night, comparison)};
       }
     }
   }
@@ -114,12 +114,12 @@ class Tracker {
     if (!comparison.tonight->winner) {
       return false;
     }
-    Observation& observation = track.observations.emplace_back(observation_of(night, comparison));
+    Sighting& sighting = track.sightings.emplace_back(sighting_of(night, comparison));
     const auto [problem, device_class] = place_of(*comparison.tonight);
-    observation.goal = latest_goal(m_nights[night], problem);
-    if (!observation.goal.is_plain()) {
+    sighting.goal = latest_goal(m_nights[night], problem);
+    if (!sighting.goal.is_plain()) {
       if (const auto winner = standing_on(m_nights[night], problem, device_class).winner) {
-        observation.attained = winner->figures.at(observation.goal.objective());
+        sighting.attained = winner->figures.at(sighting.goal.objective());
       }
     }
     tonight.emplace(place_of(*comparison.tonight), position);
@@ -128,7 +128,7 @@ class Tracker {
 
   std::span<const Run> m_nights;
   std::vector<Track> m_tracks;
-  /// By the night of the tracks' last observations, latest first.
+  /// By the night of the tracks' last sightings, latest first.
   std::map<std::size_t, Ends, std::greater<>> m_ends;
 };
 
@@ -136,8 +136,8 @@ class Tracker {
 
 Sequel Track::sequel(std::size_t position) const {
   const double limit_ms =
-      observations.at(position - 1).winner.time_ms * (1 + observations[position].threshold);
-  for (const Observation& later : std::span(observations).subspan(position + 1)) {
+      sightings.at(position - 1).winner.time_ms * (1 + sightings[position].threshold);
+  for (const Sighting& later : std::span(sightings).subspan(position + 1)) {
     if (!later.slowdown) {
       return Sequel::unknown;
     }

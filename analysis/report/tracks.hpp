@@ -13,11 +13,11 @@
 namespace portune::analysis::report {
 
 /// A night on which there was a winner.
-struct Observation {
+struct Sighting {
   std::size_t night = 0;
   /// The fastest, whatever the goal.
   Timing winner;
-  /// Against the observation before it, however long ago that was.
+  /// Against the sighting before it, however long ago that was.
   Verdict verdict = Verdict::no_baseline;
   std::optional<Slowdown> slowdown;
   double threshold = default_threshold;
@@ -36,9 +36,9 @@ struct Observation {
 /// A track's latest winner against its first that can be compared, which may show what no single
 /// step does.
 struct Drift {
-  /// The position of that first observation.
+  /// The position of that first sighting.
   std::size_t origin = 0;
-  Observation latest;
+  Sighting latest;
 };
 
 /// What became of a regression.
@@ -55,7 +55,7 @@ struct Track {
   /// As it was last called: a new driver does not begin a new track.
   std::string device;
   /// At least one, oldest first.
-  std::vector<Observation> observations;
+  std::vector<Sighting> sightings;
   /// The last night on which anything was tried, with or without success.
   std::size_t last_tried = 0;
   /// Only if the track reaches the latest night, with a night between the two.

@@ -12,6 +12,7 @@
 #include "analysis/history.hpp"
 #include "analysis/shapes/conditions.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/versions.hpp"
 #include "core/error.hpp"
 #include "core/launch_counter_names.hpp"
 #include "core/session_terms.hpp"

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "core/overloaded.hpp"
+#include "analysis/numbers.hpp"
 
 namespace portune::analysis::shapes {
 namespace {
@@ -35,10 +35,8 @@ float feature_value(const ParameterFeature& feature, const Values& configuration
   if (feature.choice) {
     return value == *feature.choice ? 1 : 0;
   }
-  return std::visit(
-      Overloaded{[](const std::string&) { return 0.0F; },
-                 [](auto number) { return magnitude_of(static_cast<double>(number)); }},
-      value);
+  const std::optional<double> number = as_number(value);
+  return number ? magnitude_of(*number) : 0;
 }
 
 std::vector<ParameterFeature> parameter_features(const DataSet& data) {

@@ -4,14 +4,12 @@
 
 #include "analysis/shapes/conditions.hpp"
 #include "analysis/shapes/state.hpp"
-#include "analysis/two_stage/table_walk.hpp"
+#include "analysis/table_walk.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
 
 namespace portune::analysis::shapes {
 namespace {
-
-using two_stage::ColumnName;
 
 constexpr std::uint32_t shapes_version = 1;
 constexpr auto any_size = static_cast<std::size_t>(std::numeric_limits<std::int64_t>::max()) + 1;
@@ -231,7 +229,7 @@ void require_whole(const ModelState& state) {
 }  // namespace
 
 StoredModel stored(const ModelState& state) {
-  two_stage::TableWriter writer;
+  TableWriter writer;
   walk_state(writer, state);
   return {.kind = model_kind, .version = shapes_version, .tables = std::move(writer).tables()};
 }
@@ -239,7 +237,7 @@ StoredModel stored(const ModelState& state) {
 ModelState restored(const ModelFile& file) {
   ModelState state;
   file.open(model_kind, shapes_version, [&](const StoredModel& tables) {
-    two_stage::TableReader reader(tables);
+    TableReader reader(tables);
     walk_state(reader, state);
     state.parameters = names_of(state.space.parameters);
     require_whole(state);

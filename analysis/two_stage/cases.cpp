@@ -9,12 +9,13 @@
 
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
+#include "analysis/numbers.hpp"
 #include "analysis/two_stage/vocabulary.hpp"
+#include "analysis/versions.hpp"
 #include "core/class_labels.hpp"
 #include "core/counter_columns.hpp"
 #include "core/imported.hpp"
 #include "core/launch_counter_names.hpp"
-#include "core/overloaded.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 
@@ -195,10 +196,7 @@ const Value* Case::find(std::string_view setting) const {
 }
 
 std::optional<double> number_in(const Value& value) {
-  const double number =
-      std::visit(Overloaded{[](const std::string& /*text*/) { return unmeasured; },
-                            [](auto amount) { return static_cast<double>(amount); }},
-                 value);
+  const double number = as_number(value).value_or(unmeasured);
   return std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "analysis/numbers.hpp"
 #include "core/launch_counter_names.hpp"
 #include "core/occupancy.hpp"
 
@@ -83,8 +84,7 @@ std::vector<double> direction_of(const Examples& examples, const Feature& featur
   if (std::ranges::min(values) == std::ranges::max(values)) {
     return {};
   }
-  const double mean =
-      std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  const double mean = arithmetic_mean(values);
   std::ranges::for_each(values, [&](double& value) { value -= mean; });
   const double length =
       std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));

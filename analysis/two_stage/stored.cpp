@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/two_stage/table_walk.hpp"
+#include "analysis/table_walk.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

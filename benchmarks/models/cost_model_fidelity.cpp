@@ -97,7 +97,7 @@ Fidelity fidelity_of(const std::vector<Point>& points) {
 /// By what is estimated, and from what.
 using Points = std::map<std::string, std::vector<Point>>;
 
-Points points_of(const Run& run, const analysis::Scope& scope) {
+Points points_of(const Run& run, const analysis::ProblemOnClass& scope) {
   const std::span<const Counter> attributes = run.attributes_of(scope.device_class);
   const std::uint32_t units = run.classes()[scope.device_class].compute_units;
   const std::optional<Work>& work = run.problems()[scope.problem].work;
@@ -154,7 +154,7 @@ Run merged(const std::vector<std::string>& paths) {
 void report(const std::vector<std::string>& paths) {
   const Run run = merged(paths);
   std::map<std::string, std::multimap<std::string, std::vector<Point>>> by_quantity;
-  for (const analysis::Scope& scope : analysis::select(run, {})) {
+  for (const analysis::ProblemOnClass& scope : analysis::select(run, {})) {
     if (!run.attributes_of(scope.device_class).empty()) {
       for (auto& [quantity, points] : points_of(run, scope)) {
         by_quantity[quantity].emplace(run.problems()[scope.problem].name, std::move(points));

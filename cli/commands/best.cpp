@@ -35,10 +35,10 @@ class Best final : public Command {
     if (goal) {
       goal->require_metrics(analysis::metrics_of(results), m_data);
     }
-    const std::vector<analysis::Scope> scopes = analysis::select(results, m_selection);
+    const std::vector<analysis::ProblemOnClass> scopes = analysis::select(results, m_selection);
     std::vector<analysis::Standing> standings = analysis::standings(results, goal);
     std::erase_if(standings, [&](const analysis::Standing& standing) {
-      const analysis::Scope scope{standing.problem, standing.device_class};
+      const analysis::ProblemOnClass scope{standing.problem, standing.device_class};
       return std::ranges::find(scopes, scope) == scopes.end();
     });
     if (goal && !standings.empty() && standings.front().winner) {

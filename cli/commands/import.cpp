@@ -118,8 +118,8 @@ void note_namesakes(const Run& merged, std::size_t old_problem_count) {
 /// Without such a metric, the run would have no winner.
 void require_metrics_of_goals(const Input& input) {
   const Run& run = input.file.run;
-  for (const SessionId session : analysis::latest_sessions(run)) {
-    const analysis::Goal goal = analysis::latest_goal(run, run.sessions()[session].problem);
+  for (const ProblemId current : analysis::current_versions(run)) {
+    const analysis::Goal goal = analysis::latest_goal(run, current);
     for (const auto& [name, expression] : goal.derived().definitions()) {
       if (expression.empty() && goal.inputs().contains(name)) {
         throw InputError(fmt::format(

@@ -128,10 +128,10 @@ TEST(Tracks, FollowHardwareAcrossDriversGapsAndFailures) {
                          night(3, {{.time_ms = 0}}), night(4, {{.time_ms = 12, .driver = "2.0"}})});
 
   ASSERT_THAT(found, SizeIs(2));
-  ASSERT_THAT(found[0].observations, SizeIs(2));
-  EXPECT_EQ(found[0].observations[1].night, 3U);
-  EXPECT_EQ(found[0].observations[1].verdict, Verdict::slower);
-  EXPECT_THAT(found[0].observations[1].changes, ElementsAre("driver 1.0, now 2.0"));
+  ASSERT_THAT(found[0].sightings, SizeIs(2));
+  EXPECT_EQ(found[0].sightings[1].night, 3U);
+  EXPECT_EQ(found[0].sightings[1].verdict, Verdict::slower);
+  EXPECT_THAT(found[0].sightings[1].changes, ElementsAre("driver 1.0, now 2.0"));
   EXPECT_EQ(found[1].last_tried, 1U);
 }
 
@@ -193,12 +193,12 @@ TEST(Summary, FindsADriftThatNoSingleNightShows) {
 
 TEST(Tracks, CallNoRegressionRecoveredForAChangeOfSize) {
   const Slowdown comparable;
-  Track track{.observations = {{.winner = {.time_ms = 10}},
-                               {.winner = {.time_ms = 12}, .slowdown = comparable},
-                               {.winner = {.time_ms = 1}}}};
+  Track track{.sightings = {{.winner = {.time_ms = 10}},
+                            {.winner = {.time_ms = 12}, .slowdown = comparable},
+                            {.winner = {.time_ms = 1}}}};
   EXPECT_EQ(track.sequel(1), Sequel::unknown);
 
-  track.observations.back().slowdown = comparable;
+  track.sightings.back().slowdown = comparable;
   EXPECT_EQ(track.sequel(1), Sequel::recovered);
 }
 

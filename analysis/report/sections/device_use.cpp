@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "analysis/numbers.hpp"
 #include "analysis/report/page/chart.hpp"
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
@@ -79,8 +79,7 @@ Markup strip_chart(const Survey& survey, const Timeline& timeline, const Strip& 
 
   const std::string& label = survey.labels[strip.device_class];
   const std::string gist =
-      fmt::format("{} · busy {}", place_of(survey.run, strip),
-                  percent_text(std::reduce(busy.begin(), busy.end()) / slice_count));
+      fmt::format("{} · busy {}", place_of(survey.run, strip), percent_text(arithmetic_mean(busy)));
   return chart.figure(label + " " + aside(gist), fmt::format("The use of {}: {}", label, gist));
 }
 

@@ -5,11 +5,11 @@
 #include <limits>
 
 #include "analysis/front.hpp"
-#include "analysis/history.hpp"
 #include "analysis/report/page/chart.hpp"
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
+#include "analysis/versions.hpp"
 
 namespace portune::analysis::report {
 namespace {

@@ -93,7 +93,7 @@ bool is_unfinished(const Run& run, const Standing& standing) {
 /// Whether the winner has a verdict that names what has stopped working.
 bool has_new_failures(const Survey& survey, const Timing& winner) {
   return std::ranges::any_of(survey.tracks, [&](const Track& track) {
-    const Observation& last = track.observations.back();
+    const Sighting& last = track.sightings.back();
     return last.night + 1 == survey.nights.size() && last.winner.row == winner.row &&
            !last.failures.empty();
   });

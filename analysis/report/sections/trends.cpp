@@ -18,37 +18,37 @@ constexpr std::size_t most_regressions_listed = 30;
 /// A y axis spans at least this share of its middle each way, so that noise does not look dramatic.
 constexpr double least_margin = 0.05;
 
-double plotted_value(const Observation& observation) {
-  return observation.attained.value_or(observation.winner.time_ms);
+double plotted_value(const Sighting& sighting) {
+  return sighting.attained.value_or(sighting.winner.time_ms);
 }
 
-Interval interval_of(const Observation& observation) {
-  const Interval none{plotted_value(observation), plotted_value(observation)};
-  return observation.attained ? none : observation.winner.interval_ms.value_or(none);
+Interval interval_of(const Sighting& sighting) {
+  const Interval none{plotted_value(sighting), plotted_value(sighting)};
+  return sighting.attained ? none : sighting.winner.interval_ms.value_or(none);
 }
 
 /// Those that had the same objective as the last one that met its goal. If none did, their times
 /// are shown.
-std::vector<Observation> comparable_observations(const Track& track) {
-  std::vector<Observation> all = track.observations;
-  std::erase_if(all, [](const Observation& any) { return !any.goal.is_plain() && !any.attained; });
+std::vector<Sighting> comparable_sightings(const Track& track) {
+  std::vector<Sighting> all = track.sightings;
+  std::erase_if(all, [](const Sighting& any) { return !any.goal.is_plain() && !any.attained; });
   if (all.empty()) {
-    return track.observations;
+    return track.sightings;
   }
-  std::erase_if(all, [objective = all.back().goal.objective()](const Observation& any) {
+  std::erase_if(all, [objective = all.back().goal.objective()](const Sighting& any) {
     return any.goal.objective() != objective;
   });
   return all;
 }
 
-std::string metric_of(const Observation& observation) {
-  return observation.attained ? observation.goal.objective() : metric::time;
+std::string metric_of(const Sighting& sighting) {
+  return sighting.attained ? sighting.goal.objective() : metric::time;
 }
 
 /// One night's wide interval must not flatten the line, so only the values themselves count.
-Axis value_axis(std::span<const Observation> observations) {
-  const auto [least, greatest] = std::ranges::minmax_element(observations, {}, plotted_value);
-  const std::string name = metric_of(observations.back());
+Axis value_axis(std::span<const Sighting> sightings) {
+  const auto [least, greatest] = std::ranges::minmax_element(sightings, {}, plotted_value);
+  const std::string name = metric_of(sightings.back());
   const std::map<std::string, std::string> titles{{metric::time, "time (ms)"},
                                                   {metric::energy, "energy of a run (J)"}};
   return Axis::linear(
@@ -63,7 +63,7 @@ class TrendChart {
   TrendChart(const Track& track, std::span<const double> dates)
       : m_track(track),
         m_dates(dates),
-        m_shown(comparable_observations(track)),
+        m_shown(comparable_sightings(track)),
         m_chart(Axis::dates({dates.front(), dates.back()}), value_axis(m_shown)) {
     // The line breaks where a night is missing, or cannot be compared with the one before.
     const std::span all(m_shown);
@@ -73,18 +73,18 @@ class TrendChart {
         begin = end;
       }
     }
-    for (const Observation& observation : all) {
-      draw_event(observation);
+    for (const Sighting& sighting : all) {
+      draw_event(sighting);
     }
   }
 
   [[nodiscard]] Markup figure() const {
-    const Observation& last = m_shown.back();
+    const Sighting& last = m_shown.back();
     std::string ending = fmt::format("{} on {}", value_text(last), date_text(m_dates[last.night]));
     if (m_track.has_drifted()) {
       const auto& [origin, latest] = *m_track.drift;
       ending += fmt::format(", {} since {}", change_text(latest.slowdown->ratio),
-                            date_text(m_dates[m_track.observations[origin].night]));
+                            date_text(m_dates[m_track.sightings[origin].night]));
     }
     return m_chart.figure(m_track.device + " " + aside(ending),
                           fmt::format("The trend of {} on {}, ending at {}", m_track.problem,
@@ -92,46 +92,45 @@ class TrendChart {
   }
 
  private:
-  [[nodiscard]] Point point_of(const Observation& observation) const {
-    return {m_dates[observation.night], plotted_value(observation)};
+  [[nodiscard]] Point point_of(const Sighting& sighting) const {
+    return {m_dates[sighting.night], plotted_value(sighting)};
   }
 
-  [[nodiscard]] static std::string value_text(const Observation& observation) {
-    return metric_text(metric_of(observation), plotted_value(observation));
+  [[nodiscard]] static std::string value_text(const Sighting& sighting) {
+    return metric_text(metric_of(sighting), plotted_value(sighting));
   }
 
-  [[nodiscard]] std::string tip_of(const Observation& observation) const {
-    return fmt::format(
-        "{}: {}{}{}", moment_text(m_dates[observation.night]), value_text(observation),
-        observation.changes.empty() ? "" : ". Changed: ", listed(observation.changes));
+  [[nodiscard]] std::string tip_of(const Sighting& sighting) const {
+    return fmt::format("{}: {}{}{}", moment_text(m_dates[sighting.night]), value_text(sighting),
+                       sighting.changes.empty() ? "" : ". Changed: ", listed(sighting.changes));
   }
 
-  void draw_stretch(std::span<const Observation> stretch) {
+  void draw_stretch(std::span<const Sighting> stretch) {
     std::vector<Point> line;
     std::vector<Point> band;
-    for (const Observation& observation : stretch) {
-      line.push_back(point_of(observation));
-      band.insert(band.begin(), {line.back().x, interval_of(observation).low});
-      band.push_back({line.back().x, interval_of(observation).high});
+    for (const Sighting& sighting : stretch) {
+      line.push_back(point_of(sighting));
+      band.insert(band.begin(), {line.back().x, interval_of(sighting).low});
+      band.push_back({line.back().x, interval_of(sighting).high});
     }
     m_chart.area(band, Pen::series(0));
     m_chart.line(line, Pen::series(0));
     m_chart.mark(line.back(), Pen::series(0), tip_of(stretch.back()));
   }
 
-  void draw_event(const Observation& observation) {
-    if (observation.looks_slower()) {
-      m_chart.mark(point_of(observation), Pen::alarm(), tip_of(observation));
-      m_chart.label(point_of(observation), change_text(observation.slowdown->ratio) +
-                                               (observation.verdict == Verdict::slower ? "" : "?"));
-    } else if (!observation.changes.empty()) {
-      m_chart.mark(point_of(observation), Pen::series(2), tip_of(observation));
+  void draw_event(const Sighting& sighting) {
+    if (sighting.looks_slower()) {
+      m_chart.mark(point_of(sighting), Pen::alarm(), tip_of(sighting));
+      m_chart.label(point_of(sighting), change_text(sighting.slowdown->ratio) +
+                                            (sighting.verdict == Verdict::slower ? "" : "?"));
+    } else if (!sighting.changes.empty()) {
+      m_chart.mark(point_of(sighting), Pen::series(2), tip_of(sighting));
     }
   }
 
   const Track& m_track;
   std::span<const double> m_dates;
-  std::vector<Observation> m_shown;
+  std::vector<Sighting> m_shown;
   Chart m_chart;
 };
 
@@ -143,7 +142,7 @@ Markup sequel_text(Sequel sequel) {
 }
 
 Markup regression_row(const Track& track, std::size_t position, double date) {
-  const Observation& then = track.observations[position];
+  const Sighting& then = track.sightings[position];
   const Interval& interval = *then.slowdown->interval;
   const Markup state = sequel_text(track.sequel(position));
   return tag(
@@ -160,8 +159,8 @@ Markup regression_row(const Track& track, std::size_t position, double date) {
 Markup regressions_table(const Survey& survey, std::span<const double> dates) {
   std::multimap<double, Markup, std::greater<>> by_date;
   for (const Track& track : survey.tracks) {
-    for (std::size_t position = 0; position < track.observations.size(); ++position) {
-      if (const Observation& then = track.observations[position]; then.looks_slower()) {
+    for (std::size_t position = 0; position < track.sightings.size(); ++position) {
+      if (const Sighting& then = track.sightings[position]; then.looks_slower()) {
         by_date.emplace(dates[then.night], regression_row(track, position, dates[then.night]));
       }
     }
@@ -190,21 +189,21 @@ struct Group {
   std::optional<std::size_t> last_regression;
 };
 
-/// Of the tracks that have two observations. Those with the latest regressions come first.
+/// Of the tracks that have two sightings. Those with the latest regressions come first.
 std::vector<Group> groups_of(std::span<const Track> tracks) {
   std::vector<Group> groups;
   for (const Track& track : tracks) {
-    if (track.observations.size() < 2) {
+    if (track.sightings.size() < 2) {
       continue;
     }
     const auto found = std::ranges::find(
         groups, track.problem, [](const Group& group) { return group.tracks.front()->problem; });
     Group& group = found == groups.end() ? groups.emplace_back() : *found;
     group.tracks.push_back(&track);
-    for (const Observation& observation : track.observations) {
-      if (observation.looks_slower()) {
+    for (const Sighting& sighting : track.sightings) {
+      if (sighting.looks_slower()) {
         ++group.regressions;
-        group.last_regression = std::max(group.last_regression.value_or(0), observation.night);
+        group.last_regression = std::max(group.last_regression.value_or(0), sighting.night);
       }
     }
   }

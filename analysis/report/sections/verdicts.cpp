@@ -24,17 +24,17 @@ std::string day_of(const Survey& survey, std::size_t night) {
 std::vector<const Track*> current_tracks(const Survey& survey) {
   std::vector<const Track*> tracks;
   for (const Track& track : survey.tracks) {
-    if (track.observations.back().night + 1 == survey.nights.size()) {
+    if (track.sightings.back().night + 1 == survey.nights.size()) {
       tracks.push_back(&track);
     }
   }
   std::ranges::stable_sort(tracks, std::greater(), [](const Track* track) {
-    return track->observations.back().slowdown.value_or(Slowdown()).ratio;
+    return track->sightings.back().slowdown.value_or(Slowdown()).ratio;
   });
   return tracks;
 }
 
-Markup slowdown_text(const Track& track, const Observation& before, const Observation& now) {
+Markup slowdown_text(const Track& track, const Sighting& before, const Sighting& now) {
   return fmt::format("{} went from {} to {} ({}). {} ", name_of(track),
                      time_text(before.winner.time_ms), time_text(now.winner.time_ms),
                      change_text(now.slowdown->ratio),
@@ -45,7 +45,7 @@ Markup slowdown_text(const Track& track, const Observation& before, const Observ
 
 /// Adds each way in which a current track is slower than it was. Returns whether there is any.
 bool add_slowdowns(Findings& findings, const Survey& survey, const Track& track) {
-  const std::vector<Observation>& all = track.observations;
+  const std::vector<Sighting>& all = track.sightings;
   bool is_slower = all.back().looks_slower();
   if (is_slower) {
     findings[all.back().verdict == Verdict::slower ? Finding::regression : Finding::not_rechecked]
@@ -61,7 +61,7 @@ bool add_slowdowns(Findings& findings, const Survey& survey, const Track& track)
   }
   if (!is_slower && track.has_drifted()) {
     is_slower = true;
-    const Observation& origin = all[track.drift->origin];
+    const Sighting& origin = all[track.drift->origin];
     findings[Finding::slow_drift].push_back(
         fmt::format("Since {}, ", day_of(survey, origin.night)) +
         slowdown_text(track, origin, track.drift->latest));
@@ -75,12 +75,12 @@ bool was_rechecked(const Run& run, const Timing& winner) {
                              [&](Row row) { return is_recheck(run, row); });
 }
 
-bool has_held_up(const Observation& observation) {
-  return observation.verdict == Verdict::steady || observation.verdict == Verdict::faster;
+bool has_held_up(const Sighting& sighting) {
+  return sighting.verdict == Verdict::steady || sighting.verdict == Verdict::faster;
 }
 
 Markup recheck_text(const Track& track) {
-  const Observation& now = track.observations.back();
+  const Sighting& now = track.sightings.back();
   return fmt::format(
              "{} was more than {:.3g}% behind a baseline, and was measured again. {}",
              name_of(track), 100 * now.threshold,
@@ -97,7 +97,7 @@ void add_assurances(Findings& findings, const Survey& survey,
   std::vector<std::string> unclear;
   std::vector<std::string> uncompared;
   for (const Track* track : tracks) {
-    const Observation& now = track->observations.back();
+    const Sighting& now = track->sightings.back();
     if (now.verdict == Verdict::inconclusive) {
       unclear.push_back(name_of(*track));
     } else if (was_rechecked(survey.run, now.winner)) {
@@ -160,7 +160,7 @@ Findings verdicts(const Survey& survey) {
   Findings findings;
   std::vector<const Track*> others;
   for (const Track* track : current_tracks(survey)) {
-    for (const std::string& failure : track->observations.back().failures) {
+    for (const std::string& failure : track->sightings.back().failures) {
       findings[Finding::no_longer_works].emplace_back(
           fmt::format("In {}, {}.", name_of(*track), failure));
     }

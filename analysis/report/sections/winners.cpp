@@ -5,11 +5,12 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/history.hpp"
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
 #include "analysis/stage_times.hpp"
+#include "analysis/stored_goals.hpp"
+#include "analysis/versions.hpp"
 
 namespace portune::analysis::report {
 namespace {
@@ -145,9 +146,8 @@ std::string gist_of(const Survey& survey, const ProblemSurvey& problem) {
   std::string gist = goal.is_plain() ? "" : goal.text() + " · ";
   if (best != nullptr) {
     const double value = best->winner->figures.at(objective);
-    gist += fmt::format(
-        "{} on {}", objective == metric::time ? time_text(value) : quantity_text(objective, value),
-        survey.labels[best->device_class]);
+    gist +=
+        fmt::format("{} on {}", metric_text(objective, value), survey.labels[best->device_class]);
   } else if (all_tried == 0) {
     gist += "nothing tried";
   } else {

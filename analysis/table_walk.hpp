@@ -16,7 +16,7 @@
 #include "core/error.hpp"
 #include "core/stored_model.hpp"
 
-namespace portune::analysis::two_stage {
+namespace portune::analysis {
 
 /// A table, and a column of it. Both are literals.
 using ColumnName = std::pair<std::string_view, std::string_view>;
@@ -102,4 +102,4 @@ class TableReader {
   std::map<ColumnName, std::size_t> m_next_rows;
 };
 
-}  // namespace portune::analysis::two_stage
+}  // namespace portune::analysis
