@@ -1,17 +1,32 @@
 // Which values of a stored configuration had no effect.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/run.hpp"
+#include "core/space/activity.hpp"
 
 namespace portune::analysis {
 
-/// The names of those that are inactive in it, by the rules of its problem's latest session.
-[[nodiscard]] std::vector<std::string> inactive_parameters(const Run& run, Row row);
+/// The rules of a problem's latest session, parsed once for any number of its results.
+class InactiveParameters {
+ public:
+  /// `run` must outlive it.
+  InactiveParameters(const Run& run, ProblemId problem);
 
-/// `name=value` for each of the others, apart by spaces.
+  [[nodiscard]] std::vector<std::string> names_in(Row row) const;
+  /// `name=value` for each of the others, apart by spaces.
+  [[nodiscard]] std::string active_text(Row row) const;
+
+ private:
+  const Run& m_run;
+  /// Absent if the session did not store its space.
+  std::optional<ActivityTests> m_tests;
+};
+
+/// For a single result.
 [[nodiscard]] std::string active_text(const Run& run, Row row);
 
 }  // namespace portune::analysis

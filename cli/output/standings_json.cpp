@@ -14,10 +14,12 @@
 namespace portune::cli {
 namespace {
 
+using analysis::InactiveParameters;
 using analysis::Standing;
 using analysis::Timing;
 
-Json timing_json(const Run& run, const std::optional<Timing>& timing) {
+Json timing_json(const Run& run, const InactiveParameters& rules,
+                 const std::optional<Timing>& timing) {
   if (!timing) {
     return {};
   }
@@ -26,7 +28,7 @@ Json timing_json(const Run& run, const std::optional<Timing>& timing) {
                {"time_ms", timing->time_ms},
                {"interval_ms", interval_json(timing->interval_ms)},
                {"samples", run.samples_ms(timing->row).size()}};
-  if (const auto inactive = analysis::inactive_parameters(run, timing->row); !inactive.empty()) {
+  if (const auto inactive = rules.names_in(timing->row); !inactive.empty()) {
     json["inactive"] = inactive;
   }
   for (const auto& [metric, value] : timing->figures) {
@@ -39,10 +41,10 @@ Json timing_json(const Run& run, const std::optional<Timing>& timing) {
   return json;
 }
 
-Json front_json(const Run& run, const Standing& standing) {
+Json front_json(const Run& run, const InactiveParameters& rules, const Standing& standing) {
   Json front = Json::array();
   for (const Timing& timing : analysis::pareto_front(standing.metered)) {
-    front.push_back(timing_json(run, timing));
+    front.push_back(timing_json(run, rules, timing));
     front.back()["meets_limits"] = standing.goal.allows(timing.figures);
   }
   return front;
@@ -93,9 +95,10 @@ Json variant_json(const Run& run, ProblemId id) {
 
 Json standing_json(const Run& run, const Standing& standing, const std::string& label) {
   const ProblemRecord& problem = run.problems()[standing.problem];
+  const InactiveParameters rules(run, standing.problem);
   Json finalists = Json::array();
   for (const Timing& finalist : standing.finalists) {
-    finalists.push_back(timing_json(run, finalist));
+    finalists.push_back(timing_json(run, rules, finalist));
   }
   const std::string failure =
       standing.winner || standing.nearest_miss
@@ -106,10 +109,10 @@ Json standing_json(const Run& run, const Standing& standing, const std::string& 
           {"defining", variant_json(run, standing.problem)},
           {"device", label},
           {"device_class", class_json(run.classes()[standing.device_class])},
-          {"winner", timing_json(run, standing.winner)},
+          {"winner", timing_json(run, rules, standing.winner)},
           {"throughput", throughput_json(problem.work, standing.winner)},
           {"confirmed", standing.confirmed},
-          {"default", timing_json(run, standing.default_timing)},
+          {"default", timing_json(run, rules, standing.default_timing)},
           {"default_status",
            standing.default_status ? Json(to_text(*standing.default_status)) : Json()},
           {"gain", standing.gain ? Json(standing.gain->factor) : Json()},
@@ -122,9 +125,9 @@ Json standing_json(const Run& run, const Standing& standing, const std::string& 
           {"objective", standing.goal.objective()},
           {"maximize", standing.goal.maximises()},
           {"limits", standing.goal.limit_texts()},
-          {"nearest_miss", timing_json(run, standing.nearest_miss)},
+          {"nearest_miss", timing_json(run, rules, standing.nearest_miss)},
           {"metered", standing.metered.size()},
-          {"pareto_front", front_json(run, standing)}};
+          {"pareto_front", front_json(run, rules, standing)}};
 }
 
 }  // namespace

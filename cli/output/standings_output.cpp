@@ -22,6 +22,7 @@ namespace portune::cli {
 namespace {
 
 using analysis::figures_text;
+using analysis::InactiveParameters;
 using analysis::quantity_text;
 using analysis::Standing;
 using analysis::Timing;
@@ -33,9 +34,9 @@ std::string milliseconds(double time_ms) {
   return time_ms < 1000 ? fmt::format("{:#.4g}", time_ms) : fmt::format("{:.0f}", time_ms);
 }
 
-std::string configuration_text(const Run& run, Row row) {
-  const std::vector<std::string>& names = run.problems()[run.problem(row)].parameters;
-  return names.empty() ? "(no parameters)" : analysis::active_text(run, row);
+std::string configuration_text(const InactiveParameters& rules, Row row) {
+  const std::string text = rules.active_text(row);
+  return text.empty() ? "(no parameters)" : text;
 }
 
 std::string time_text(const Run& run, const Timing& timing) {
@@ -109,29 +110,32 @@ void print_field(std::string_view label, std::string_view text) {
   fmt::print("  {:<10} {}\n", label, text);
 }
 
-void print_finalists(const Run& run, std::span<const Timing> finalists) {
+void print_finalists(const Run& run, const InactiveParameters& rules,
+                     std::span<const Timing> finalists) {
   std::string_view label = "finalists";
   for (const Timing& finalist : finalists) {
     const std::string others = other_figures_text(finalist.figures);
     print_field(std::exchange(label, ""),
                 fmt::format("{}{}{}  {}", time_text(run, finalist), others.empty() ? "" : ", ",
-                            others, configuration_text(run, finalist.row)));
+                            others, configuration_text(rules, finalist.row)));
   }
 }
 
 void print_front(const Run& run, const Standing& standing) {
+  const InactiveParameters rules(run, standing.problem);
   std::string_view label = "front";
   for (const Timing& timing : analysis::pareto_front(standing.metered)) {
     print_field(
         std::exchange(label, ""),
-        fmt::format("{}  {}{}", figures_text(timing.figures), configuration_text(run, timing.row),
+        fmt::format("{}  {}{}", figures_text(timing.figures), configuration_text(rules, timing.row),
                     standing.goal.breaches(timing.figures).empty() ? "" : "  (breaks a limit)"));
   }
 }
 
 void print_winner(const Run& run, const Standing& standing, const Timing& winner) {
-  print_field("best", configuration_text(run, winner.row));
-  if (const auto inactive = analysis::inactive_parameters(run, winner.row); !inactive.empty()) {
+  const InactiveParameters rules(run, standing.problem);
+  print_field("best", configuration_text(rules, winner.row));
+  if (const auto inactive = rules.names_in(winner.row); !inactive.empty()) {
     print_field("inactive", fmt::format("{}", fmt::join(inactive, ", ")));
   }
   if (standing.how_to_apply) {
@@ -161,7 +165,7 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
               standing.verified_against.empty() ? "no" : "against " + standing.verified_against);
   print_field("tried", counts_text(standing));
   if (standing.finalists.size() > 1) {
-    print_finalists(run, standing.finalists);
+    print_finalists(run, rules, standing.finalists);
   }
 }
 
@@ -226,7 +230,8 @@ void print_standings(const Run& run, std::span<const Standing> standings, bool j
 }
 
 std::string miss_text(const Run& run, const analysis::Goal& goal, const Timing& miss) {
-  return fmt::format("{} ({}), which misses {}", configuration_text(run, miss.row),
+  return fmt::format("{} ({}), which misses {}",
+                     configuration_text({run, run.problem(miss.row)}, miss.row),
                      figures_text(miss.figures), fmt::join(goal.breaches(miss.figures), " and "));
 }
 
