@@ -36,8 +36,11 @@ void append_option(std::string& options, std::string_view option) {
 
 }  // namespace
 
-TextByLanguage compiler_options_of(const Subject& subject) {
-  const auto& known = subject.compiler_options;
+TextByLanguage compiler_options_of(const Subject& subject, std::size_t launch) {
+  if (launch >= subject.launch_options.size()) {
+    return {};
+  }
+  const t1::OptionsByLanguage& known = subject.launch_options[launch];
   const auto text_for = [&](Language language) {
     const std::string name = portune::to_text(language);
     const auto options = known.contains(name) ? known.find(name) : known.begin();

@@ -18,7 +18,8 @@ struct BuildTexts {
   std::string defines;
 };
 
-[[nodiscard]] TextByLanguage compiler_options_of(const Subject& subject);
+/// An answer has those of the first launch.
+[[nodiscard]] TextByLanguage compiler_options_of(const Subject& subject, std::size_t launch = 0);
 
 /// A parameter is left out of a text where its name or value would mean more than one definition.
 /// `notes` then gains a sentence that says so.

@@ -104,7 +104,7 @@ Subject subject_of(const shapes::Model& model) {
   return {.name = model.problem(),
           .size_names = model.size_names(),
           .space = model.space(),
-          .compiler_options = model.state().compiler_options,
+          .launch_options = {model.state().compiler_options},
           .has_all_conditions = true};
 }
 

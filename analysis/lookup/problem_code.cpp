@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "analysis/lookup/build_texts.hpp"
 #include "analysis/lookup/c_text.hpp"
 #include "core/overloaded.hpp"
 
@@ -39,6 +40,19 @@ PORTUNE_HEADER_FUNCTION const {stem}_configuration* {stem}_lookup(
 }}
 )";
 
+constexpr std::string_view launch_options_declaration = R"(
+/* The compiler options of the pipeline's launch with that number, from 0, or NULL if there is none.
+ * `backend` is "opencl", "cuda" or NULL. */
+PORTUNE_HEADER_FUNCTION const char* {stem}_launch_options(int launch, const char* backend);
+)";
+
+constexpr std::string_view launch_options_definition = R"(
+PORTUNE_HEADER_FUNCTION const char* {stem}_launch_options(int launch, const char* backend) {{
+{arrays}  const int is_cuda = {rule}_backend_of(backend) == {rule}_cuda;
+  return launch >= 0 && launch < {launch_count} ? options[2 * launch + is_cuda] : NULL;
+}}
+)";
+
 /// Each holds the values of those before it.
 enum class MemberType : std::uint8_t { flag, integer, real, text };
 constexpr std::array member_type_names = {"int", "long long", "double", "const char*"};
@@ -66,8 +80,9 @@ std::vector<MemberType> member_types_of(const Table& table) {
 /// Writes a table's arrays, as the constants of a function.
 class ArrayWriter {
  public:
-  ArrayWriter(const Table& table, const std::string& stem, const std::string& rule)
-      : m_types(member_types_of(table)) {
+  explicit ArrayWriter(const Table& table) : m_types(member_types_of(table)) {}
+
+  void add_all(const Table& table, const std::string& stem, const std::string& rule) {
     add(stem + "_configuration", "configurations", table.configurations);
     add(rule + "_build", "builds", table.builds);
     add(rule + "_device", "devices", table.devices);
@@ -86,7 +101,6 @@ class ArrayWriter {
     return fmt::format("{{{}, {}}}", one, element(second));
   }
 
- private:
   template <class Element>
   void add(const std::string& type, std::string_view name, const std::vector<Element>& elements) {
     constexpr std::size_t line_width = 100;
@@ -104,6 +118,7 @@ class ArrayWriter {
     m_arrays += line + "\n  };\n";
   }
 
+ private:
   std::string literal(std::string_view text) {
     if (text.size() <= longest_c_string) {
       return c_string(text);
@@ -136,6 +151,8 @@ class ArrayWriter {
   }
 
   std::string element(const char* text) { return text == nullptr ? "NULL" : literal(text); }
+
+  std::string element(const std::string& text) { return literal(text); }
 
   std::string element(const portune_rule_build& build) {
     const std::string options = pair(build.options[0], build.options[1]);
@@ -185,9 +202,7 @@ std::string members_of(const Table& table) {
   return members.empty() ? "  int unused; /* The problem has no parameters. */\n" : members;
 }
 
-}  // namespace
-
-ProblemCode code_of(const Table& table, const std::string& stem, const std::string& rule) {
+ProblemCode lookup_code(const Table& table, const std::string& stem, const std::string& rule) {
   Identifiers names;
   std::string size_names;
   std::string sizes;
@@ -197,7 +212,8 @@ ProblemCode code_of(const Table& table, const std::string& stem, const std::stri
     size_names += name + ", ";
     sizes += "int64_t " + name + ", ";
   }
-  ArrayWriter arrays(table, stem, rule);
+  ArrayWriter arrays(table);
+  arrays.add_all(table, stem, rule);
   const std::string options = arrays.pair(table.compiler_options[0], table.compiler_options[1]);
   return {fmt::format(declarations_pattern, fmt::arg("stem", stem), fmt::arg("sizes", sizes),
                       fmt::arg("members", members_of(table))),
@@ -206,6 +222,32 @@ ProblemCode code_of(const Table& table, const std::string& stem, const std::stri
                       fmt::arg("arrays", arrays.text()), fmt::arg("compiler_options", options),
                       fmt::arg("size_count", table.subject.size_names.size()),
                       fmt::arg("device_count", table.devices.size()))};
+}
+
+ProblemCode launch_options_code(const Table& table, const std::string& stem,
+                                const std::string& rule) {
+  const std::size_t launch_count = table.subject.launch_options.size();
+  std::vector<std::string> options;
+  for (std::size_t launch = 0; launch < launch_count; ++launch) {
+    std::ranges::move(compiler_options_of(table.subject, launch), std::back_inserter(options));
+  }
+  ArrayWriter arrays(table);
+  arrays.add("char* const", "options", options);
+  return {fmt::format(launch_options_declaration, fmt::arg("stem", stem)),
+          fmt::format(launch_options_definition, fmt::arg("stem", stem), fmt::arg("rule", rule),
+                      fmt::arg("arrays", arrays.text()), fmt::arg("launch_count", launch_count))};
+}
+
+}  // namespace
+
+ProblemCode code_of(const Table& table, const std::string& stem, const std::string& rule) {
+  ProblemCode code = lookup_code(table, stem, rule);
+  if (table.subject.launch_options.size() > 1) {
+    const ProblemCode of_launches = launch_options_code(table, stem, rule);
+    code.declarations += of_launches.declarations;
+    code.definitions += of_launches.definitions;
+  }
+  return code;
 }
 
 }  // namespace portune::analysis::lookup

@@ -6,7 +6,6 @@
 #include "analysis/versions.hpp"
 #include "core/padding.hpp"
 #include "core/session_terms.hpp"
-#include "core/t1/recollection.hpp"
 
 namespace portune::analysis::lookup {
 namespace {
@@ -62,7 +61,7 @@ Subject subject_of(const Run& run, std::span<const ProblemId> versions) {
   if (std::optional<t1::Recollection> file = t1::recollect(problem, session)) {
     adopt(file->space.size_names, file->space);
     subject.value_conditions = std::move(file->value_conditions);
-    subject.compiler_options = std::move(file->options);
+    subject.launch_options = std::move(file->launch_options);
   } else if (terms) {
     adopt(terms->size_names, terms->space);
     for (const ProblemId version : versions) {

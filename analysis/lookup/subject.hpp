@@ -1,13 +1,13 @@
 // What a look-up must know of a problem, besides its results.
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/problem.hpp"
 #include "core/run.hpp"
+#include "core/t1/recollection.hpp"
 
 namespace portune::analysis::lookup {
 
@@ -19,7 +19,7 @@ struct Subject {
   SpaceDefinition space;
   /// These two are as t1::Recollection has them.
   std::vector<std::string> value_conditions;
-  std::map<std::string, std::string> compiler_options;
+  std::vector<t1::OptionsByLanguage> launch_options;
   /// False if the problem may have conditions on its sizes besides these.
   bool has_all_conditions = false;
 };

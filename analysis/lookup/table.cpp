@@ -64,6 +64,7 @@ class Tabulator {
     add_shapes();
     m_table.compiler_options = keep_both(compiler_options_of(m_evidence.subject));
     own_up_to_conditions();
+    own_up_to_launches();
     return std::move(m_table);
   }
 
@@ -169,6 +170,15 @@ class Tabulator {
         "the results do not hold all of its conditions, so answers at other sizes are unchecked");
     for (portune_rule_point& point : m_table.points) {
       point.size_match = PORTUNE_SIZE_UNCHECKED;
+    }
+  }
+
+  void own_up_to_launches() {
+    const std::vector<t1::OptionsByLanguage>& options = m_evidence.subject.launch_options;
+    if (std::ranges::adjacent_find(options, std::not_equal_to()) != options.end()) {
+      m_table.notes.emplace(
+          "its launches differ in their compiler options, and an answer has only the first one's; "
+          "build each with 'defines' and its 'launch_options'");
     }
   }
 

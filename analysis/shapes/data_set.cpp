@@ -137,8 +137,9 @@ class Gatherer {
 
   void add_compiler_options(const Run& run) {
     const ProblemId current = current_version(run, m_data.problem.name).value();
-    if (auto file = t1::recollect(run.problems()[current], latest_session(run, current))) {
-      m_data.compiler_options = std::move(file->options);
+    if (auto file = t1::recollect(run.problems()[current], latest_session(run, current));
+        file && !file->launch_options.empty()) {
+      m_data.compiler_options = std::move(file->launch_options.front());
     }
   }
 

@@ -80,11 +80,13 @@ std::optional<Recollection> recollect(const ProblemRecord& problem, const Sessio
   if (program::is_program(root)) {
     return known;
   }
-  // One text cannot hold the options of several launches, so a pipeline gives its first one's.
-  for (const Source& source : read_sources(launch_keys(root.at("KernelSpecification")).front())) {
-    const Kernel kernel(source, known.space.parameters, files, unheard);
-    known.options[to_text(source.language)] =
-        fmt::format("{}", fmt::join(kernel.standalone_options(), " "));
+  for (const Node& launch : launch_keys(root.at("KernelSpecification"))) {
+    OptionsByLanguage& options = known.launch_options.emplace_back();
+    for (const Source& source : read_sources(launch)) {
+      const Kernel kernel(source, known.space.parameters, files, unheard);
+      options[to_text(source.language)] =
+          fmt::format("{}", fmt::join(kernel.standalone_options(), " "));
+    }
   }
   return known;
 }

@@ -10,14 +10,17 @@
 
 namespace portune::t1 {
 
+/// What a compiler needs besides the parameters, by the name of each language that there is a
+/// kernel in.
+using OptionsByLanguage = std::map<std::string, std::string>;
+
 struct Recollection {
   /// At the sizes that were tuned.
   SpaceDefinition space;
   /// For each parameter whose values depend on a size, the condition that it has one of them.
   std::vector<std::string> value_conditions;
-  /// What a compiler needs besides the parameters, by the name of each language that there is a
-  /// kernel in.
-  std::map<std::string, std::string> options;
+  /// One for each launch, in order. A program has none.
+  std::vector<OptionsByLanguage> launch_options;
 };
 
 /// Nothing unless the session tuned a T1 file. Throws InputError if its copy is damaged.

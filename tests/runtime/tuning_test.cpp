@@ -251,6 +251,37 @@ TEST_F(Lookups, AwkwardTextStaysTextInHeadersThatShareAProgram) {
   }
 }
 
+TEST_F(Lookups, APipelinesHeaderHasTheCompilerOptionsOfEachLaunch) {
+  testing::SizedRun run({{"n"}, {{{"tile"}}}});
+  run.tune(testing::gpu_named("H100"), {64}, {{{4}, 1.0}});
+  for (Record& record : run.records()) {
+    if (auto* session = std::get_if<SessionRecord>(&record)) {
+      session->files["blur.cl"] = "";
+      session->files["blur.json"] = R"({
+        "Sizes": [{"Name": "n", "Default": 64}], "ConfigurationSpace": {"TuningParameters": [
+          {"Name": "tile", "Type": "int", "Values": [4]}]},
+        "KernelSpecification": {
+          "Language": "OpenCL", "KernelFile": "blur.cl", "CompilerOptions": ["-w"], "Launches": [
+            {"KernelName": "rows"},
+            {"KernelName": "columns", "CompilerOptions": ["-Dgroup=tile"]}]}})";
+    }
+  }
+  EXPECT_THAT(export_header(write_run("run.h5", run), "blur.h").err,
+              HasSubstr("launches differ in their compiler options"));
+  folder().write("main.c", R"(
+      #include <stdio.h>
+      #include "blur.h"
+      int main(void) {
+        printf("%s|%s|%d", portune_blur_launch_options(0, NULL),
+               portune_blur_launch_options(1, "cuda"), portune_blur_launch_options(2, NULL) == NULL);
+        return 0;
+      })"
+                           "\n");
+  for (const char* compiler : {"gcc -std=c99", "g++ -std=c++11 -x c++"}) {
+    EXPECT_EQ(output_of(compiler, "main.c"), "-w|-Dgroup=tile|1") << compiler;
+  }
+}
+
 TEST_F(Lookups, ExportWritesNoHeaderWithoutAValidResultOrUnderABadPrefix) {
   const std::string failed = folder().write("failed.csv", "x,time_ms,status\n1,,timeout\n");
   EXPECT_EQ(export_header(failed, "tuned.h").status, 1);
