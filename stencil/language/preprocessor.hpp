@@ -1,4 +1,9 @@
 // C's preprocessor, which also collects ImageCL's directives.
+//
+// core/t1/signature has another, and their aims leave them little to share. This one compiles: it
+// knows every macro, keeps each token's place, and refuses a fault. That one guesses what a
+// vendor's compiler will see: any macro or token may be uncertain, and it passes over faults in
+// silence.
 #pragma once
 
 #include <string>
