@@ -15,6 +15,7 @@
 #include "devices/probe/cache.hpp"
 #include "devices/probe/kernels.hpp"
 #include "devices/probe/trials.hpp"
+#include "store/run_file.hpp"
 #include "tests/support/files.hpp"
 
 namespace portune::devices::probe {
@@ -217,6 +218,16 @@ TEST_F(ProbeCache, ServesOnlyTheClassThatWasProbed) {
   EXPECT_THAT(Cache(m_class, true).load(), IsEmpty());
   m_class.driver = "2";
   EXPECT_THAT(Cache(m_class, false).load(), IsEmpty());
+}
+
+/// Raising `method_version` rightly turns this into a miss; point it at the next release then.
+TEST_F(ProbeCache, ReadsWhatAReleaseStored) {
+  const std::filesystem::path release = testing::source_path("tests/store/releases/0.1.0");
+  setenv("XDG_CACHE_HOME", (release / "cache").c_str(), 1);
+  const auto probed = store::read_run(release / "probe.h5");
+
+  ASSERT_GT(probed.probes().at(0).attributes.size(), 10U);
+  EXPECT_EQ(Cache(probed.classes().at(0), false).load(), probed.probes().at(0).attributes);
 }
 
 TEST_F(ProbeCache, TakesAnyDamageForAMiss) {

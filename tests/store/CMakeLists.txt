@@ -17,3 +17,7 @@ add_dependencies(store_test endless_writer portune)
 
 portune_test(data SOURCES csv_import_test.cpp json_import_test.cpp merge_test.cpp public_data_test.cpp
              LIBRARIES portune_analysis portune_store)
+
+add_test(NAME store.releases
+         COMMAND "${PORTUNE_H5PY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/releases_test.py" -v)
+set_tests_properties(store.releases PROPERTIES ENVIRONMENT "PORTUNE=$<TARGET_FILE:portune>")
