@@ -100,15 +100,15 @@ BoostedTrees::BoostedTrees(const FeatureRows& rows, std::span<const double> targ
                            const BoostingSettings& settings, std::uint64_t seed) {
   const BinnedRows binned(rows);
   Dice dice(seed);
-  m_state = {.mean = boost(rows, binned, targets, SquaredLoss{}, settings, dice),
-             .low = boost(rows, binned, targets, QuantileLoss{normal_tail}, settings, dice),
-             .high = boost(rows, binned, targets, QuantileLoss{1 - normal_tail}, settings, dice)};
+  m_mean = boost(rows, binned, targets, SquaredLoss{}, settings, dice);
+  m_low = boost(rows, binned, targets, QuantileLoss{normal_tail}, settings, dice);
+  m_high = boost(rows, binned, targets, QuantileLoss{1 - normal_tail}, settings, dice);
 }
 
 std::vector<Prediction> BoostedTrees::predict(const FeatureRows& rows) const {
-  const std::vector<double> mean = m_state.mean.at(rows);
-  const std::vector<double> low = m_state.low.at(rows);
-  const std::vector<double> high = m_state.high.at(rows);
+  const std::vector<double> mean = m_mean.at(rows);
+  const std::vector<double> low = m_low.at(rows);
+  const std::vector<double> high = m_high.at(rows);
   std::vector<Prediction> predictions(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
     // The quantiles are fitted apart, and can cross.

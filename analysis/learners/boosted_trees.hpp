@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "analysis/learners/regression_tree.hpp"
@@ -30,23 +29,15 @@ class BoostedTrees final : public Regressor {
     [[nodiscard]] std::vector<double> at(const FeatureRows& rows) const;
   };
 
-  struct State {
-    Sum mean;
-    Sum low;
-    Sum high;
-  };
-
   BoostedTrees(const FeatureRows& rows, std::span<const double> targets,
                const BoostingSettings& settings = {}, std::uint64_t seed = 0);
-  /// Restores a model from its `state()`.
-  explicit BoostedTrees(State state) : m_state(std::move(state)) {}
 
   [[nodiscard]] std::vector<Prediction> predict(const FeatureRows& rows) const override;
 
-  [[nodiscard]] const State& state() const { return m_state; }
-
  private:
-  State m_state;
+  Sum m_mean;
+  Sum m_low;
+  Sum m_high;
 };
 
 /// The mean alone, for a third of the work.

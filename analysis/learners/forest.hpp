@@ -29,12 +29,9 @@ class Forest final : public Regressor {
  public:
   Forest(const FeatureRows& rows, std::span<const double> targets,
          const ForestSettings& settings = {}, std::uint64_t seed = 0);
-  /// Restores a forest from its `trees()`.
   explicit Forest(std::vector<RegressionTree> trees) : m_trees(std::move(trees)) {}
 
   [[nodiscard]] std::vector<Prediction> predict(const FeatureRows& rows) const override;
-
-  [[nodiscard]] const std::vector<RegressionTree>& trees() const { return m_trees; }
 
  private:
   std::vector<RegressionTree> m_trees;

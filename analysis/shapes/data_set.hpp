@@ -54,7 +54,7 @@ struct DataSet {
   std::vector<std::string> size_names;
   /// Its parameters have no values, and its conditions are those that depend on a size.
   SpaceDefinition space;
-  /// As t1::Recollection::options, for applications that build what is picked.
+  /// The first of t1::Recollection::launch_options, for applications that build what is picked.
   std::map<std::string, std::string> compiler_options;
   std::vector<Target> targets;
   std::vector<Values> configurations;

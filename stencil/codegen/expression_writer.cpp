@@ -44,15 +44,6 @@ bool is_small(const Analysis& analysis, const Expression& operand, std::int64_t 
 
 }  // namespace
 
-bool ExpressionWriter::may_have_effects(const Expression& whole) {
-  bool found = false;
-  for_each_expression(whole, [&](const Expression& expression) {
-    found |=
-        expression.kind == Expression::Kind::assign || expression.kind == Expression::Kind::call;
-  });
-  return found;
-}
-
 Spread ExpressionWriter::spread(const Expression& expression) const {
   return m_draft.lanes.of(expression).spread;
 }

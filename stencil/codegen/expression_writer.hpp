@@ -68,7 +68,6 @@ class ExpressionWriter {
   /// How an operation on integers is kept from being undefined.
   enum class Guard : std::uint8_t { none, wrap, divisor };
 
-  [[nodiscard]] static bool may_have_effects(const Expression& whole);
   [[nodiscard]] Spread spread(const Expression& expression) const;
   [[nodiscard]] bool is_mixed(const Expression& expression) const;
   [[nodiscard]] Guard guard_for(const Expression& operation) const;

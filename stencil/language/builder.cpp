@@ -20,11 +20,6 @@ ElementType first_step(ElementType from, ElementType to) {
 
 }  // namespace
 
-bool may_have_effects(const Expression& expression) {
-  return expression.kind == Expression::Kind::assign || expression.kind == Expression::Kind::call ||
-         std::ranges::any_of(expression.operands, may_have_effects);
-}
-
 void Builder::count(std::size_t parts, Place place) {
   m_size += parts;
   if (m_size > limits::size) {

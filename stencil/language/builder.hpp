@@ -15,9 +15,6 @@ namespace portune::stencil {
   return expression.kind == Expression::Kind::literal;
 }
 
-/// Whether it holds an assignment, or a call of a helper.
-[[nodiscard]] bool may_have_effects(const Expression& expression);
-
 /// A braced list would copy them.
 template <class... Operands>
 [[nodiscard]] std::vector<Expression> operand_list(Operands... operands) {

@@ -1,5 +1,6 @@
 #include "stencil/language/tree.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/overloaded.hpp"
@@ -73,6 +74,11 @@ void for_each_expression(const Expression& expression,
   for (const Expression& operand : expression.operands) {
     for_each_expression(operand, visit);
   }
+}
+
+bool may_have_effects(const Expression& expression) {
+  return expression.kind == Expression::Kind::assign || expression.kind == Expression::Kind::call ||
+         std::ranges::any_of(expression.operands, may_have_effects);
 }
 
 }  // namespace portune::stencil

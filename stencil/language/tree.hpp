@@ -149,6 +149,9 @@ struct Statement {
 [[nodiscard]] std::string_view spelling(Operator op);
 [[nodiscard]] std::string_view spelling(ElementType type);
 
+/// Whether it holds an assignment, or a call of a helper.
+[[nodiscard]] bool may_have_effects(const Expression& expression);
+
 /// Each visits what is nested too, outermost first, and does not follow calls.
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit);
 void for_each_expression(const Block& block, const std::function<void(const Expression&)>& visit);

@@ -229,7 +229,6 @@ TEST(BoostedTrees, FindsWhereTheNoiseIs) {
   // Half the span of the middle 68% of each uniform distribution.
   EXPECT_THAT(deviations(model, column({0.25, 0.75})),
               ElementsAre(DoubleNear(0.34, 0.1), DoubleNear(3.4, 0.6)));
-  EXPECT_EQ(means(BoostedTrees(model.state()), data.rows), means(model, data.rows));
 }
 
 TEST(NeuralEnsemble, KnowsItsErrorAndDoesNotLearnNoise) {

@@ -37,10 +37,10 @@ TEST(NumberReader, NamesTheFileTheLineAndTheCause) {
 }
 
 TEST(NumberReader, HoldsIntegersToTheirRangeAndKnowsWhereLinesEnd) {
-  NumberReader reader({"data", "7 # a remark\r\n8 \r\n10"});
+  NumberReader reader({"data", "7 word\r\n8 \r\n10"});
   EXPECT_EQ(reader.integer("a count", 1, 9), 7);
   EXPECT_FALSE(reader.at_end_of_line());
-  reader.skip_rest_of_line();
+  EXPECT_EQ(reader.word("a word"), "word");
   EXPECT_EQ(reader.integer("a count", 1, 9), 8);
   EXPECT_TRUE(reader.at_end_of_line());
   EXPECT_THAT([&] { reader.integer("a count", 1, 9); },

@@ -75,10 +75,6 @@ std::vector<float> NumberReader::reals(std::string_view what) {
   return numbers;
 }
 
-void NumberReader::skip_rest_of_line() {
-  m_rest.remove_prefix(std::min(m_rest.find('\n'), m_rest.size()));
-}
-
 void NumberReader::expect_end_of_line() {
   if (!at_end_of_line()) {
     refuse("the end of the line", word({}));

@@ -27,7 +27,6 @@ class NumberReader {
   /// All that are left, and one at least.
   [[nodiscard]] std::vector<float> reals(std::string_view what);
 
-  void skip_rest_of_line();
   void expect_end_of_line();
   void expect_end();
   /// Blames the line of the last word.
