@@ -2,9 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <cmath>
 #include <iterator>
+#include <latch>
 #include <sstream>
+#include <thread>
 
 #include "analysis/prediction/portability_model.hpp"
 #include "store/model_file.hpp"
@@ -102,6 +105,27 @@ TEST_F(Runtime, SplitsByAModel) {
   EXPECT_THAT(Split(Profile::open(model, "c"), vast).warnings(),
               HasSubstr("far from the measured"));
   EXPECT_EQ(Split(Profile::open(model, "c"), job).warnings(), "");
+}
+
+TEST_F(Runtime, ThreadsOpenFilesShareAProfileAndKeepTheirOwnErrors) {
+  const std::string model = write_model();
+  const std::string results = write_run("run.h5", {{"heat", 700}});
+  const Profile measured = Profile::open(results);
+  const Profile modelled = Profile::open(model, "c");
+  const Job job({small_cpu, card, large_cpu}, 70);
+  std::latch start(4);
+  const auto use = [&](const std::string& absent) {
+    start.arrive_and_wait();
+    for (int round = 0; round < 5; ++round) {
+      const Profile own = Profile::open(results);
+      for (const Profile* profile : {&modelled, &measured, &own}) {
+        EXPECT_THAT(Split(*profile, job).counts(), ElementsAre(10, 40, 20));
+      }
+      EXPECT_THAT([&] { (void)Profile::open(absent); }, refuses(absent));
+    }
+  };
+  const std::array threads{std::jthread(use, "a.h5"), std::jthread(use, "b.h5"),
+                           std::jthread(use, "c.h5"), std::jthread(use, "d.h5")};
 }
 
 TEST_F(Runtime, HeedsSizesMemoryAndTheNetwork) {

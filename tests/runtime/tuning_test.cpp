@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <functional>
 #include <future>
+#include <latch>
 
 #include "portune/runtime.hpp"
 #include "store/run_file.hpp"
@@ -61,9 +62,14 @@ std::string answers_of(const Tuning& tuning) {
 }
 
 bool threads_agree(const std::function<std::string()>& ask) {
-  std::vector<std::future<std::string>> answers(4);
+  constexpr int threads = 4;
+  std::latch start(threads);
+  std::vector<std::future<std::string>> answers(threads);
   for (auto& answer : answers) {
-    answer = std::async(std::launch::async, ask);
+    answer = std::async(std::launch::async, [&] {
+      start.arrive_and_wait();
+      return ask();
+    });
   }
   const std::string expected = ask();
   return std::ranges::all_of(answers, [&](auto& answer) { return answer.get() == expected; });

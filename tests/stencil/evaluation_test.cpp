@@ -89,6 +89,15 @@ TEST(Evaluating, ARowLongerThanARunHasNoSeams) {
   EXPECT_EQ(of_each<int>("in[idx + 1][idy + 1] - in[idx - 1][idy]", in).out, expected);
 }
 
+TEST(Evaluating, ThreadsShareTheStepsOfALongRow) {
+  const std::string shift = "out[idx][idy] = in[idx + 1][idy] / 3;";
+  const std::vector<float> in = noise(200'000);
+  const Evaluated<float> evaluated = along_row<float>(shift, in, 2);
+  for (std::size_t i = 0; i + 2 < in.size(); i += 97) {
+    ASSERT_NEAR(evaluated.out[i], in[i + 2] / 9, 1e-7) << i;
+  }
+}
+
 TEST(Evaluating, FaultsNameThePlaceAndTheFirstPixel) {
   std::vector<int> in(100'000, 1);
   in[70'000] = in[90'000] = 0;
