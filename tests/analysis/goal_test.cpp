@@ -48,7 +48,7 @@ Run run_for(const Goal& sought, std::vector<ResultRecord> results) {
   return run;
 }
 
-auto is_row(Row row) { return Field(&Timing::row, row); }
+auto in_row(Row row) { return Field(&Timing::row, row); }
 
 TEST(Goal, IsTheSameHoweverItIsSpelt) {
   EXPECT_EQ(goal("energy", {" time_ms <= 2.0", "registers<64", "time_ms<=2"}),
@@ -104,12 +104,12 @@ TEST(GoalStandings, FollowTheLatestSessionOrTheGoalGiven) {
                                     timed(4, 1), metered(5, 2.5, 9)});
   const Standing standing = standings(run).at(0);
   EXPECT_EQ(standing.goal, stored);
-  EXPECT_THAT(standing.winner, Optional(is_row(1)));
+  EXPECT_THAT(standing.winner, Optional(in_row(1)));
   EXPECT_EQ(standing.gain.value().factor, 2);
-  EXPECT_THAT(pareto_front(standing.metered), ElementsAre(is_row(0), is_row(1), is_row(2)));
-  EXPECT_THAT(standings(run, Goal()).at(0).winner, Optional(is_row(3)));
+  EXPECT_THAT(pareto_front(standing.metered), ElementsAre(in_row(0), in_row(1), in_row(2)));
+  EXPECT_THAT(standings(run, Goal()).at(0).winner, Optional(in_row(3)));
   // The fastest has no reading, so it is not known to meet the limit.
-  EXPECT_THAT(standings(run, goal("time", {"energy_j<=8"})).at(0).winner, Optional(is_row(0)));
+  EXPECT_THAT(standings(run, goal("time", {"energy_j<=8"})).at(0).winner, Optional(in_row(0)));
 }
 
 TEST(GoalStandings, AFinalistThatBreaksALimitInItsRaceIsOut) {
@@ -117,14 +117,14 @@ TEST(GoalStandings, AFinalistThatBreaksALimitInItsRaceIsOut) {
                                               {metered(1, 2, 4), metered(2, 1, 5),
                                                metered(2, 1, 5.1, 1), metered(1, 2, 4, 1)}))
                                 .at(0);
-  EXPECT_THAT(standing.winner, Optional(is_row(3)));
+  EXPECT_THAT(standing.winner, Optional(in_row(3)));
   EXPECT_TRUE(standing.confirmed);
 }
 
 TEST(GoalStandings, AWinnerThatWasNotReadAgainIsNotConfirmed) {
   const Standing standing =
       standings(run_for(goal("energy"), {metered(1, 2, 4), timed(1, 2, 1)})).at(0);
-  EXPECT_THAT(standing.winner, Optional(is_row(1)));
+  EXPECT_THAT(standing.winner, Optional(in_row(1)));
   EXPECT_FALSE(standing.confirmed);
 }
 
@@ -132,15 +132,15 @@ TEST(GoalStandings, ARaceHoldsUnderOtherLimitsButNotAgainstThoseItLeftOut) {
   // The race's winner was later timed alone, and badly. The fastest broke the race's limit.
   const auto run = run_for(goal("time", {"time_ms>=2"}),
                            {timed(3, 1), timed(1, 2, 1), timed(2, 3, 1), timed(1, 4)});
-  EXPECT_THAT(standings(run, goal("time", {"time_ms>=1.5"})).at(0).winner, Optional(is_row(1)));
-  EXPECT_THAT(standings(run, Goal()).at(0).winner, Optional(is_row(0)));
+  EXPECT_THAT(standings(run, goal("time", {"time_ms>=1.5"})).at(0).winner, Optional(in_row(1)));
+  EXPECT_THAT(standings(run, Goal()).at(0).winner, Optional(in_row(0)));
 }
 
 TEST(GoalStandings, NameTheNearestMiss) {
   const auto run = run_for(goal("time", {"energy_j<=2"}), {metered(1, 1, 4), metered(2, 9, 3)});
   const Standing standing = standings(run).at(0);
   EXPECT_FALSE(standing.winner);
-  EXPECT_THAT(standing.nearest_miss, Optional(is_row(1)));
+  EXPECT_THAT(standing.nearest_miss, Optional(in_row(1)));
   EXPECT_THAT(report::html_report({&run, 1}),
               AllOf(HasSubstr("Nothing meets the limits"), HasSubstr("energy_j&lt;=2 by 50.0%")));
 }
@@ -148,12 +148,12 @@ TEST(GoalStandings, NameTheNearestMiss) {
 TEST(GoalStandings, ARoundForAnotherGoalCrownsNobodyButItsReadingsLast) {
   auto run = run_for(goal("energy"), {metered(1, 1, 9), metered(2, 2, 3), metered(2, 2, 3, 1)});
   add_session(run, Goal(), {});
-  EXPECT_THAT(standings(run).at(0).winner, Optional(is_row(0)));
+  EXPECT_THAT(standings(run).at(0).winner, Optional(in_row(0)));
   EXPECT_FALSE(standings(run).at(0).confirmed);
 
   add_session(run, Goal(), {timed(1, 1, 2), timed(2, 2, 2)});
   EXPECT_EQ(standings(run).at(0).winner.value().figures.at("energy_j"), 9);
-  EXPECT_THAT(standings(run, goal("energy")).at(0).winner, Optional(is_row(2)));
+  EXPECT_THAT(standings(run, goal("energy")).at(0).winner, Optional(in_row(2)));
 }
 
 TEST(Front, KeepsWhatNothingMatchesInBoth) {

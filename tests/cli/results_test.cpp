@@ -88,9 +88,9 @@ TEST_F(Best, ExitsWith1AndExplainsWhenNothingIsValid) {
   EXPECT_EQ(text.status, 1);
   EXPECT_THAT(text.out, HasSubstr("1 compile_failed: no such type"));
 
-  const Finished json = run_portune({"best", run, "--json"});
-  EXPECT_EQ(json.status, 1);
-  const nlohmann::json standing = nlohmann::json::parse(json.out).at("standings").at(0);
+  const Finished as_json = run_portune({"best", run, "--json"});
+  EXPECT_EQ(as_json.status, 1);
+  const nlohmann::json standing = nlohmann::json::parse(as_json.out).at("standings").at(0);
   EXPECT_TRUE(standing.at("winner").is_null());
   EXPECT_THAT(standing.at("common_failure").get<std::string>(), HasSubstr("no such type"));
 }

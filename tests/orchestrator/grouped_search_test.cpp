@@ -34,14 +34,12 @@ SpaceDefinition two_launches(std::int64_t settings = 1, Names inherited = {}) {
 
 Values point_at(std::int64_t a, std::int64_t b, std::int64_t s = 0) { return {a, b, s}; }
 
-double bowl(double x, double lowest) { return 1 + (x - lowest) * (x - lowest) / 16; }
+double dip(double x, double lowest) { return 1 + (x - lowest) * (x - lowest) / 16; }
 
 /// The times of the two launches; none for a failure.
 using StageTerrain = std::function<std::vector<double>(double a, double b, double s)>;
 
-std::vector<double> two_bowls(double a, double b, double /*s*/) {
-  return {bowl(a, 17), bowl(b, 11)};
-}
+std::vector<double> two_bowls(double a, double b, double /*s*/) { return {dip(a, 17), dip(b, 11)}; }
 
 /// Drives a search as a team does, with results that come in any order.
 struct Expedition {
@@ -175,7 +173,7 @@ TEST(GroupedSearch, CanBeMadeJoint) {
 
 /// A larger `a` leaves less work for the second launch, which matters only while that is untuned.
 std::vector<double> reduction(double a, double b, double /*s*/) {
-  return {bowl(a, 8), (24 - a) / 24 * bowl(b, 11) * bowl(b, 11) / 4};
+  return {dip(a, 8), (24 - a) / 24 * dip(b, 11) * dip(b, 11) / 4};
 }
 
 TEST(GroupedSearch, GivesTheFirstGroupASecondChanceOnceItsDependantIsTuned) {
@@ -188,7 +186,7 @@ TEST(GroupedSearch, GivesTheFirstGroupASecondChanceOnceItsDependantIsTuned) {
   }
   Expedition unaware(two_launches(), [](double a, double b, double s) {
     const std::vector<double> times = reduction(a, b, s);
-    return std::vector{times[0] + times[1] - bowl(b, 11) / 100, bowl(b, 11) / 100};
+    return std::vector{times[0] + times[1] - dip(b, 11) / 100, dip(b, 11) / 100};
   });
   unaware.go();
   EXPECT_NE(unaware.best(), unaware.optimum());
@@ -200,7 +198,7 @@ TEST(GroupedSearch, SearchesEachGroupForEachValueOfASharedParameter) {
   space.conditions = {"b >= s"};
   // Each launch alone would choose another `s` than both together.
   Expedition trip(space, [](double a, double b, double s) {
-    return std::vector{bowl(a, 5 + 6 * s) + s * s, bowl(b, 13 - 4 * s) + (2 - s) * (2 - s)};
+    return std::vector{dip(a, 5 + 6 * s) + s * s, dip(b, 13 - 4 * s) + (2 - s) * (2 - s)};
   });
   trip.go(6);
   EXPECT_EQ(trip.best(), point_at(11, 9, 1));
@@ -232,7 +230,7 @@ TEST(GroupedSearch, FindsAValidPairThatTheSweepsMiss) {
 TEST(GroupedSearch, RecoversASettingInWhichTheDefaultsCompanyFails) {
   Expedition trip(two_launches(2), [](double a, double b, double s) {
     return s == 1 && b == 0 ? std::vector<double>()
-                            : std::vector{bowl(a, 17 - 9 * s) + 1 - s, bowl(b, 11)};
+                            : std::vector{dip(a, 17 - 9 * s) + 1 - s, dip(b, 11)};
   });
   trip.go(1000);
   EXPECT_EQ(trip.best(), point_at(8, 11, 1));
@@ -286,7 +284,7 @@ TEST(GroupedSearch, GoesByTheWholeCostUnderAGoal) {
 TEST(GroupedSearch, SeesThroughAnotherLaunchsNoiseAndRacesWhatItFinds) {
   // The first launch happens to be slow just when the second is at its best.
   Expedition trip(two_launches(), [](double a, double b, double /*s*/) {
-    return std::vector{100 * bowl(a, 17) + (b == 11 ? 20 : 0), bowl(b, 11) / 10};
+    return std::vector{100 * dip(a, 17) + (b == 11 ? 20 : 0), dip(b, 11) / 10};
   });
   trip.go();
   EXPECT_NE(trip.best(), point_at(17, 11));

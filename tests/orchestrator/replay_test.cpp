@@ -14,7 +14,7 @@ using ::testing::ElementsAre;
 using ::testing::SizeIs;
 using ::testing::UnorderedElementsAre;
 
-const SearchPlan in_order{.strategy = "exhaustive"};
+const SearchPlan one_by_one{.strategy = "exhaustive"};
 
 /// The values of a table's only parameter.
 Values values_in(const Run& run) { return RecordedTable(run, 0, 0).space().parameters()[0].values; }
@@ -83,7 +83,7 @@ TEST(Replay, ScoresTheBestWithinABudgetThatFailuresCountAgainst) {
   const Replayed replayed = replay_of(run, {.strategy = "exhaustive", .budget = 3});
   EXPECT_THAT(replayed.rows, ElementsAre(3, 2, 1));
   EXPECT_EQ(replayed.score, 0.25);
-  EXPECT_EQ(replay_of(run, in_order).score, 1);
+  EXPECT_EQ(replay_of(run, one_by_one).score, 1);
 }
 
 TEST(Replay, EvaluatesEachRowOnceHoweverManyFailOrAreInFlight) {
@@ -111,13 +111,13 @@ TEST(Replay, AStrategyCannotLearnFromWhatIsInFlight) {
 TEST(Replay, RecordedCostsSetTheClockAndTheOrderOfResults) {
   // They cost 1000, 100 and 5 ms: a row with no benchmark's cost ran at least once.
   const auto run = run_with({"x"}, {{{1}, 2.0, 900, 100}, {{2}, {}, 100}, {{3}, 5.0}});
-  EXPECT_DOUBLE_EQ(replay_of(run, in_order, {.recorded_costs = true}).elapsed.count(), 1.105);
+  EXPECT_DOUBLE_EQ(replay_of(run, one_by_one, {.recorded_costs = true}).elapsed.count(), 1.105);
 
-  const Replayed abreast = replay_of(run, in_order, {.in_flight = 3, .recorded_costs = true});
+  const Replayed abreast = replay_of(run, one_by_one, {.in_flight = 3, .recorded_costs = true});
   EXPECT_THAT(abreast.rows, ElementsAre(2, 1, 0));
   EXPECT_DOUBLE_EQ(abreast.elapsed.count(), 1);
 
-  const Replayed costless = replay_of(run, in_order, {.in_flight = 3});
+  const Replayed costless = replay_of(run, one_by_one, {.in_flight = 3});
   EXPECT_THAT(costless.rows, ElementsAre(0, 1, 2));
   EXPECT_EQ(costless.elapsed.count(), 0);
 }

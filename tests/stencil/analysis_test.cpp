@@ -18,7 +18,7 @@ using testing::stencil_text;
 
 constexpr std::size_t input = 0;
 constexpr std::size_t output = 1;
-constexpr std::size_t weights = 3;
+constexpr std::size_t weights_argument = 3;
 
 /// r = 3, sigma = 1.2 and width = 100, on a grid of 100 by 50.
 Givens usual_givens() {
@@ -183,7 +183,7 @@ TEST(StencilAnalysis, GivesIndicesInTermsOfCounters) {
   const ExpressionFacts index = result.facts_of(Expression::Kind::binary).at(2);
   EXPECT_EQ(index.affine, (Affine{3, {{0, 1}, {counter, 2}}}));
   EXPECT_EQ(index.range, (Range{3, 106}));
-  EXPECT_EQ(result.analysis.arguments[weights].length, 107);
+  EXPECT_EQ(result.analysis.arguments[weights_argument].length, 107);
 
   const Analysed stale(
       "int k = 0; for (int i = 0; i < 3; i++) { out[idx][idy] += w[k + 1]; k = i; }");
@@ -200,7 +200,7 @@ TEST(StencilAnalysis, ClampsOnlyTheIndicesThatMayLeaveTheirArray) {
     clamps += element.needs_clamp ? 'y' : 'n';
   }
   EXPECT_EQ(clamps, "nnnyy");
-  EXPECT_FALSE(result.analysis.arguments[weights].length);
+  EXPECT_FALSE(result.analysis.arguments[weights_argument].length);
 }
 
 TEST(StencilAnalysis, KnowsWhetherEveryPixelIsWritten) {

@@ -28,7 +28,7 @@ std::vector<Record> after(std::vector<Record> first, const std::vector<Record>& 
   return first;
 }
 
-Run blur(const std::vector<Record>& records) {
+Run blur_with(const std::vector<Record>& records) {
   return testing::run_of(after(testing::opening_records(), records));
 }
 
@@ -105,13 +105,13 @@ TEST(Extras, AreReadFromStoredFiles) {
 TEST(Extras, ACountMustNameTheSizesOfItsProblem) {
   CountRecord count = counted(1, 1);
   count.sizes = {{"height", 64}};
-  EXPECT_THROW(static_cast<void>(blur({count})), InputError);
+  EXPECT_THROW(static_cast<void>(blur_with({count})), InputError);
 }
 
 TEST(Extras, AreMergedOnceAndRenumbered) {
   const auto foreign = testing::import_text("Z,time_ms\n1,2\n").run;
-  const auto ours = blur({timed(1, 4), GoalRecord{0, "energy", {}}, counted(1, 640),
-                          ProbeRecord{0, {{"batch_width", "count", "probe", 8}}}});
+  const auto ours = blur_with({timed(1, 4), GoalRecord{0, "energy", {}}, counted(1, 640),
+                               ProbeRecord{0, {{"batch_width", "count", "probe", 8}}}});
   const Merged once = merge(std::vector{&foreign, &ours});
   EXPECT_EQ(once.run.goals().at(0).session, 1U);
   EXPECT_EQ(once.run.probes().at(0).device, 1U);
@@ -123,8 +123,8 @@ TEST(Extras, AreMergedOnceAndRenumbered) {
 
 TEST(Extras, SplitJobsAreMergedOnceInTheOrderOfTheirStarts) {
   const auto foreign = testing::import_text("Z,time_ms\n1,2\n").run;
-  const auto first = blur({testing::split_job(7, 11), testing::split_job(9, 12)});
-  const auto second = blur({testing::split_job(8, 13), testing::split_job(9, 12)});
+  const auto first = blur_with({testing::split_job(7, 11), testing::split_job(9, 12)});
+  const auto second = blur_with({testing::split_job(8, 13), testing::split_job(9, 12)});
   const Merged merged = merge(std::vector{&foreign, &first, &second});
   EXPECT_THAT(merged.new_splits, ElementsAre(0, 2, 1));
   ASSERT_EQ(merged.run.splits().size(), 3U);
@@ -135,8 +135,8 @@ TEST(Extras, SplitJobsAreMergedOnceInTheOrderOfTheirStarts) {
 }
 
 TEST(Extras, CountsOfACopyJoinASessionThatWentOn) {
-  const auto original = blur({timed(1, 4), timed(2, 3)});
-  const auto copy = blur({timed(1, 4), counted(1, 640)});
+  const auto original = blur_with({timed(1, 4), timed(2, 3)});
+  const auto copy = blur_with({timed(1, 4), counted(1, 640)});
   EXPECT_THAT(column_of(merge(std::vector{&original, &copy}).run, "global_loads"),
               ElementsAre(640, -1));
 }
@@ -146,14 +146,15 @@ TEST(AllCounters, ShareCountsAmongClassesButNotWhatWasMeasured) {
   metered.measurement.counters.push_back({"energy_j", "J", "nvml", 2});
   ResultRecord elsewhere = timed(1, 9);
   elsewhere.device = 1;
-  const auto run = blur({DeviceRecord{.device_class = {.model = "Model B"}}, metered, timed(2, 3),
-                         elsewhere, timed(1, 4, 1), counted(1, 100), counted(1, 640)});
+  const auto run =
+      blur_with({DeviceRecord{.device_class = {.model = "Model B"}}, metered, timed(2, 3),
+                 elsewhere, timed(1, 4, 1), counted(1, 100), counted(1, 640)});
   EXPECT_THAT(column_of(run, "global_loads"), ElementsAre(640, -1, 640, 640));
   EXPECT_THAT(column_of(run, "energy_j"), ElementsAre(2, -1, -1, 2));
 }
 
 TEST(Export, ShowsCountsWhichComeBackThroughImport) {
-  const auto run = blur({timed(1, 4), timed(2, 3), counted(2, 640)});
+  const auto run = blur_with({timed(1, 4), timed(2, 3), counted(2, 640)});
   const auto [csv, t4] = exports_of(run);
   EXPECT_THAT(csv, HasSubstr(",registers,global_loads\n"));
   for (const std::string& text : {csv, t4}) {
