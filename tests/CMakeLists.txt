@@ -21,3 +21,7 @@ add_subdirectory(suites)
 add_subdirectory(walkthroughs)
 add_subdirectory(worker)
 add_subdirectory(analysis)
+
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  add_subdirectory(sanitizers)
+endif()

@@ -77,8 +77,6 @@ class Oclgrind : public ::testing::Test {
     if (!obstacle_to_simulation().empty()) {
       GTEST_SKIP() << obstacle_to_simulation();
     }
-    // AddressSanitizer minds that Oclgrind is preloaded.
-    setenv("ASAN_OPTIONS", "verify_asan_link_order=0", 0);
   }
 };
 
