@@ -243,9 +243,16 @@ TEST(Steering, TimesATryoutForLongerInALongJob) {
 
 TEST(Steering, NeverEndsAJobOnASplitThatItWasOnlyTrying) {
   int tryouts = 0;
-  for (std::int64_t steps = 200; steps < 1000; steps += 10) {
-    // With or without the small part, a step takes about the same.
-    const Voyage voyage = beside_a_rival(1.17, {200, 1000}, steps);
+  for (std::int64_t steps = 20; steps < 80; ++steps) {
+    // With or without the small part, a step takes about 100 ms.
+    Dice dice(1);
+    const Voyage voyage(
+        {cpu_part(2), cpu_part(10)}, {60, 1140},
+        [&](std::size_t part, const Split& split, std::int64_t /*step*/) {
+          const double even = part == 0 ? 60 : split[0] > 0 ? 1140 : 1200;
+          return static_cast<double>(split[part]) / even * (100 + dice.unit());
+        },
+        steps);
     const std::vector<Tryout>& held = voyage.steering.tryouts();
     tryouts += held.empty() ? 0 : 1;
     EXPECT_EQ(voyage.course.split[0] == 0, !held.empty() && held[0].was_kept) << steps;
