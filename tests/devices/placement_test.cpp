@@ -197,6 +197,7 @@ TEST(Drivers, ABuildThatFailsWithoutAnErrorIsTriedAgain) {
   tuning.succeed();
 
   EXPECT_THAT(tuning.verdicts_by("MOCK_BUILD"), ElementsAre("ok"));
+  EXPECT_GT(std::ranges::count(tuning.events(), "compiled"), 1);
 }
 
 TEST(Drivers, OneThatEndsTheProcessInALaunchCostsOneConfiguration) {
