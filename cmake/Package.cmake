@@ -19,9 +19,8 @@ headers for workloads, and the library that applications link.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${debian}/triggers")
+# CPack could write shlibs, but would warn of each workload that it has no soname.
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${debian}/shlibs" "${debian}/triggers")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # Needed at run time, though not linked: mpirun, and a driver for OpenCL's loader to find.

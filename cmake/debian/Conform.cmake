@@ -4,9 +4,9 @@ set(share "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share")
 set(doc "${share}/doc/portune")
 
 file(REMOVE "${doc}/LICENSE")
-file(INSTALL "${CMAKE_CURRENT_LIST_DIR}/copyright" DESTINATION "${doc}" MESSAGE_NEVER)
-file(INSTALL "${CMAKE_CURRENT_LIST_DIR}/lintian-overrides" DESTINATION "${share}/lintian/overrides"
-     RENAME portune TYPE FILE MESSAGE_NEVER)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/copyright" "${doc}" COPYONLY NO_SOURCE_PERMISSIONS)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/lintian-overrides" "${share}/lintian/overrides/portune"
+               COPYONLY NO_SOURCE_PERMISSIONS)
 file(RENAME "${share}/zsh/site-functions" "${share}/zsh/vendor-completions")
 
 string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)

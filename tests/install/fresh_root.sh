@@ -60,7 +60,8 @@ use() {
     PATH=$prefix/bin:$PATH
     cp --recursive "$prefix/share/doc/portune/examples" .
     mpirun -n 2 --oversubscribe portune tune examples/transpose/transpose.json --size 256 --budget 4
-    mpirun -n 2 --oversubscribe portune bench stencils --size tiny --budget 1 --heats 1 -o night.h5
+    echo "{\"problems\": [\"rodinia/nn\", \"stencils/blur\"]}" >suite.json
+    mpirun -n 2 --oversubscribe portune bench suite.json --size tiny --budget 1 -o night.h5
     mpirun -n 2 --oversubscribe portune run rodinia/hotspot --size tiny --cpu-parts 1,1 --split equal'
 }
 

@@ -84,7 +84,7 @@ TEST_F(Installation, NamesNeitherTheCheckoutNorTheBuildTree) {
 
 TEST_F(Installation, HasHeadersThatEachCompileAlone) {
   Words cpp{PORTUNE_CXX_COMPILER, "-std=c++20", "-xc++"};
-  Words c{PORTUNE_CXX_COMPILER, "-std=c99", "-xc"};
+  Words c{PORTUNE_C_COMPILER, "-std=c99", "-xc"};
   TemporaryFolder sources;
   for (const fs::path& header : fs::directory_iterator(prefix() / "include/portune")) {
     if (header.extension() != ".f90") {

@@ -37,7 +37,7 @@ TEST(DebianPackage, HasItsFilesAndItsDependencies) {
     EXPECT_THAT(contents, HasSubstr(" ./usr/" + file + "\n"));
   }
   EXPECT_THAT(contents, AllOf(ContainsRegex("-rwxr-xr-x root/root[^\n]*/nightly.sh\n"),
-                              HasSubstr("/libportune.so.1\n"), Not(HasSubstr("__pycache__"))));
+                              HasSubstr("/libportune.so.1\n"), Not(ContainsRegex(" \\./[^u\n]"))));
 }
 
 }  // namespace
