@@ -29,6 +29,9 @@ class ModelChooser final : public Chooser {
       m_devices.push_back(lookup::rule_device(m_classes[position], m_labels[position]));
       m_known.push_back(service_for(m_model.targets()[position]));
     }
+    // The first pick pays for what Eigen and the loader set up on demand, so it is not the
+    // caller's.
+    std::ignore = m_known.front().picker.pick(m_model.shapes().front());
   }
 
   [[nodiscard]] const lookup::Subject& subject() const override { return m_subject; }
