@@ -136,6 +136,15 @@ class Kernels(FolderCase):
         self.assertEqual(step["TypeSize"], 80)
         self.portune("tune", "k.json", "--set", "block_size_x=64")
 
+    def test_init_names_a_kernel_with_its_namespaces(self):
+        _, values, kernel = self.draft(
+            """namespace other { struct __align__(16) Pair { float k; }; }
+            using namespace other;
+            namespace a::b { namespace { __global__ void k(Pair* p) { p->k = 0; } } }""",
+            name="k.cu",
+        )
+        self.assertEqual((kernel["KernelName"], list(values)), ("a::b::k", ["block_size_x"]))
+
     def test_init_refuses_what_could_not_be_tuned_and_quotes_its_advice(self):
         (self.folder / "image.cl").write_text("kernel void k(read_only image2d_t in) {}")
         self.assertIn("image2d_t in", self.portune("init", "image.cl", status=2))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <vector>
 
 #include "core/text.hpp"
 
@@ -86,6 +87,29 @@ KernelText text_of(std::string_view source, const std::optional<std::string>& ke
     remove_other_kernels(text.own, *kernel);
   }
   return text;
+}
+
+std::string namespaces_of(const KernelText& text, std::string_view kernel) {
+  // For each open brace, the namespaces within it.
+  std::vector<std::string> scopes = {""};
+  std::optional<std::string> opening;
+  bool is_kernel = false;
+  for (const Token& token : text.code) {
+    if (is_kernel && token == kernel) {
+      return scopes.back();
+    }
+    if (token == "{") {
+      scopes.push_back(scopes.back() + opening.value_or(""));
+    } else if (token == "}" && scopes.size() > 1) {
+      scopes.pop_back();
+    } else if (opening && is_identifier(token.text)) {
+      *opening += token.text + "::";
+    }
+    const bool ends_head = is_one_of(token.text, "{ ;");
+    is_kernel = token == "__global__" || (is_kernel && !ends_head);
+    opening = token == "namespace" ? "" : ends_head ? std::nullopt : opening;
+  }
+  return "";
 }
 
 std::string_view token_at(signature::TokenSpan tokens, std::ptrdiff_t i) {

@@ -32,6 +32,9 @@ struct KernelText {
 /// `kernel` is needed only if the source has several.
 [[nodiscard]] KernelText text_of(std::string_view source, const std::optional<std::string>& kernel);
 
+/// The namespaces that a CUDA kernel is in, as in "blas::".
+[[nodiscard]] std::string namespaces_of(const KernelText& text, std::string_view kernel);
+
 /// Past either end there are semicolons.
 [[nodiscard]] std::string_view token_at(signature::TokenSpan tokens, std::ptrdiff_t i);
 

@@ -326,7 +326,7 @@ class Drafter {
     }
     const std::string list =
         arguments.empty() ? "" : fmt::format("<{}>", fmt::join(arguments, ", "));
-    m_name = m_kernel.kernel + list;
+    m_name = namespaces_of(m_text, m_kernel.kernel) + m_kernel.kernel + list;
     m_kernel = choose_kernel(signatures(list), m_kernel.kernel);
   }
 

@@ -69,8 +69,9 @@ class UsageReader {
                                 is_one_of(at(i - 1), "__global __local __constant");
       const bool begins_parameter =
           is_one_of(at(i - 1), "( ,") && at(i + 1) == "*" && at(i + 2).starts_with("__restrict");
-      if (is_own(at(i)) && (is_own(at(i + 1)) || is_one_of(at(i - 1), type_introducers) ||
-                            (is_qualified && at(i + 1) == "*") || begins_parameter)) {
+      if (is_own(at(i)) &&
+          (is_own(at(i + 1)) || at(i + 1) == "{" || is_one_of(at(i - 1), type_introducers) ||
+           (is_qualified && at(i + 1) == "*") || begins_parameter)) {
         m_types.emplace(at(i));
       }
     }
@@ -105,10 +106,10 @@ class UsageReader {
     // As in `FOR_EACH(i, n)`, where the macro declares it.
     const bool is_index = is_one_of(at(i), "i j k x y z");
     const bool is_attribute = at(i - 3) == "__attribute__";
-    // Nothing that a builder defines is assigned to, indexed or called, or has members.
+    // Nothing that a builder defines is assigned to, indexed or called, or has members or a body.
     return is_listed || is_index || is_attribute || is_typed(i) ||
            is_one_of(at(i - 1), type_introducers) || at(i - 1) == "goto" ||
-           (at(i - 1) == "}" && at(i + 1) == ";") || is_one_of(at(i + 1), "= [ ( . ::");
+           (at(i - 1) == "}" && at(i + 1) == ";") || is_one_of(at(i + 1), "= [ ( { . ::");
   }
 
   UsedMacro* macro_named(std::string_view name) {
