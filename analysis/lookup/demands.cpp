@@ -10,8 +10,8 @@
 namespace portune::analysis::lookup {
 
 Demands::Demands(const Subject& subject) : m_parameter_count(subject.space.parameters.size()) {
-  portune::Scope scope{.variables = names_of(subject.space.parameters),
-                       .constants = subject.space.constants};
+  Scope scope{.variables = names_of(subject.space.parameters),
+              .constants = subject.space.constants};
   scope.variables.insert(scope.variables.end(), subject.size_names.begin(),
                          subject.size_names.end());
   for (const std::string& text : subject.space.conditions) {

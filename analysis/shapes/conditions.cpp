@@ -7,9 +7,8 @@
 namespace portune::analysis::shapes {
 namespace {
 
-portune::Scope scope_with_sizes(const SpaceDefinition& space,
-                                std::span<const std::string> size_names) {
-  portune::Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
+Scope scope_with_sizes(const SpaceDefinition& space, std::span<const std::string> size_names) {
+  Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
   scope.variables.insert(scope.variables.end(), size_names.begin(), size_names.end());
   return scope;
 }
@@ -17,7 +16,7 @@ portune::Scope scope_with_sizes(const SpaceDefinition& space,
 }  // namespace
 
 Conditions::Conditions(const SpaceDefinition& space, std::span<const std::string> size_names) {
-  const portune::Scope scope = scope_with_sizes(space, size_names);
+  const Scope scope = scope_with_sizes(space, size_names);
   for (const std::string& condition : space.conditions) {
     m_expressions.emplace_back(condition, scope);
   }
