@@ -3,25 +3,20 @@
 #include <algorithm>
 #include <iterator>
 
-#include "analysis/goal_checks.hpp"
 #include "analysis/history.hpp"
-#include "analysis/lookup/header.hpp"
-#include "analysis/lookup/model_evidence.hpp"
 #include "analysis/sizes.hpp"
 #include "cli/arguments/data_arguments.hpp"
-#include "cli/arguments/shared_flags.hpp"
+#include "cli/arguments/goal_arguments.hpp"
+#include "cli/arguments/metric_arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output/messages.hpp"
+#include "cli/modes/export_header.hpp"
 #include "cli/output/output_file.hpp"
 #include "core/error.hpp"
 #include "store/csv.hpp"
-#include "store/model_file.hpp"
 #include "store/t4.hpp"
 
 namespace portune::cli {
 namespace {
-
-namespace lookup = analysis::lookup;
 
 Document csv_document(const Run& run, const analysis::Selection& selection) {
   std::vector<Row> rows;
@@ -56,72 +51,51 @@ class Export final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    declare_data(arguments, m_data);
+    arguments.positional("DATA", m_data, data_help);
     arguments.choice("--format", {"csv", "t4", "header"}, m_format,
-                     "What to write. T4 holds one problem on one device, and a header looks up a "
-                     "configuration by device and size");
-    declare_json(arguments, m_json).here("the same as --format t4").excludes("--format");
-    declare_output(arguments, "FILE", m_output, "default: standard output");
+                     "The format to write; T4 holds one problem on one device, and a header "
+                     "looks up a configuration by device and size");
+    arguments.option("--prefix", "NAME", m_prefix,
+                     "What a header's names begin with, in place of 'portune'");
     declare_selection(arguments, m_selection);
     m_metrics.declare(arguments);
-
-    arguments.heading("For a header");
-    arguments.option("--prefix", "NAME", m_prefix, "What its names begin with")
-        .here("default: portune");
-    m_goal.declare(arguments, "that of the latest `tune`");
+    m_goal.declare(arguments, "that of the latest `tune`; only a header goes by it");
+    arguments.option("-o,--output", "FILE", m_output, "Write here instead of to standard output");
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     if (m_format == "header") {
       return export_header();
     }
-    if (m_prefix || m_goal.goal()) {
-      throw InputError(
-          "--prefix, --objective and --limit need --format header; add that, or leave them out");
+    if (m_prefix) {
+      throw InputError("--prefix goes with --format header");
+    }
+    if (m_goal.goal()) {
+      throw InputError("--objective and --limit go with --format header");
     }
     const Run results = m_metrics.added_to(load_data(m_data).run);
-    emit(m_output, {&m_data, 1},
-         (m_json || m_format == "t4" ? t4_document : csv_document)(results, m_selection));
+    emit((m_format == "t4" ? t4_document : csv_document)(results, m_selection));
     return Exit::done;
   }
 
  private:
   [[nodiscard]] Exit export_header() const {
-    std::vector<lookup::Table> tables;
-    for (const lookup::Evidence& evidence : evidence_for_header()) {
-      const std::string& name = evidence.subject.name;
-      if (!evidence.has_winner()) {
-        print_note(name + ": it has no valid result, and is left out");
-        continue;
-      }
-      for (const std::string& note : tables.emplace_back(lookup::table_of(evidence)).notes) {
-        print_note(fmt::format("{}: {}", name, note));
-      }
-    }
-    if (tables.empty()) {
-      print_error(m_data + " has no valid result, so there is no header; `portune best` says why");
+    const std::optional<std::string> header =
+        exported_header(m_data, {m_selection, m_metrics, m_goal.goal()}, m_prefix);
+    if (!header) {
+      fmt::print(stderr, "portune: {} has no valid result, so there is no header\n", m_data);
       return Exit::no_valid_result;
     }
-    emit(m_output, {&m_data, 1},
-         document_of(lookup::header_of(tables, m_prefix.value_or("portune"))));
+    emit([&](const Write& write) { write(*header); });
     return Exit::done;
   }
 
-  [[nodiscard]] std::vector<lookup::Evidence> evidence_for_header() const {
-    const std::optional<analysis::Goal> goal = m_goal.goal();
-    if (!store::is_model_file(m_data)) {
-      const Run results = m_metrics.added_to(load_data(m_data).run);
-      if (goal) {
-        analysis::require_measurable(*goal, results, m_data);
-      }
-      return lookup::evidence_in(results, m_selection, goal);
+  void emit(const Document& document) const {
+    if (!m_output) {
+      document([](std::string_view piece) { fmt::print("{}", piece); });
+    } else {
+      write_output(*m_output, {&m_data, 1}, document);
     }
-    if (goal || m_metrics.any() || m_selection.problem || m_selection.device) {
-      throw InputError(m_data +
-                       " is a model, which has no results to narrow or judge; leave out --problem, "
-                       "--device, --metric, --objective and --limit");
-    }
-    return {lookup::evidence_in(analysis::shapes::Model(store::read_models(m_data)))};
   }
 
   std::string m_data;
@@ -131,7 +105,6 @@ class Export final : public Command {
   GoalArguments m_goal;
   std::optional<std::string> m_prefix;
   std::optional<std::string> m_output;
-  bool m_json = false;
 };
 
 }  // namespace

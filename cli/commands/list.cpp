@@ -3,7 +3,6 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/json_text.hpp"
 #include "core/space/space.hpp"
@@ -39,7 +38,9 @@ class List final : public Command {
             .example = "portune list"};
   }
 
-  void declare(Arguments& arguments) override { declare_json(arguments, m_json); }
+  void declare(Arguments& arguments) override {
+    arguments.flag("--json", m_json, "Print the result as JSON");
+  }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     Json entries = Json::array();
@@ -59,7 +60,7 @@ class List final : public Command {
       }
     }
     if (m_json) {
-      fmt::print("{}\n", json_text({{"workloads", entries}}));
+      fmt::print("{}\n", Json{{"workloads", entries}}.dump(2));
     }
     return Exit::done;
   }

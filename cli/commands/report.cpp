@@ -4,9 +4,10 @@
 
 #include "analysis/report/nights.hpp"
 #include "cli/arguments/data_arguments.hpp"
-#include "cli/arguments/shared_flags.hpp"
+#include "cli/arguments/metric_arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output_file.hpp"
+#include "core/error.hpp"
 #include "store/merge.hpp"
 
 namespace portune::cli {
@@ -33,26 +34,36 @@ class Report final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    declare_data(arguments, m_paths).here("one for each night, in any order");
-    declare_output(arguments, "report.html", m_output, "the page").required();
+    arguments.positional("DATA", m_paths,
+                         "Results files, one for each night, or anything that `portune import` "
+                         "reads, in any order");
+    arguments.option("-o,--output", "FILE", m_output, "The HTML file to write (required)");
     m_metrics.declare(arguments);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    check_output(m_output, m_paths);
-    std::vector<Run> runs = load_runs(m_paths);
+    if (!m_output) {
+      throw InputError("say which page to write, with -o report.html");
+    }
+    check_output(*m_output, m_paths);
+    std::vector<Run> runs;
+    runs.reserve(m_paths.size());
+    for (const std::string& path : m_paths) {
+      runs.push_back(load_data(path).run);
+    }
     m_metrics.add_to_each(runs);
     std::vector<Run> nights;
     for (std::vector<Run>& night : analysis::report::group_by_night(std::move(runs))) {
       nights.push_back(merged(std::move(night)));
     }
-    write_output(m_output, m_paths, document_of(analysis::report::html_report(nights)));
+    write_output(*m_output, m_paths,
+                 [&](const Write& write) { write(analysis::report::html_report(nights)); });
     return Exit::done;
   }
 
  private:
   std::vector<std::string> m_paths;
-  std::string m_output;
+  std::optional<std::string> m_output;
   MetricArguments m_metrics;
 };
 

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.hpp"
+namespace CLI {
+class App;
+}
 
 namespace portune::cli {
 
@@ -22,13 +24,13 @@ struct ArgumentUsage {
 struct Usage {
   std::string name;
   std::string summary;
-  std::string example;
+  /// What `--help` ends with: an example.
+  std::string footer;
   std::vector<ArgumentUsage> positionals;
   std::vector<ArgumentUsage> options;
   std::vector<Usage> commands;
 };
 
-/// That of portune itself.
-[[nodiscard]] Usage usage_of(std::span<const std::unique_ptr<Command>> commands);
+[[nodiscard]] Usage usage_of(const CLI::App& app);
 
 }  // namespace portune::cli

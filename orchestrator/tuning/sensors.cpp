@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/goal_checks.hpp"
 #include "core/error.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
 
@@ -130,7 +129,7 @@ void require_known_names(const TuningPlan& plan, const DevicePlan& devices) {
   // First, since a refusal lists only the first few.
   const std::vector<std::string> derived = goal.derived().names();
   known.insert(known.begin(), derived.begin(), derived.end());
-  analysis::require_measurable(goal, known, plan.problem.parameters, "a result");
+  goal.require_metrics(known, "a result");
 }
 
 /// Has the search gather a counter that a derived metric reads, and that the device offers.

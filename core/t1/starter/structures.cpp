@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/element.hpp"
 #include "core/text.hpp"
 
 namespace portune::t1::starter {
