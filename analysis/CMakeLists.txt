@@ -21,6 +21,7 @@ portune_library(analysis
   failures.cpp
   front.cpp
   goal.cpp
+  goal_checks.cpp
   heats.cpp
   history.cpp
   inactive.cpp

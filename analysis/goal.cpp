@@ -48,6 +48,18 @@ std::optional<double> value_in(const Measurement& measurement, std::string_view 
   return value_of(measurement.counters, name);
 }
 
+/// "141.85 million" is easier to take in than an exponent.
+std::string readable(double value) {
+  for (const auto& [scale, word] :
+       {std::pair{1e6, "million"}, {1e9, "billion"}, {1e12, "trillion"}}) {
+    const double scaled = value / scale;
+    if (std::abs(scaled) >= 1 && std::abs(scaled) < 1e3) {
+      return fmt::format("{:.5g} {}", scaled, word);
+    }
+  }
+  return fmt::format("{:.6g}", value);
+}
+
 /// A unit that was left out is as likely a slip as a wrong letter.
 std::string suggest_metric(const std::string& name, std::span<const std::string> known) {
   std::string text = suggestion(metric_called(name), known);
@@ -72,7 +84,7 @@ bool is_timed(std::string_view metric) { return metric.ends_with("_ms"); }
 std::string quantity_text(std::string_view metric, double value) {
   const auto* const quantity = std::ranges::find(quantities, metric, &Quantity::metric);
   if (quantity == quantities.end()) {
-    return fmt::format("{:.6g} {}", value, metric);
+    return fmt::format("{} {}", readable(value), metric);
   }
   return value < 1000 ? fmt::format("{:#.4g} {}", value, quantity->unit)
                       : fmt::format("{:.0f} {}", value, quantity->unit);
@@ -330,7 +342,8 @@ std::vector<std::string> Goal::breaches(const Figures& figures) const {
       continue;
     }
     const double percent = 100 * limit.excess(figure->second);
-    const bool has_share = limit.bound != 0 && figure->second != limit.bound;
+    // Of a bound near zero, a share says less than the figure that is printed beside it.
+    const bool has_share = limit.bound != 0 && figure->second != limit.bound && percent < 1000;
     texts.push_back(limit.text() + (has_share
                                         ? fmt::format(" by {:.{}f}%", percent, percent < 1 ? 2 : 1)
                                         : std::string()));

@@ -9,11 +9,11 @@
 #include <string_view>
 #include <utility>
 
+#include "analysis/name_matching.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/versions.hpp"
 #include "core/class_labels.hpp"
 #include "core/error.hpp"
-#include "core/variants.hpp"
 
 namespace portune::analysis {
 namespace {
@@ -36,21 +36,16 @@ class Facet {
     if (!wanted) {
       return;
     }
-    const std::set<std::string> names = names_in(scopes);
-    std::erase_if(scopes, [&](const ProblemOnClass& scope) {
-      const std::string name = m_name_of(scope);
-      return names.contains(*wanted) ? name != *wanted : !is_part_of_label(*wanted, name);
-    });
-    if (scopes.empty()) {
-      throw InputError(
-          fmt::format("--{} '{}' matches none of these:{}", m_kind, *wanted, listed(names)));
-    }
+    const std::set<std::string> names =
+        names_matching(fmt::format("--{}", m_kind), *wanted, names_in(scopes));
+    std::erase_if(scopes,
+                  [&](const ProblemOnClass& scope) { return !names.contains(m_name_of(scope)); });
   }
 
   void require_one(std::span<const ProblemOnClass> scopes) const {
     if (const std::set<std::string> names = names_in(scopes); names.size() > 1) {
-      throw InputError(fmt::format("there are {} {}s; choose one with --{}:{}", names.size(),
-                                   m_kind, m_kind, listed(names)));
+      throw InputError(fmt::format("there are {} {}s; choose one with --{}:\n  {}", names.size(),
+                                   m_kind, m_kind, fmt::join(names, "\n  ")));
     }
   }
 
@@ -63,10 +58,6 @@ class Facet {
     std::set<std::string> names;
     std::ranges::transform(scopes, std::inserter(names, names.end()), m_name_of);
     return names;
-  }
-
-  static std::string listed(const std::set<std::string>& names) {
-    return fmt::format("\n  {}", fmt::join(names, "\n  "));
   }
 
   std::string_view m_kind;

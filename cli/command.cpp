@@ -2,117 +2,92 @@
 
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
 #include <cstdio>
+#include <vector>
 
+#include "cli/arguments/cluster_arguments.hpp"
+#include "cli/arguments/parser.hpp"
+#include "cli/output/messages.hpp"
 #include "cli/reference/reference.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace portune::cli {
 namespace {
 
-void reject_unknown_command(std::span<const std::unique_ptr<Command>> commands,
-                            const std::string& word) {
+using Commands = std::span<const std::unique_ptr<Command>>;
+
+std::string overview_of(Commands commands) {
+  const Command::Help program = program_help();
+  std::string text = program.summary + "\nUsage: portune COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const auto& command : commands) {
+    text += fmt::format("  {:<10}{}\n", command->help().name, command->help().summary);
+  }
+  return fmt::format(
+      "{}\n`portune COMMAND --help` describes one, and `portune --version` prints the version.\n\n"
+      "Example:\n  {}\n",
+      text, program.example);
+}
+
+Command& command_named(Commands commands, const std::string& name) {
   std::vector<std::string> names;
   for (const auto& command : commands) {
-    names.push_back(command->help().name);
-  }
-  if (!word.starts_with('-') && std::ranges::find(names, word) == names.end()) {
-    throw InputError(fmt::format("there is no command '{}'{}", word, suggestion(word, names)));
-  }
-}
-
-/// Suggests a flag for the first word that was left over.
-std::string suggest_flag(CLI::App& app) {
-  std::vector<std::string> flags;
-  for (CLI::App* command : app.get_subcommands()) {
-    for (const CLI::Option* option : command->get_options()) {
-      flags.push_back(option->get_name());
+    if (names.emplace_back(command->help().name) == name) {
+      return *command;
     }
   }
-  const std::vector<std::string> left_over = app.remaining(true);
-  return left_over.empty() ? "" : suggestion(split(left_over.front(), '=').front(), flags);
+  throw InputError(fmt::format("there is no command '{}'{}\nSee `portune --help`.", name,
+                               suggestion(name, names)));
 }
 
-Exit parse_and_run(std::span<const std::unique_ptr<Command>> commands,
+Exit parse_and_run(Command& command, std::span<const std::string> words,
                    std::span<const std::string> command_line) {
-  CLI::App app("Finds the fastest correct configuration of a kernel on every device.", "portune");
-  app.set_version_flag("--version", "portune " PORTUNE_VERSION);
-  app.footer("Example:\n  mpirun -n 2 portune tune blur.json -o blur.h5 && portune best blur.h5");
-  app.require_subcommand(1);
-  for (const auto& command : commands) {
-    const Command::Help help = command->help();
-    Arguments arguments(
-        *app.add_subcommand(help.name, help.summary)->footer("Example:\n  " + help.example));
-    command->declare(arguments);
-  }
-
-  if (print_reference(app, command_line)) {
-    return Exit::done;
-  }
-  if (command_line.size() > 1) {
-    reject_unknown_command(commands, command_line[1]);
-  }
+  const Command::Help help = command.help();
+  Arguments arguments;
+  command.declare(arguments);
   try {
-    app.parse(std::vector<std::string>(command_line.rbegin(), command_line.rend() - 1));
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return Exit::done;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(
-        fmt::format("{}{}\nRun with --help for usage.", error.what(), suggest_flag(app)));
+    if (!parse(help, arguments, words)) {
+      return Exit::done;
+    }
+  } catch (const InputError& error) {
+    const auto refuse = [&](auto&... /*cluster*/) -> Exit {
+      throw InputError(fmt::format("{}\nSee `portune {} --help`.", error.what(), help.name));
+    };
+    return arguments.spans_ranks() ? ClusterArguments().run(refuse) : refuse();
   }
-  const auto chosen = std::ranges::find_if(
-      commands, [&](const auto& command) { return app.got_subcommand(command->help().name); });
-  return (*chosen)->run(command_line);
+  return command.run(command_line);
+}
+
+Exit choose_and_run(Commands commands, std::span<const std::string> command_line) {
+  if (command_line.size() < 2) {
+    print_progress(overview_of(commands));
+    return Exit::bad_input;
+  }
+  if (print_reference(commands, command_line)) {
+    return Exit::done;
+  }
+  const std::string& first = command_line[1];
+  const std::span<const std::string> rest = command_line.subspan(2);
+  if (first == "--version") {
+    fmt::print("portune {}\n", PORTUNE_VERSION);
+    return Exit::done;
+  }
+  if (first != "--help" && first != "-h" && first != "help") {
+    return parse_and_run(command_named(commands, first), rest, command_line);
+  }
+  if (rest.empty()) {
+    fmt::print("{}", overview_of(commands));
+    return Exit::done;
+  }
+  return parse_and_run(command_named(commands, rest.front()), std::vector<std::string>{"--help"},
+                       command_line);
 }
 
 }  // namespace
 
-void Arguments::positional(const std::string& name, std::string& target, const std::string& help) {
-  m_app.add_option(name, target, help)->required()->type_name("");
-}
-
-void Arguments::positional(const std::string& name, std::vector<std::string>& target,
-                           const std::string& help) {
-  m_app.add_option(name, target, help)->required()->type_name("");
-}
-
-void Arguments::flag(const std::string& names, bool& target, const std::string& help) {
-  m_app.add_flag(names, target, help);
-}
-
-void Arguments::option(const std::string& names, const std::string& placeholder,
-                       std::optional<std::string>& target, const std::string& help) {
-  const auto store = [&target](const std::string& text) { target = text; };
-  m_app.add_option_function<std::string>(names, store, help)->type_name(placeholder);
-}
-
-void Arguments::option(const std::string& names, const std::string& placeholder,
-                       std::optional<std::uint64_t>& target, const std::string& help) {
-  // CLI11 would read "-1" as the largest number and "010" as octal.
-  const auto store = [&target, names](const std::string& text) {
-    target = parse_number<std::uint64_t>(text);
-    if (!target) {
-      throw InputError(fmt::format("{}: '{}' is not a whole number of 0 or more", names, text));
-    }
-  };
-  m_app.add_option_function<std::string>(names, store, help)->type_name(placeholder);
-}
-
-void Arguments::option(const std::string& names, const std::string& placeholder,
-                       std::vector<std::string>& target, const std::string& help) {
-  m_app.add_option(names, target, help)->allow_extra_args(false)->type_name(placeholder);
-}
-
-void Arguments::choice(const std::string& names, const std::vector<std::string>& choices,
-                       std::string& target, const std::string& help) {
-  m_app.add_option(names, target, help)
-      ->check(CLI::IsMember(choices))
-      ->type_name("")
-      ->capture_default_str();
+Command::Help program_help() {
+  return {.name = "portune",
+          .summary = "Find the fastest correct configuration of a kernel on every device",
+          .example = "mpirun -n 2 portune tune blur.json -o blur.h5 && portune best blur.h5"};
 }
 
 Exit reporting_errors(const std::function<Exit()>& work) {
@@ -123,17 +98,16 @@ Exit reporting_errors(const std::function<Exit()>& work) {
     }
     return status;
   } catch (const InputError& error) {
-    fmt::print(stderr, "portune: {}\n", error.what());
+    print_error(error.what());
     return Exit::bad_input;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "portune: {}\n", error.what());
+    print_error(error.what());
     return Exit::system_failure;
   }
 }
 
-Exit dispatch(std::span<const std::unique_ptr<Command>> commands,
-              std::span<const std::string> command_line) {
-  return reporting_errors([&] { return parse_and_run(commands, command_line); });
+Exit dispatch(Commands commands, std::span<const std::string> command_line) {
+  return reporting_errors([&] { return choose_and_run(commands, command_line); });
 }
 
 }  // namespace portune::cli

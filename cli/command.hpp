@@ -1,47 +1,18 @@
-// How a command declares its arguments. Only command.cpp sees CLI11, which is slow to compile.
+// What a command is, and how one is chosen and run.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
-namespace CLI {
-class App;
-}
+#include "cli/arguments/arguments.hpp"
 
 namespace portune::cli {
 
 /// A command that a signal stops exits with 128 plus its number.
 enum class Exit : std::uint8_t { done = 0, no_valid_result = 1, bad_input = 2, system_failure = 3 };
-
-/// Binds a command's arguments to variables. `names` reads as "-o,--output".
-class Arguments {
- public:
-  explicit Arguments(CLI::App& app) : m_app(app) {}
-
-  void positional(const std::string& name, std::string& target, const std::string& help);
-  /// One or more.
-  void positional(const std::string& name, std::vector<std::string>& target,
-                  const std::string& help);
-  void flag(const std::string& names, bool& target, const std::string& help);
-  void option(const std::string& names, const std::string& placeholder,
-              std::optional<std::string>& target, const std::string& help);
-  void option(const std::string& names, const std::string& placeholder,
-              std::optional<std::uint64_t>& target, const std::string& help);
-  /// May be given many times.
-  void option(const std::string& names, const std::string& placeholder,
-              std::vector<std::string>& target, const std::string& help);
-  /// `target` holds the default.
-  void choice(const std::string& names, const std::vector<std::string>& choices,
-              std::string& target, const std::string& help);
-
- private:
-  CLI::App& m_app;
-};
 
 class Command {
  public:
@@ -61,6 +32,9 @@ class Command {
   /// May throw InputError or SystemError.
   [[nodiscard]] virtual Exit run(std::span<const std::string> command_line) = 0;
 };
+
+/// That of portune itself.
+[[nodiscard]] Command::Help program_help();
 
 /// Runs `work`. If it throws, says why on standard error and returns the status that suits.
 [[nodiscard]] Exit reporting_errors(const std::function<Exit()>& work);

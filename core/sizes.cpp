@@ -39,7 +39,8 @@ auto find_named(Named& items, std::string_view name, std::string_view kind) {
 
 void assign_in_order(const std::vector<std::int64_t>& values, std::vector<Size>& sizes) {
   if (values.size() > sizes.size()) {
-    throw InputError(fmt::format("{} values for {} sizes", values.size(), sizes.size()));
+    throw InputError(fmt::format("{} values, but the problem has {} size{}", values.size(),
+                                 sizes.size(), sizes.size() == 1 ? "" : "s"));
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     sizes[i].value = values[i];

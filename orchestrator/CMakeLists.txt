@@ -13,8 +13,13 @@ portune_library(orchestrator
   nightly/night.cpp
   nightly/suite.cpp
   nightly/timetable.cpp
+  prediction/launches.cpp
+  prediction/picks.cpp
+  prediction/queries.cpp
+  prediction/wanted_size.cpp
   replay/recorded_table.cpp
   replay/replay.cpp
+  replay/series.cpp
   scheduler/appraiser.cpp
   scheduler/compile_costs.cpp
   scheduler/corrected_estimate.cpp
@@ -73,6 +78,7 @@ portune_library(orchestrator
   tuning/sensors.cpp
   tuning/session.cpp
   tuning/size_plan.cpp
+  tuning/space_count.cpp
   tuning/tune.cpp
   tuning/tune_sizes.cpp
   tuning/tuning_plan.cpp

@@ -57,6 +57,9 @@ std::string_view read_json(const JsonFile& file, Recording& recording) {
     read_t4(file, recording);
     return "T4";
   }
+  if (file.header().find("ConfigurationSpace")) {
+    throw InputError("this is a problem, not results; `portune tune` makes results of it");
+  }
   throw InputError(
       "this JSON has no list of results: T4's 'results', KTT's 'Results' or Kernel Tuner's "
       "'cache'");
@@ -101,7 +104,11 @@ Run read_data(const fs::path& path) { return read_data_file(path).run; }
 
 DataFile read_data_file(const fs::path& path, const FallbackNames& names, LeadingColumns leading) {
   if (is_model_file(path)) {
-    throw InputError(fmt::format("{} holds a model, not results", path.string()));
+    throw InputError(fmt::format(
+        "{} holds a model, not results; `portune predict` and --model take it", path.string()));
+  }
+  if (std::error_code unreachable; fs::is_directory(path, unreachable)) {
+    throw InputError(path.string() + " is a folder, not results; name the files in it");
   }
   if (is_hdf5(path)) {
     return {.run = read_run(path), .format = std::string(run_format)};

@@ -13,6 +13,7 @@
 
 #include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/similar_file.hpp"
 
 namespace portune::store {
 namespace {
@@ -26,6 +27,13 @@ fs::path folder_of(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
 
+std::string advice_on_absent(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(folder_of(path), unreachable)
+             ? suggest_file(path)
+             : "; there is no folder " + path.parent_path().string();
+}
+
 }  // namespace
 
 void throw_file_error(std::string_view verb, const fs::path& path) {
@@ -34,7 +42,7 @@ void throw_file_error(std::string_view verb, const fs::path& path) {
       fmt::format("cannot {} {}: {}", verb, path.string(), std::generic_category().message(error));
   for (const int of_path : {EACCES, EISDIR, ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR, EPERM, EROFS}) {
     if (error == of_path) {
-      throw InputError(message);
+      throw InputError(error == ENOENT ? message + advice_on_absent(path) : message);
     }
   }
   throw SystemError(message);
@@ -63,7 +71,9 @@ bool has_regular_file(const fs::path& path) {
     throw_file_error("reach", path);
   }
   if (!S_ISREG(status.st_mode)) {
-    throw InputError(fmt::format("{} is not a regular file", path.string()));
+    throw InputError(
+        fmt::format("{} is not a regular file{}", path.string(),
+                    S_ISDIR(status.st_mode) ? " but a folder; name a file in it" : ""));
   }
   return true;
 }

@@ -67,8 +67,8 @@ fs::path model_target(const fs::path& path) {
     throw InputError(fmt::format("'{}' does not name a file", path.string()));
   }
   if (has_regular_file(target) && !fs::is_empty(target) && !is_model_file(target)) {
-    throw InputError(
-        fmt::format("{} is not a model file, so a model will not replace it", path.string()));
+    throw InputError(fmt::format(
+        "{} is not a model file, so a model will not replace it; name another", path.string()));
   }
   return target;
 }

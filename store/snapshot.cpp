@@ -51,7 +51,7 @@ Snapshot read_snapshot(const std::filesystem::path& path) {
                         .absorbed_journal = root.text("absorbed_journal")};
   };
   if (!read_as(path, run_format, snapshot_version, read)) {
-    throw InputError(fmt::format("{} is not a portune results file", path.string()));
+    throw InputError(fmt::format("{} is not a portune results file; name another", path.string()));
   }
   return snapshot;
 }

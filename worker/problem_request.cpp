@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/file_io.hpp"
 #include "core/program/specification.hpp"
+#include "core/similar_file.hpp"
 #include "core/t1/t1.hpp"
 #include "worker/installation.hpp"
 
@@ -25,10 +26,34 @@ struct Library {
   std::optional<fs::path> source;
 };
 
-Library library_in(const fs::path& file) {
-  if (std::error_code unreachable; !fs::exists(file, unreachable) || fs::is_directory(file)) {
-    throw InputError(file.string() + ": there is no such file");
+void require_file(const fs::path& file) {
+  if (std::error_code unreachable; !fs::exists(file, unreachable)) {
+    throw InputError(file.string() + ": there is no such file" + suggest_file(file));
   }
+}
+
+/// The files that users give in a problem's place by mistake.
+void refuse_other_kinds(const fs::path& file) {
+  const fs::path extension = file.extension();
+  if (std::error_code unreachable; fs::is_directory(file, unreachable)) {
+    throw InputError(file.string() +
+                     ": this is a folder; name a problem in it, or give it to `portune bench`");
+  }
+  if (extension == ".cl" || extension == ".cu") {
+    throw InputError(
+        fmt::format("{0}: this is a kernel, not a problem; `portune init {0}` writes one for it",
+                    file.string()));
+  }
+  if (extension == ".h5" || extension == ".csv") {
+    throw InputError(file.string() +
+                     ": this is data, not a problem; give a .json, .imcl or .so file, or a name "
+                     "that `portune list` shows");
+  }
+}
+
+Library library_in(const fs::path& file) {
+  require_file(file);
+  refuse_other_kinds(file);
   return file.extension() == stencil_extension ? Library{stencil_compiler(), {}, file}
                                                : Library{file};
 }
@@ -39,17 +64,25 @@ Library built_in_library(const std::string& name) {
       return {generator, name.substr(suite.size() + 1)};
     }
   }
-  std::vector<std::string> known;
-  for (const auto& [workload, file] : built_in_workloads()) {
-    if (workload == name) {
-      return library_in(file);
+  const std::map<std::string, fs::path> built_in = built_in_workloads();
+  if (built_in.contains(name)) {
+    return library_in(built_in.at(name));
+  }
+  for (const char* extension : {".json", ".imcl", ".so"}) {
+    if (std::error_code absent; fs::is_regular_file(name + extension, absent)) {
+      throw InputError(
+          fmt::format("{0}: there is no such file; did you mean '{0}{1}'?", name, extension));
     }
+  }
+  std::vector<std::string> known;
+  for (const auto& [workload, file] : built_in) {
     if (fs::path(workload).filename() == name) {
       throw InputError(
           fmt::format("{}: there is no such file; did you mean '{}'?", name, workload));
     }
     known.push_back(workload);
   }
+  refuse_other_kinds(name);
   throw InputError(fmt::format("{}: neither a file nor a workload that `portune list` shows{}",
                                name, suggestion(name, known)));
 }
@@ -75,6 +108,8 @@ std::optional<Library> find_library(const ProblemRequest& request) {
       !path.has_extension() && !fs::is_regular_file(path, unreachable)) {
     return built_in_library(request.name);
   }
+  require_file(path);
+  refuse_other_kinds(path);
   if (!request.inputs.empty() || !request.arguments.empty()) {
     throw InputError(fmt::format("{}: {} is for workloads; a T1 file names its own data",
                                  request.name, request.inputs.empty() ? "--arg" : "--input"));

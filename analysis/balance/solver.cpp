@@ -204,9 +204,9 @@ Solution best_split(const Job& job, const Machine& machine, std::optional<std::s
   const Division* division = search.winner();
   if (division == nullptr) {
     throw InputError(fmt::format(
-        "the job cannot be split over {} node(s): {}", *nodes,
+        "the job cannot be split over {} node{}: {}", *nodes, *nodes == 1 ? "" : "s",
         *nodes == 0 || *nodes > times_ms.size()
-            ? fmt::format("{} have a device for it", times_ms.size())
+            ? fmt::format("it has devices on {}", times_ms.size())
             : "it has too few slices for that, or their devices have too little memory"));
   }
   return {.shares = division->shares,

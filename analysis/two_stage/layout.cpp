@@ -45,7 +45,7 @@ std::vector<Layout::Column> all_columns(Cases cases) {
                                     [&](const Case* one) { return one->find(column.name); })) {
       throw InputError(fmt::format(
           "only some results of {} have '{}'; train on them apart, or name them apart with "
-          "`portune import --problem`",
+          "`portune import --as-problem`",
           cases.front()->problem, column.name));
     }
   }

@@ -1,23 +1,58 @@
 #include "cli/arguments/data_arguments.hpp"
 
-#include <fmt/core.h>
+#include "cli/arguments/shared_flags.hpp"
+#include "cli/output/messages.hpp"
+#include "core/metrics/definitions.hpp"
+#include "core/metrics/stored_metrics.hpp"
 
 namespace portune::cli {
-
-void declare_selection(Arguments& arguments, analysis::Selection& selection) {
-  arguments.option("--problem", "NAME", selection.problem,
-                   "Only this problem; a part of its name will do");
-  arguments.option("--device", "NAME", selection.device,
-                   "Only this class of device; a part of its name will do");
-}
 
 store::DataFile load_data(const std::string& path, const store::FallbackNames& names,
                           store::LeadingColumns leading) {
   store::DataFile file = store::read_data_file(path, names, leading);
   for (const std::string& note : file.notes) {
-    fmt::print(stderr, "note: {}: {}\n", path, note);
+    print_note(fmt::format("{}: {}", path, note));
   }
   return file;
+}
+
+std::vector<Run> load_runs(std::span<const std::string> paths) {
+  std::vector<Run> runs;
+  runs.reserve(paths.size());
+  for (const std::string& path : paths) {
+    runs.push_back(load_data(path).run);
+  }
+  return runs;
+}
+
+void MetricArguments::declare(Arguments& arguments) { declare_metric(arguments, m_texts); }
+
+void MetricArguments::add_to(std::span<Run* const> runs) const {
+  add_metrics(runs, parse_metrics(m_texts));
+}
+
+void MetricArguments::add_to_each(std::span<Run> runs) const {
+  std::vector<Run*> all;
+  all.reserve(runs.size());
+  for (Run& run : runs) {
+    all.push_back(&run);
+  }
+  add_to(all);
+}
+
+Run MetricArguments::added_to(Run run) const {
+  add_to_each({&run, 1});
+  return run;
+}
+
+void GoalArguments::declare(Arguments& arguments, const std::string& usual) {
+  declare_objective(arguments, m_objective).here("default: " + usual);
+  declare_limit(arguments, m_limits);
+}
+
+std::optional<analysis::Goal> GoalArguments::goal() const {
+  return m_objective || !m_limits.empty() ? std::optional(analysis::Goal(m_objective, m_limits))
+                                          : std::nullopt;
 }
 
 }  // namespace portune::cli

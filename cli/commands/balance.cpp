@@ -1,5 +1,7 @@
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/arguments/split_arguments.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/messages.hpp"
 #include "cli/output/split_output.hpp"
 
 namespace portune::cli {
@@ -16,9 +18,9 @@ class Balance final : public Command {
   void declare(Arguments& arguments) override {
     m_split.declare(arguments);
     arguments.choice("--plan-for", {"auto", "here", "file"}, m_venue,
-                     "The devices of the ranks, or those of the model or else of the results. auto "
-                     "takes the file's on a lone rank that lacks them");
-    arguments.flag("--json", m_json, "Print the result as JSON");
+                     "Whose devices to plan for: the ranks', or those of the model or else of the "
+                     "results. auto takes the file's on a lone rank that lacks them");
+    declare_json(arguments, m_json);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
@@ -31,12 +33,14 @@ class Balance final : public Command {
         options.venue = m_venue == "file" ? Venue::file : Venue::automatic;
       }
       if (options.pilot && options.venue == Venue::file) {
-        throw InputError("--pilot runs on the devices at hand, so it excludes --plan-for file");
+        throw InputError(
+            "--pilot does not go with --plan-for file, since it runs on the devices at hand; leave "
+            "out one of them");
       }
       const SplitSources sources = read_sources(options, print_note);
       const SplitPlan plan = plan_split(options, sources, Purpose::advice, cluster,
                                         cluster.take_inventories(), print_note);
-      (m_json ? print_split_plan_json : print_split_plan)(plan);
+      (m_json ? print_split_plan_json : print_split_plan)(plan, sources.problem.space.definition());
       return Exit::done;
     });
   }

@@ -1,13 +1,12 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 
-#include "analysis/history.hpp"
+#include "analysis/goal_checks.hpp"
 #include "analysis/standings.hpp"
 #include "cli/arguments/data_arguments.hpp"
-#include "cli/arguments/goal_arguments.hpp"
-#include "cli/arguments/metric_arguments.hpp"
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/messages.hpp"
 #include "cli/output/standings_output.hpp"
 
 namespace portune::cli {
@@ -22,18 +21,18 @@ class Best final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("DATA", m_data, data_help);
+    declare_data(arguments, m_data);
     declare_selection(arguments, m_selection);
     m_metrics.declare(arguments);
     m_goal.declare(arguments, "that of the latest `tune`");
-    arguments.flag("--json", m_json, "Print the result as JSON");
+    declare_json(arguments, m_json);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     const std::optional<analysis::Goal> goal = m_goal.goal();
     const Run results = m_metrics.added_to(load_data(m_data).run);
     if (goal) {
-      goal->require_metrics(analysis::metrics_of(results), m_data);
+      analysis::require_measurable(*goal, results, m_data);
     }
     const std::vector<analysis::ProblemOnClass> scopes = analysis::select(results, m_selection);
     std::vector<analysis::Standing> standings = analysis::standings(results, goal);
@@ -44,7 +43,7 @@ class Best final : public Command {
     if (goal && !standings.empty() && standings.front().winner) {
       const Values winner = results.configuration(standings.front().winner->row);
       if (const std::optional<std::string> caution = standings.front().goal.caution(winner)) {
-        fmt::print(stderr, "note: {}\n", *caution);
+        print_note(*caution);
       }
     }
     print_standings(results, standings, m_json);

@@ -25,11 +25,4 @@ namespace portune::cli {
 [[nodiscard]] std::unique_ptr<Command> train_command();
 [[nodiscard]] std::unique_ptr<Command> tune_command();
 
-// Arguments that several commands have.
-inline constexpr const char* prior_help =
-    "Results from other devices, sizes or sources for auto to learn from. Repeat the flag for each "
-    "file";
-inline constexpr const char* size_help =
-    "A preset, values such as 512x256, or assignments such as n=512";
-
 }  // namespace portune::cli

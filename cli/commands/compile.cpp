@@ -1,13 +1,12 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "cli/arguments/problem_arguments.hpp"
-#include "cli/arguments/split_arguments.hpp"
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/compile_output.hpp"
+#include "cli/output/messages.hpp"
 #include "cli/output/output_file.hpp"
 #include "core/error.hpp"
 #include "core/file_io.hpp"
@@ -22,8 +21,8 @@ namespace {
 void refuse_to_replace_foreign(const std::filesystem::path& path) {
   if (std::error_code absent; std::filesystem::is_regular_file(path, absent) &&
                               read_file(path).find(stencil::export_mark) == std::string::npos) {
-    throw InputError(
-        fmt::format("-o: {} exists, and this command did not write it", path.string()));
+    throw InputError(fmt::format(
+        "-o: {} exists, and this command did not write it; name another folder", path.string()));
   }
 }
 
@@ -36,13 +35,11 @@ class Compile final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    declare_problem(arguments, m_problem,
-                    "A .imcl file, or a built-in stencil such as stencils/blur");
-    arguments.option("-o,--output", "FOLDER", m_folder,
-                     "Write NAME.cl, NAME.json and the data that verifies them there");
-    arguments.option("--set", "NAME=VALUE", m_pins,
-                     "Fix a parameter, or narrow it as in block_size_x=32,64");
-    arguments.flag("--json", m_json, "Print the result as JSON");
+    declare_problem(arguments, m_problem).here("only a stencil will do");
+    declare_set(arguments, m_pins);
+    declare_output(arguments, "FOLDER", m_folder,
+                   "NAME.cl, NAME.json and the data that verifies them");
+    declare_json(arguments, m_json);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
@@ -52,7 +49,7 @@ class Compile final : public Command {
     }
     worker::PluginSetup setup(bundle, Language::opencl);
     stencil::Instance instance = stencil::instantiate(setup);
-    std::ranges::for_each(instance.notes, print_note);
+    print_notes(instance.notes);
     if (m_folder) {
       lift_image_directives(instance);
     }
@@ -82,7 +79,7 @@ class Compile final : public Command {
   /// Returns the paths.
   static std::vector<std::string> write(const std::filesystem::path& folder,
                                         stencil::T1Export exported, const ProblemBundle& bundle) {
-    std::ranges::for_each(exported.notes, print_note);
+    print_notes(exported.notes);
     refuse_to_replace_foreign(folder / exported.kernel.name);
     refuse_to_replace_foreign(folder / exported.problem.name);
     make_output_folder(folder, "-o");

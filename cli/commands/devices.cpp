@@ -1,11 +1,11 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cli/arguments/cluster_arguments.hpp"
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/devices_output.hpp"
-#include "core/error.hpp"
+#include "cli/output/messages.hpp"
 #include "orchestrator/cluster/examine_devices.hpp"
 #include "orchestrator/tuning/device_records.hpp"
 
@@ -13,12 +13,6 @@ namespace portune::cli {
 namespace {
 
 using worker::Scrutiny;
-
-void print_notes(std::span<const std::string> notes) {
-  for (const std::string& note : notes) {
-    fmt::print(stderr, "note: {}\n", note);
-  }
-}
 
 bool is_probed(const orchestrator::PlannedDevice& device) {
   return !device.examination.attributes.empty();
@@ -35,13 +29,13 @@ class Devices final : public Command {
   void declare(Arguments& arguments) override {
     arguments.flag("--probe", m_probe,
                    "Measure bandwidths, rates, latencies and more, once for each class of device");
-    arguments.flag("--fresh", m_fresh, "With --probe: measure again, whatever the cache holds");
-    arguments.option("-o,--output", "FILE.h5", m_output,
-                     "With --probe: a results file to create, or add the attributes to");
-    arguments.option("--timeout", "TIME", m_timeout,
-                     "How long one call into an open device's driver may take (default 60s)");
-    m_cluster.declare(arguments);
-    arguments.flag("--json", m_json, "Print the result as JSON");
+    arguments.flag("--fresh", m_fresh, "Measure again, whatever the cache holds").needs("--probe");
+    declare_output(arguments, "RUN.h5", m_output,
+                   "a results file to create, or add the attributes to")
+        .needs("--probe");
+    declare_json(arguments, m_json);
+    m_cluster.declare(arguments, m_choice);
+    declare_timeout(arguments, m_timeout);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
@@ -53,24 +47,17 @@ class Devices final : public Command {
     if (m_probe) {
       return m_fresh ? Scrutiny::fresh_probe : Scrutiny::probe;
     }
-    if (m_fresh || m_output) {
-      throw InputError(fmt::format("{} needs --probe", m_fresh ? "--fresh" : "-o"));
-    }
     return Scrutiny::offers;
   }
 
   [[nodiscard]] Exit lead(orchestrator::Cluster& cluster) const {
-    const Scrutiny depth = scrutiny();
-    const Seconds timeout =
-        duration_of("--timeout", m_timeout).value_or(orchestrator::default_examination_timeout);
-    orchestrator::DevicePlan plan =
-        plan_devices(cluster.take_inventories(), m_cluster.device_choice());
+    orchestrator::DevicePlan plan = plan_devices(cluster.take_inventories(), m_choice);
     print_notes(plan.notes);
     std::optional<store::RunWriter> writer;
     if (m_output && !plan.devices.empty()) {
       print_notes(writer.emplace(*m_output).notes());
     }
-    print_notes(examine_devices(cluster, plan, depth, timeout));
+    print_notes(examine_devices(cluster, plan, scrutiny(), m_timeout));
     (m_json ? print_devices_json : print_devices)(plan.devices);
     require_devices(plan);
     if (writer) {
@@ -82,10 +69,11 @@ class Devices final : public Command {
   }
 
   ClusterArguments m_cluster;
+  orchestrator::DeviceChoice m_choice;
   bool m_probe = false;
   bool m_fresh = false;
   std::optional<std::string> m_output;
-  std::optional<std::string> m_timeout;
+  Seconds m_timeout = orchestrator::default_examination_timeout;
   bool m_json = false;
 };
 

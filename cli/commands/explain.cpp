@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/arguments/data_arguments.hpp"
-#include "cli/arguments/metric_arguments.hpp"
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/explanation_output.hpp"
 
@@ -17,25 +17,24 @@ class Explain final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("DATA", m_data, data_help);
-    arguments.option("--column", "NAME", m_column,
-                     "A measured column, counter or metric to explain (default time_ms)");
-    arguments.option("--depth", "N", m_depth, "How many levels of the tree to show (default 3)");
+    declare_data(arguments, m_data);
+    arguments
+        .option("--column", "NAME", m_settings.column,
+                "A measured column, counter or metric to explain")
+        .here("default: " + m_settings.column);
+    arguments.number("--depth", {}, m_settings.depth, "How many levels of the tree to show")
+        .here(fmt::format("default: {}", m_settings.depth));
     m_metrics.declare(arguments);
     declare_selection(arguments, m_selection);
-    arguments.flag("--json", m_json, "Print the result as JSON");
+    declare_json(arguments, m_json);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    analysis::ExplanationSettings settings;
-    settings.column = m_column.value_or(settings.column);
-    settings.depth = m_depth.value_or(settings.depth);
-
     const Run results = m_metrics.added_to(load_data(m_data).run);
     std::vector<analysis::Explanation> explanations;
     bool any_value = false;
     for (const auto& [problem, device_class] : analysis::select(results, m_selection)) {
-      explanations.push_back(analysis::explain(results, problem, device_class, settings));
+      explanations.push_back(analysis::explain(results, problem, device_class, m_settings));
       any_value = any_value || !explanations.back().subspaces.empty();
     }
     if (m_json) {
@@ -48,8 +47,7 @@ class Explain final : public Command {
 
  private:
   std::string m_data;
-  std::optional<std::string> m_column;
-  std::optional<std::uint64_t> m_depth;
+  analysis::ExplanationSettings m_settings;
   analysis::Selection m_selection;
   MetricArguments m_metrics;
   bool m_json = false;

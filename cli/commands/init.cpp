@@ -4,8 +4,11 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/json_text.hpp"
 #include "core/error.hpp"
 #include "core/t1/starter/starter.hpp"
 #include "store/files.hpp"
@@ -44,8 +47,9 @@ class Init final : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("KERNEL", m_file, "An OpenCL .cl or a CUDA .cu file");
     arguments.option("--kernel", "NAME", m_kernel, "Which kernel, if the file has several");
-    arguments.option("-o,--output", "PROBLEM.json", m_output,
-                     "A file that does not exist yet (default: beside KERNEL, ending in .json)");
+    declare_output(arguments, "PROBLEM.json", m_output,
+                   "a file that does not exist yet; default: beside KERNEL, ending in .json");
+    declare_json(arguments, m_json);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
@@ -57,6 +61,10 @@ class Init final : public Command {
     const t1::starter::Starter starter =
         t1::starter::starter_for(m_file, m_kernel, output.parent_path());
     create_new_file(output, starter.json);
+    if (m_json) {
+      fmt::print("{}\n", json_text({{"path", output.string()}, {"advice", starter.advice}}));
+      return Exit::done;
+    }
     fmt::print("Wrote {}. These are guesses, so look at them:\n", output.string());
     for (const std::string& advice : starter.advice) {
       fmt::print("  {}\n", advice);
@@ -69,6 +77,7 @@ class Init final : public Command {
   std::string m_file;
   std::optional<std::string> m_kernel;
   std::optional<std::string> m_output;
+  bool m_json = false;
 };
 
 }  // namespace

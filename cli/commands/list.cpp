@@ -3,6 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/json_text.hpp"
 #include "core/space/space.hpp"
@@ -38,9 +39,7 @@ class List final : public Command {
             .example = "portune list"};
   }
 
-  void declare(Arguments& arguments) override {
-    arguments.flag("--json", m_json, "Print the result as JSON");
-  }
+  void declare(Arguments& arguments) override { declare_json(arguments, m_json); }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     Json entries = Json::array();
@@ -60,7 +59,7 @@ class List final : public Command {
       }
     }
     if (m_json) {
-      fmt::print("{}\n", Json{{"workloads", entries}}.dump(2));
+      fmt::print("{}\n", json_text({{"workloads", entries}}));
     }
     return Exit::done;
   }

@@ -4,10 +4,9 @@
 
 #include "analysis/report/nights.hpp"
 #include "cli/arguments/data_arguments.hpp"
-#include "cli/arguments/metric_arguments.hpp"
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output_file.hpp"
-#include "core/error.hpp"
 #include "store/merge.hpp"
 
 namespace portune::cli {
@@ -34,36 +33,26 @@ class Report final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positional("DATA", m_paths,
-                         "Results files, one for each night, or anything that `portune import` "
-                         "reads, in any order");
-    arguments.option("-o,--output", "FILE", m_output, "The HTML file to write (required)");
+    declare_data(arguments, m_paths).here("one for each night, in any order");
+    declare_output(arguments, "report.html", m_output, "the page").required();
     m_metrics.declare(arguments);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
-    if (!m_output) {
-      throw InputError("say which page to write, with -o report.html");
-    }
-    check_output(*m_output, m_paths);
-    std::vector<Run> runs;
-    runs.reserve(m_paths.size());
-    for (const std::string& path : m_paths) {
-      runs.push_back(load_data(path).run);
-    }
+    check_output(m_output, m_paths);
+    std::vector<Run> runs = load_runs(m_paths);
     m_metrics.add_to_each(runs);
     std::vector<Run> nights;
     for (std::vector<Run>& night : analysis::report::group_by_night(std::move(runs))) {
       nights.push_back(merged(std::move(night)));
     }
-    write_output(*m_output, m_paths,
-                 [&](const Write& write) { write(analysis::report::html_report(nights)); });
+    write_output(m_output, m_paths, document_of(analysis::report::html_report(nights)));
     return Exit::done;
   }
 
  private:
   std::vector<std::string> m_paths;
-  std::optional<std::string> m_output;
+  std::string m_output;
   MetricArguments m_metrics;
 };
 

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "cli/arguments/problem_arguments.hpp"
+#include "cli/arguments/shared_flags.hpp"
 #include "cli/arguments/split_arguments.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/messages.hpp"
 #include "cli/output/output_file.hpp"
 #include "cli/output/output_folder.hpp"
 #include "cli/output/split_output.hpp"
@@ -28,20 +28,21 @@ class RunJob final : public Command {
 
   void declare(Arguments& arguments) override {
     m_split.declare(arguments);
-    arguments.option("--split", "SHARES", m_shares,
-                     "Start with these shares, such as 1,2,4 or equal, for the devices in the "
-                     "order in which they are printed");
+    arguments
+        .option("--split", "SHARES", m_shares,
+                "Start with these shares, such as 1,2,4 or equal, for the devices in the "
+                "order in which they are printed")
+        .excludes("--nodes");
     arguments.flag("--no-rebalance", m_keep_split, "Keep the first split to the end");
     arguments.flag("--no-verify", m_unchecked,
                    "Skip the comparison with the reference, which may take longer than the job");
     arguments.option("--outputs", "FOLDER", m_folder,
                      "Write each output buffer there, unless the result is wrong");
     arguments.choice("--outputs-as", {"bin", "npy", "pgm"}, m_format,
-                     "As NAME.bin, with bare elements; as NumPy's NAME.npy; or, for a stencil, as "
-                     "the picture NAME.pgm");
-    arguments.option("-o,--output", "RUN.h5", m_output,
-                     "A results file to create, or add the job's times to, for `portune report`");
-    arguments.flag("--json", m_json, "Print the result as JSON");
+                     "Write them with bare elements, for NumPy, or as a stencil's pictures");
+    declare_output(arguments, "RUN.h5", m_output,
+                   "a results file to create, or add the job's times to, for `portune report`");
+    declare_json(arguments, m_json);
   }
 
   [[nodiscard]] Exit run(std::span<const std::string> command_line) override {
@@ -54,9 +55,6 @@ class RunJob final : public Command {
   [[nodiscard]] Exit lead(orchestrator::SplitOptions options, orchestrator::Cluster& cluster,
                           std::span<const std::string> command_line) const {
     using namespace orchestrator;
-    if (m_shares && options.nodes) {
-      throw InputError("--split decides the nodes too, so it excludes --nodes");
-    }
     const auto weights = m_shares ? std::optional(parse_weights(*m_shares)) : std::nullopt;
     options.needs_all_devices = m_shares || options.nodes;
     const SplitSources sources = read_sources(options, print_note);
@@ -74,7 +72,7 @@ class RunJob final : public Command {
                .keeps_parts = options.needs_all_devices})};
     if (!m_unchecked) {
       outcome.verdict = plan.open->verify(sources.problem.briefing.baselines);
-      std::ranges::for_each(outcome.verdict.notes, print_note);
+      print_notes(outcome.verdict.notes);
     }
     const bool is_wrong = outcome.verdict.fault.has_value();
     const auto contents = folder && !is_wrong ? plan.open->outputs() : std::vector<std::string>();
@@ -84,10 +82,10 @@ class RunJob final : public Command {
     if (!contents.empty()) {
       outcome.files = folder->write(contents);
     }
-    (m_json ? print_job_json : print_job)(plan, outcome);
+    (m_json ? print_job_json : print_job)(plan, sources.problem.space.definition(), outcome);
     if (m_output && !is_wrong) {
       store::RunWriter writer(*m_output);
-      std::ranges::for_each(writer.notes(), print_note);
+      print_notes(writer.notes());
       record_split(writer, plan, outcome.execution, PORTUNE_VERSION,
                    {command_line.begin(), command_line.end()});
       writer.close();
@@ -109,7 +107,7 @@ class RunJob final : public Command {
       const orchestrator::SplitOptions& options, const orchestrator::SplitSources& sources) const {
     if (!m_folder) {
       if (m_format != "bin") {
-        throw InputError("--outputs-as needs --outputs FOLDER");
+        throw InputError("--outputs-as needs --outputs; add that, or leave out --outputs-as");
       }
       return std::nullopt;
     }

@@ -3,9 +3,11 @@
 #include <map>
 
 #include "analysis/failures.hpp"
+#include "analysis/inactive.hpp"
 #include "analysis/suite_summary.hpp"
 #include "cli/output/bench_findings.hpp"
 #include "cli/output/bench_output.hpp"
+#include "cli/output/wording.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
 
@@ -27,16 +29,14 @@ std::string standing_text(const Run& run, const Standing& standing) {
     }
     return text;
   }
-  std::string text = fmt::format("tuned {:.4g} ms", standing.winner->time_ms);
+  std::string text = "tuned " + in_ms(standing.winner->time_ms);
   if (standing.default_timing && standing.gain) {
-    text += fmt::format(", default {:.4g} ms, gain {:.2f}x", standing.default_timing->time_ms,
+    text += fmt::format(", default {}, gain {:.2f}x", in_ms(standing.default_timing->time_ms),
                         standing.gain->factor);
   } else if (standing.default_status) {
     text += fmt::format(", default {}", to_text(*standing.default_status));
   }
-  return fmt::format("{}\n      {}\n", text,
-                     to_text(run.problems()[standing.problem].parameters,
-                             run.configuration(standing.winner->row)));
+  return fmt::format("{}\n      {}\n", text, analysis::active_text(run, standing.winner->row));
 }
 
 std::string matrix_row(std::string_view name, const std::optional<Transfer>& transfer) {
@@ -81,16 +81,12 @@ std::string problem_text(const Run& run, const Portability& portability) {
   return number > 1 ? text + matrix_text(run, portability) : text;
 }
 
-std::string workloads_text(std::size_t count) {
-  return fmt::format("{} workload{}", count, count == 1 ? "" : "s");
-}
-
 std::string score_text(std::string_view subject, const std::optional<analysis::SuiteScore>& score) {
   if (!score) {
     return "";
   }
   std::string text = fmt::format("  portability score of {}: {:.2f} over {}", subject,
-                                 score->value(), workloads_text(score->problems));
+                                 score->value(), so_many(score->problems, "workload"));
   if (score->failing > 0 && score->without_failing) {
     text += fmt::format("; {:.2f} without the {} that cannot run everywhere",
                         *score->without_failing, score->failing);
@@ -104,7 +100,7 @@ std::string suite_text(const Run& run, const analysis::SuiteSummary& summary) {
   std::string text;
   for (const auto& [device_class, gain] : summary.gain_by_class) {
     text += fmt::format("  {}: gain {:.2f}x, the geometric mean of {}\n", labels[device_class],
-                        gain.factor, workloads_text(gain.count));
+                        gain.factor, so_many(gain.count, "workload"));
   }
   text += score_text("the best single configurations", summary.best_single) +
           score_text("the defaults", summary.default_configuration);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/json_text.hpp"
+#include "cli/output/wording.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::cli {
@@ -25,8 +26,9 @@ void print_identity(const PlannedDevice& planned) {
   fmt::print("{:<3}{} ({}, {})\n   on {}, {}, driven by rank {}\n", planned.placed.slot,
              device.model, kind_of(device), device.backend, planned.host, place, planned.rank);
   fmt::print(
-      "   {} {}; {} compute units, {:.1f} GiB{}\n", device.runtime, device.driver,
-      device.compute_units, static_cast<double>(info.limits.memory_bytes) / (1U << 30U),
+      "   {} {}; {}, {:.1f} GiB{}\n", device.runtime, device.driver,
+      so_many(device.compute_units, "compute unit"),
+      static_cast<double>(info.limits.memory_bytes) / (1U << 30U),
       device.power_limit_w > 0 ? fmt::format(", limited to {} W", device.power_limit_w) : "");
 }
 

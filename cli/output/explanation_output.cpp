@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/sizes.hpp"
+#include "cli/output/wording.hpp"
 #include "core/class_labels.hpp"
 
 namespace portune::cli {
@@ -19,8 +20,6 @@ std::string number(double value) {
   const bool long_whole = std::abs(value) >= 1e3 && std::abs(value) < 1e7;
   return long_whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
 }
-
-std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 std::string label_of(const Subspace& subspace) {
   return subspace.path.empty()
@@ -52,7 +51,7 @@ void print_splits(const Explanation& explanation) {
     const Subspace& whole = explanation.subspaces[split];
     const Subspace& lower = explanation.subspaces[std::ranges::min(
         whole.parts, {}, [&](std::size_t part) { return explanation.subspaces[part].typical; })];
-    fmt::print("  {:>7}  {}{}{}\n", percent(whole.share), to_text(lower.path.back()),
+    fmt::print("  {:>7}  {}{}{}\n", in_percent(whole.share), to_text(lower.path.back()),
                whole.path.empty() ? "" : ", where ", to_text(whole.path));
   }
 }
@@ -61,17 +60,17 @@ void print_influences(const Explanation& explanation) {
   fmt::print("\n  Parameters, by their share at full depth\n");
   double rest = 1;
   for (const auto& [parameter, share] : explanation.influences) {
-    fmt::print("  {:>7}  {}\n", percent(share), parameter);
+    fmt::print("  {:>7}  {}\n", in_percent(share), parameter);
     rest -= share;
   }
-  fmt::print("  {:>7}  (unexplained)\n", percent(std::max(rest, 0.0)));
+  fmt::print("  {:>7}  (unexplained)\n", in_percent(std::max(rest, 0.0)));
 }
 
 void print_errors(const Explanation& explanation) {
   const auto print = [&](std::string_view tree, const analysis::HeldOutError& error) {
     fmt::print("    {:15}median error {}, {} of the variance explained\n", tree,
-               explanation.logarithmic ? percent(error.median) : number(error.median),
-               error.explained > 0 ? percent(error.explained) : "none");
+               explanation.logarithmic ? in_percent(error.median) : number(error.median),
+               error.explained > 0 ? in_percent(error.explained) : "none");
   };
   fmt::print("\n  On held-out results\n");
   print("this tree", *explanation.error);
@@ -84,7 +83,7 @@ void print_explanation(const Explanation& explanation) {
     return;
   }
   const std::size_t count = explanation.subspaces.front().count;
-  fmt::print("{} of {} configuration{}{}\n\n", explanation.column, count, count == 1 ? "" : "s",
+  fmt::print("{} of {}{}\n\n", explanation.column, so_many(count, "configuration"),
              explanation.left_out == 0
                  ? ""
                  : fmt::format(", leaving out {} with no value", explanation.left_out));
@@ -104,7 +103,7 @@ void print_explanation(const Explanation& explanation) {
 
 void print_explanations(const Run& run, std::span<const Explanation> explanations) {
   if (explanations.empty()) {
-    fmt::print("There are no results.\n");
+    fmt::print("No results.\n");
   }
   const std::vector<std::string> labels = class_labels(run.classes());
   for (const Explanation& explanation : explanations) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "core/error.hpp"
 #include "store/data.hpp"
@@ -27,19 +28,21 @@ fs::path checked_target(const std::string& output, std::span<const std::string> 
   fs::path target = store::follow_links(output);
   std::error_code absent;
   if (!target.has_filename() || fs::is_directory(target, absent)) {
-    throw InputError(fmt::format("{} '{}' does not name a file", flag, output));
+    throw InputError(fmt::format("{} '{}' does not name a file; add a file's name", flag, output));
   }
   // Names are compared, since a live run's files are replaced all the time.
   const fs::path name = full_name(output);
   for (const std::string& input : inputs) {
     const fs::path run_file = full_name(input);
     if (!run_file.empty() && (name == run_file || name == store::journal_path(run_file))) {
-      throw InputError(fmt::format("{} {} would overwrite the data in use", flag, output));
+      throw InputError(
+          fmt::format("{} {} would overwrite the data in use; name another file", flag, output));
     }
   }
   const bool has_results_name = name.extension() == ".h5" || name.extension() == ".journal";
   if ((has_results_name && fs::exists(name, absent)) || store::is_hdf5(name)) {
-    throw InputError(fmt::format("{} {} would overwrite a results file", flag, output));
+    throw InputError(
+        fmt::format("{} {} would overwrite a results file; name another file", flag, output));
   }
   return target;
 }
@@ -60,6 +63,10 @@ void write_in_place(const Document& document, const fs::path& output) {
 
 }  // namespace
 
+Document document_of(std::string text) {
+  return [text = std::move(text)](const Write& write) { write(text); };
+}
+
 void check_output(const std::string& output, std::span<const std::string> inputs,
                   std::string_view flag) {
   if (!is_pipe_or_device(output)) {
@@ -78,10 +85,30 @@ void write_output(const std::string& output, std::span<const std::string> inputs
   file.install();
 }
 
+void emit(const std::optional<std::string>& output, std::span<const std::string> inputs,
+          const Document& document) {
+  if (output) {
+    write_output(*output, inputs, document);
+  } else {
+    document([](std::string_view piece) { fmt::print("{}", piece); });
+  }
+}
+
 void make_output_folder(const std::string& folder, std::string_view flag) {
   if (std::error_code error; !fs::create_directories(folder, error) && error) {
-    throw InputError(fmt::format("{} {}: {}", flag, folder, error.message()));
+    throw InputError(
+        fmt::format("{} {}: cannot make that folder: {}", flag, folder, error.message()));
   }
+}
+
+std::vector<std::string> paths_in(const ProblemBundle& bundle) {
+  std::vector<std::string> paths;
+  for (const auto* files : {&bundle.files, &bundle.binary_files}) {
+    for (const auto& [path, contents] : *files) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
 }
 
 }  // namespace portune::cli

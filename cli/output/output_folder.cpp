@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cli/output/messages.hpp"
 #include "cli/output/output_file.hpp"
 #include "core/arrays/npy.hpp"
 #include "core/arrays/pgm.hpp"
@@ -47,8 +48,8 @@ void OutputFolder::write_file(const OutputFile& file, const std::string& content
     if (m_options.format == "pgm") {
       const Picture picture = pgm_of(array_of(buffer.type, shape, contents));
       if (picture.altered > 0) {
-        fmt::print(stderr, "note: {}: {} of {} pixels were rounded or clamped; npy keeps them\n",
-                   file.path, picture.altered, buffer.length);
+        print_note(fmt::format("{}: {} of {} pixels were rounded or clamped; npy keeps them",
+                               file.path, picture.altered, buffer.length));
       }
       put(picture.contents);
       return;

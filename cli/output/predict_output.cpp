@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "cli/output/json_text.hpp"
+#include "cli/output/messages.hpp"
 #include "core/sizes.hpp"
 #include "store/csv.hpp"
 
@@ -52,6 +54,17 @@ std::vector<PredictedRow> predicted_rows(const Predictions& predictions) {
   return rows;
 }
 
+void warn_of_unreachable(const Predictions& predictions) {
+  for (std::size_t device = 0; device < predictions.devices.size(); ++device) {
+    if (std::ranges::any_of(predictions.answers,
+                            [&](const auto& answer) { return !answer.times[device]; })) {
+      print_warning(
+          fmt::format("{} lacks predictions, which take a probe of a device that has times",
+                      predictions.devices[device]));
+    }
+  }
+}
+
 }  // namespace
 
 std::string predictions_csv(const Predictions& predictions) {
@@ -84,7 +97,10 @@ std::string predictions_json(const Predictions& predictions) {
                     {"far", !row.warnings.empty()},
                     {"size", row.extent.sizes},
                     {"overhead_ms", row.forecast.overhead_ms},
-                    {"warnings", row.warnings}});
+                    {"warnings", row.warnings},
+                    // As other commands call them.
+                    {"problem", row.workload},
+                    {"sizes", row.extent.sizes}});
   }
   return json_text({{"predictions", std::move(rows)}}) + '\n';
 }
@@ -94,15 +110,15 @@ void print_prediction_warnings(const Predictions& predictions) {
   for (std::size_t i = 0; i < predictions.queries.size(); ++i) {
     for (const std::string& warning : predictions.answers[i].warnings) {
       if (++count <= most_warning_lines) {
-        fmt::print(stderr, "warning: {}: {}\n", predictions.queries[i].measured.front().workload,
-                   warning);
+        print_warning(
+            fmt::format("{}: {}", predictions.queries[i].measured.front().workload, warning));
       }
     }
   }
   if (count > most_warning_lines) {
-    fmt::print(stderr, "warning: there are {} more, which --json lists\n",
-               count - most_warning_lines);
+    print_warning(fmt::format("there are {} more, which --json lists", count - most_warning_lines));
   }
+  warn_of_unreachable(predictions);
 }
 
 }  // namespace portune::cli

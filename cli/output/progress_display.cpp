@@ -6,8 +6,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdio>
 
+#include "cli/output/messages.hpp"
+#include "cli/output/wording.hpp"
 #include "core/descriptor.hpp"
 #include "core/environment.hpp"
 #include "devices/launcher.hpp"
@@ -35,9 +36,6 @@ std::optional<std::size_t> terminal_columns() {
   return size.ws_col > 0 ? size.ws_col : 80;
 }
 
-/// A failed write is ignored: a closed terminal is no reason to lose a run.
-void show(const std::string& text) { std::fputs(text.c_str(), stderr); }
-
 std::string counts(const ClassProgress& progress) {
   return fmt::format("{}/{}{}", std::min(progress.settled, progress.target), progress.target,
                      progress.failed > 0 ? fmt::format(" ({} failed)", progress.failed) : "");
@@ -60,7 +58,7 @@ ProgressDisplay::~ProgressDisplay() { erase_lines(); }
 
 void ProgressDisplay::note(const std::string& text) {
   erase_lines();
-  show("note: " + text + "\n");
+  print_note(text);
 }
 
 void ProgressDisplay::begin(const orchestrator::TuningPlan& plan,
@@ -69,17 +67,18 @@ void ProgressDisplay::begin(const orchestrator::TuningPlan& plan,
   m_time_limit = plan.time_limit;
   m_goal = plan.search.goal;
   m_marks.assign(classes.size(), std::nullopt);
-  show(fmt::format("Tuning {}: {} valid configuration{}, strategy {}{}\n", plan.problem.name,
-                   plan.space.size(), plan.space.size() == 1 ? "" : "s", plan.search.strategy,
-                   m_goal.is_plain() ? "" : ", for the " + m_goal.text()));
+  print_progress(fmt::format("Tuning {}: {}, strategy {}{}\n", plan.problem.name,
+                             so_many(plan.space.size(), "valid configuration"),
+                             plan.search.strategy,
+                             m_goal.is_plain() ? "" : ", for the " + m_goal.text()));
   const std::vector<ParameterGroup> groups = orchestrator::separate_groups(plan.space, plan.search);
   for (const ParameterGroup& group : groups) {
-    show(fmt::format("  searched separately: {} of {}\n", group.space.size(),
-                     fmt::join(group.names(plan.space), ", ")));
+    print_progress(fmt::format("  searched separately: {} of {}\n", group.space.size(),
+                               fmt::join(group.names(plan.space), ", ")));
   }
   const char* roughly = groups.empty() ? "at least " : "about ";
   for (const ClassProgress& progress : classes) {
-    show(fmt::format(
+    print_progress(fmt::format(
         "  on {} x {}: {}{} to try{}\n", progress.devices, progress.label,
         progress.stops_itself && progress.reused < progress.target &&
                 progress.target < plan.space.size()
@@ -108,12 +107,12 @@ void ProgressDisplay::progress(std::span<const ClassProgress> classes, Seconds e
   }
   if (m_columns) {
     erase_lines();
-    show(text);
+    print_progress(text);
     m_lines_drawn = lines;
   } else if (elapsed >= m_next_log_line) {
     // The gaps grow, so that a night's log stays readable.
     m_next_log_line = elapsed + std::clamp(elapsed / 10, Seconds(5), Seconds(300));
-    show(text);
+    print_progress(text);
   }
 }
 
@@ -147,7 +146,7 @@ std::string ProgressDisplay::outlook(const ClassProgress& progress, std::optiona
 
 void ProgressDisplay::erase_lines() {
   if (m_lines_drawn > 0) {
-    show(fmt::format("\x1b[{}F\x1b[J", m_lines_drawn));
+    print_progress(fmt::format("\x1b[{}F\x1b[J", m_lines_drawn));
     m_lines_drawn = 0;
   }
 }

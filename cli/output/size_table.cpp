@@ -15,6 +15,7 @@
 #include "analysis/history.hpp"
 #include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
+#include "cli/output/messages.hpp"
 #include "core/class_labels.hpp"
 #include "core/session_terms.hpp"
 #include "core/sizes.hpp"
@@ -128,10 +129,10 @@ void warn_of_doubtful_winners(const Run& run, std::span<const analysis::Standing
     const auto wrong =
         standing.winner ? wrong_at.find(run.configuration(standing.winner->row)) : wrong_at.end();
     if (wrong != wrong_at.end()) {
-      fmt::print(stderr, "warning: the winner at {} ({}) was right there, but wrong at {}\n",
-                 assignments_of(run.problems()[standing.problem].sizes),
-                 analysis::active_text(run, standing.winner->row),
-                 assignments_of(run.problems()[wrong->second].sizes));
+      print_warning(fmt::format("the winner at {} ({}) was right there, but wrong at {}",
+                                assignments_of(run.problems()[standing.problem].sizes),
+                                analysis::active_text(run, standing.winner->row),
+                                assignments_of(run.problems()[wrong->second].sizes)));
     }
   }
 }

@@ -6,6 +6,7 @@
 #include "cli/output/json_text.hpp"
 #include "cli/output/split_output.hpp"
 #include "cli/output/standings_json.hpp"
+#include "core/space/activity.hpp"
 
 namespace portune::cli {
 namespace {
@@ -56,8 +57,8 @@ Json shareless_device_json(const orchestrator::PlannedDevice& device, const std:
 }
 
 /// The members come first, in their order.
-Json devices_json(const SplitPlan& plan, const balance::Shares& shares,
-                  const balance::Estimate& predicted) {
+Json devices_json(const SplitPlan& plan, const SpaceDefinition& space,
+                  const balance::Shares& shares, const balance::Estimate& predicted) {
   Json devices = Json::array();
   std::int64_t offset = 0;
   for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -83,6 +84,9 @@ Json devices_json(const SplitPlan& plan, const balance::Shares& shares,
            {"launch_ms", part.launch_ms},
            {"transfer_ms", part.transfer_ms},
            {"exchange_ms", part.exchange_ms}}}});
+    if (!member.configuration.empty()) {
+      mark_inactive(entry, inactive_names(space, member.configuration));
+    }
     devices.push_back(std::move(entry));
     offset += shares[i];
   }
@@ -92,7 +96,7 @@ Json devices_json(const SplitPlan& plan, const balance::Shares& shares,
   return devices;
 }
 
-Json plan_json(const SplitPlan& plan, const balance::Shares& shares,
+Json plan_json(const SplitPlan& plan, const SpaceDefinition& space, const balance::Shares& shares,
                const balance::Estimate& predicted) {
   const auto time_of = [](const std::optional<orchestrator::Alternative>& alternative) {
     return alternative ? Json(alternative->time_ms) : Json();
@@ -102,7 +106,7 @@ Json plan_json(const SplitPlan& plan, const balance::Shares& shares,
           {"sizes", plan.problem.sizes},
           {"basis", plan.basis},
           {"planned_for", plan.at_hand ? "here" : "file"},
-          {"devices", devices_json(plan, shares, predicted)},
+          {"devices", devices_json(plan, space, shares, predicted)},
           {"nodes", balance::count_nodes(plan.outlook.machine, balance::members_of(shares))},
           {"predicted_ms", predicted.time_ms},
           {"predicted_by_nodes_ms", plan.best.split.time_by_nodes_ms},
@@ -126,13 +130,15 @@ Json measured_json(const worker::PartTimes& times) {
 
 }  // namespace
 
-void print_split_plan_json(const SplitPlan& plan) {
-  fmt::print("{}\n", json_text(plan_json(plan, plan.best.split.shares, plan.best.split.estimate)));
+void print_split_plan_json(const SplitPlan& plan, const SpaceDefinition& space) {
+  fmt::print("{}\n",
+             json_text(plan_json(plan, space, plan.best.split.shares, plan.best.split.estimate)));
 }
 
-void print_job_json(const SplitPlan& plan, const JobOutcome& outcome) {
+void print_job_json(const SplitPlan& plan, const SpaceDefinition& space,
+                    const JobOutcome& outcome) {
   const auto& [execution, verdict, files] = outcome;
-  Json document = plan_json(plan, execution.report.split, execution.predicted);
+  Json document = plan_json(plan, space, execution.report.split, execution.predicted);
   for (std::size_t i = 0; i < execution.first_split.size(); ++i) {
     Json& device = document["devices"][i];
     device["first_slices"] = execution.first_split[i];

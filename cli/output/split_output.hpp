@@ -19,10 +19,13 @@ struct JobOutcome {
   std::vector<OutputFile> files;
 };
 
-void print_split_plan(const orchestrator::SplitPlan& plan);
-void print_split_plan_json(const orchestrator::SplitPlan& plan);
-void print_job(const orchestrator::SplitPlan& plan, const JobOutcome& outcome);
-void print_job_json(const orchestrator::SplitPlan& plan, const JobOutcome& outcome);
+/// `space` is the problem's, which tells the inactive parameters.
+void print_split_plan(const orchestrator::SplitPlan& plan, const SpaceDefinition& space);
+void print_split_plan_json(const orchestrator::SplitPlan& plan, const SpaceDefinition& space);
+void print_job(const orchestrator::SplitPlan& plan, const SpaceDefinition& space,
+               const JobOutcome& outcome);
+void print_job_json(const orchestrator::SplitPlan& plan, const SpaceDefinition& space,
+                    const JobOutcome& outcome);
 
 /// Why a member has no share, as a clause.
 [[nodiscard]] std::string reason_for_no_share(const orchestrator::SplitPlan& plan,

@@ -5,9 +5,10 @@
 #include <cmath>
 
 #include "analysis/balance/part.hpp"
-#include "analysis/goal.hpp"
 #include "cli/output/split_output.hpp"
+#include "cli/output/wording.hpp"
 #include "core/sizes.hpp"
+#include "core/space/activity.hpp"
 
 namespace portune::cli {
 namespace {
@@ -17,17 +18,11 @@ using orchestrator::Split;
 using orchestrator::SplitPlan;
 using orchestrator::SquadMember;
 
-std::string in_ms(double time_ms) { return analysis::quantity_text(metric::time, time_ms); }
-
-std::string counted_as(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string whereabouts(const orchestrator::PlannedDevice& device) {
   const DeviceClass& kind = device.placed.info.device_class;
   return fmt::format("{} ({}{}){}{}", kind.model, kind.backend,
                      kind.kind == DeviceKind::cpu && kind.compute_units > 0
-                         ? ", " + counted_as(kind.compute_units, "core")
+                         ? ", " + so_many(kind.compute_units, "core")
                          : "",
                      device.host.empty() ? "" : " on ", device.host);
 }
@@ -36,20 +31,20 @@ void print_heading(const SplitPlan& plan) {
   const balance::Job& job = plan.best.job;
   const std::string sizes = assignments_of(plan.problem.sizes);
   fmt::print("{}{}{}: {}, {}\nSpeeds from {}{}\n\n", plan.problem.name, sizes.empty() ? "" : " at ",
-             sizes, counted_as(job.extent, "slice"), counted_as(job.steps, "step"), plan.basis,
+             sizes, so_many(job.extent, "slice"), so_many(job.steps, "step"), plan.basis,
              plan.at_hand ? "" : "; planned for the file's devices");
 }
 
 /// With the slices from `begin` on.
-void print_member(const SplitPlan& plan, const SquadMember& member, std::int64_t begin,
-                  std::int64_t slices) {
+void print_member(const SplitPlan& plan, const SpaceDefinition& space, const SquadMember& member,
+                  std::int64_t begin, std::int64_t slices) {
   const double share = static_cast<double>(slices) / static_cast<double>(plan.best.job.extent);
-  fmt::print("{:<3}{}, node {}\n   {:.1f}%: {} from {}\n", member.device.placed.slot,
-             whereabouts(member.device), member.device.rank, 100 * share,
-             counted_as(slices, "slice"), begin);
+  fmt::print("{:<3}{}, node {}\n   {}: {} from {}\n", member.device.placed.slot,
+             whereabouts(member.device), member.device.rank, in_percent(share),
+             so_many(slices, "slice"), begin);
   if (!member.configuration.empty()) {
     fmt::print("   {}: {}\n", member.tuned ? "tuned" : "untuned",
-               to_text(plan.problem.parameters, member.configuration));
+               active_assignments(space, member.configuration));
   }
 }
 
@@ -58,14 +53,14 @@ void print_dropped(const orchestrator::PlannedDevice& device, std::string_view r
 }
 
 /// `print_times` is called after each member for which `took_part` holds.
-void print_members(const SplitPlan& plan, const Split& shares,
+void print_members(const SplitPlan& plan, const SpaceDefinition& space, const Split& shares,
                    const std::function<bool(std::size_t)>& took_part,
                    const std::function<void(std::size_t)>& print_times) {
   std::int64_t begin = 0;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     const SquadMember& member = plan.squad.members[i];
     if (took_part(i)) {
-      print_member(plan, member, begin, shares[i]);
+      print_member(plan, space, member, begin, shares[i]);
       print_times(i);
     } else {
       print_dropped(member.device, reason_for_no_share(plan, i));
@@ -79,9 +74,9 @@ void print_members(const SplitPlan& plan, const Split& shares,
 }
 
 void print_predicted(const balance::PartEstimate& part) {
-  fmt::print(
-      "   predicted {}: computing {:.4g}, launches {:.3g}, transfers {:.3g}, exchanges {:.3g}\n",
-      in_ms(part.busy_ms()), part.compute_ms, part.launch_ms, part.transfer_ms, part.exchange_ms);
+  fmt::print("   predicted {}: computing {}, launches {}, transfers {}, exchanges {}\n",
+             in_ms(part.busy_ms()), in_ms(part.compute_ms), in_ms(part.launch_ms),
+             in_ms(part.transfer_ms), in_ms(part.exchange_ms));
 }
 
 void print_nodes(const SplitPlan& plan, const Split& shares) {
@@ -150,36 +145,36 @@ double busy_ms(const worker::PartTimes& times) {
   return (times.computing + times.transferring + times.exchanging).count();
 }
 
-void print_split_plan(const SplitPlan& plan) {
+void print_split_plan(const SplitPlan& plan, const SpaceDefinition& space) {
   const balance::Solution& best = plan.best.split;
   print_heading(plan);
   print_members(
-      plan, best.shares, [&](std::size_t i) { return best.shares[i] > 0; },
+      plan, space, best.shares, [&](std::size_t i) { return best.shares[i] > 0; },
       [&](std::size_t i) { print_predicted(best.estimate.parts[i]); });
   print_nodes(plan, best.shares);
   fmt::print("Predicted time: {}\n", in_ms(best.estimate.time_ms));
   print_alternatives(plan);
 }
 
-void print_job(const SplitPlan& plan, const JobOutcome& outcome) {
+void print_job(const SplitPlan& plan, const SpaceDefinition& space, const JobOutcome& outcome) {
   const orchestrator::Execution& execution = outcome.execution;
   const orchestrator::RunReport& report = execution.report;
   print_heading(plan);
   print_members(
-      plan, report.split,
+      plan, space, report.split,
       [&](std::size_t i) { return execution.first_split[i] > 0 || busy_ms(report.parts[i]) > 0; },
       [&](std::size_t i) {
         const worker::PartTimes& times = report.parts[i];
         if (execution.first_split[i] != report.split[i]) {
           fmt::print("   began with {}, which the prediction is for\n",
-                     counted_as(execution.first_split[i], "slice"));
+                     so_many(execution.first_split[i], "slice"));
         }
         print_predicted(execution.predicted.parts[i]);
         fmt::print(
-            "   measured  {}: computing and launches {:.4g}, transfers {:.3g}, exchanges {:.3g}; "
-            "waited {:.3g}\n",
-            in_ms(busy_ms(times)), times.computing.count(), times.transferring.count(),
-            times.exchanging.count(), times.waiting.count());
+            "   measured  {}: computing and launches {}, transfers {}, exchanges {}; waited {}\n",
+            in_ms(busy_ms(times)), in_ms(times.computing.count()),
+            in_ms(times.transferring.count()), in_ms(times.exchanging.count()),
+            in_ms(times.waiting.count()));
       });
   for (const orchestrator::Shift& shift : execution.shifts) {
     fmt::print(

@@ -28,9 +28,7 @@ Json timing_json(const Run& run, const InactiveParameters& rules,
                {"time_ms", timing->time_ms},
                {"interval_ms", interval_json(timing->interval_ms)},
                {"samples", run.samples_ms(timing->row).size()}};
-  if (const auto inactive = rules.names_in(timing->row); !inactive.empty()) {
-    json["inactive"] = inactive;
-  }
+  mark_inactive(json, rules.names_in(timing->row));
   for (const auto& [metric, value] : timing->figures) {
     json.emplace(metric, value);
   }
@@ -142,6 +140,12 @@ Json configuration_json(std::span<const std::string> names, const Values& values
     std::visit([&](const auto& value) { configuration[names[i]] = value; }, values[i]);
   }
   return configuration;
+}
+
+void mark_inactive(Json& entry, const std::vector<std::string>& parameters) {
+  if (!parameters.empty()) {
+    entry["inactive"] = parameters;
+  }
 }
 
 Json standings_document(const Run& run, std::span<const Standing> standings) {

@@ -16,6 +16,9 @@ namespace portune::cli {
 [[nodiscard]] nlohmann::ordered_json configuration_json(std::span<const std::string> names,
                                                         const Values& values);
 
+/// Names them beside the `configuration` in `entry`, if there are any.
+void mark_inactive(nlohmann::ordered_json& entry, const std::vector<std::string>& parameters);
+
 /// The document that docs/results.md describes.
 [[nodiscard]] nlohmann::ordered_json standings_document(
     const Run& run, std::span<const analysis::Standing> standings);

@@ -15,6 +15,7 @@
 #include "analysis/stage_times.hpp"
 #include "cli/output/size_table.hpp"
 #include "cli/output/standings_json.hpp"
+#include "cli/output/wording.hpp"
 #include "core/class_labels.hpp"
 #include "core/text.hpp"
 
@@ -30,6 +31,7 @@ using analysis::Timing;
 /// With fewer, an interval is just the samples' range.
 constexpr std::size_t samples_for_confidence = 6;
 
+/// Without the unit, for the ends of an interval.
 std::string milliseconds(double time_ms) {
   return time_ms < 1000 ? fmt::format("{:#.4g}", time_ms) : fmt::format("{:.0f}", time_ms);
 }
@@ -44,9 +46,9 @@ std::string time_text(const Run& run, const Timing& timing) {
       analysis::is_heat(run, timing.row) ? analysis::heats_like(run, timing.row).size() : 0;
   const std::size_t samples = heats > 1 ? heats : run.samples_ms(timing.row).size();
   if (!timing.interval_ms || samples == 1) {
-    return milliseconds(timing.time_ms) + " ms";
+    return in_ms(timing.time_ms);
   }
-  return fmt::format("{} ms ({} {} to {}, {} {})", milliseconds(timing.time_ms),
+  return fmt::format("{} ({} {} to {}, {} {})", in_ms(timing.time_ms),
                      samples < samples_for_confidence ? "range" : "95% interval",
                      milliseconds(timing.interval_ms->low), milliseconds(timing.interval_ms->high),
                      samples, heats > 1 ? "heats" : "samples");
@@ -60,7 +62,7 @@ std::string other_figures_text(Figures figures) {
 
 std::string throughput_text(const Work& work, const Timing& timing) {
   const double seconds = timing.time_ms / 1e3;
-  return fmt::format("{:.3e} {}/s, {:.2f} GB/s", work.amount / seconds, work.unit,
+  return fmt::format("{}, {:.2f} GB/s", quantity_text(work.unit + "/s", work.amount / seconds),
                      work.bytes / seconds / 1e9);
 }
 
@@ -110,26 +112,46 @@ void print_field(std::string_view label, std::string_view text) {
   fmt::print("  {:<10} {}\n", label, text);
 }
 
+/// Each text with its configuration, which begin in one column.
+void print_aligned(std::string_view label,
+                   std::span<const std::pair<std::string, std::string>> lines) {
+  std::size_t width = 0;
+  for (const auto& [figures, configuration] : lines) {
+    width = std::max(width, figures.size());
+  }
+  for (const auto& [figures, configuration] : lines) {
+    print_field(std::exchange(label, ""), fmt::format("{:<{}}  {}", figures, width, configuration));
+  }
+}
+
 void print_finalists(const Run& run, const InactiveParameters& rules,
                      std::span<const Timing> finalists) {
-  std::string_view label = "finalists";
+  std::vector<std::pair<std::string, std::string>> lines;
   for (const Timing& finalist : finalists) {
     const std::string others = other_figures_text(finalist.figures);
-    print_field(std::exchange(label, ""),
-                fmt::format("{}{}{}  {}", time_text(run, finalist), others.empty() ? "" : ", ",
-                            others, configuration_text(rules, finalist.row)));
+    lines.emplace_back(time_text(run, finalist) + (others.empty() ? "" : ", " + others),
+                       configuration_text(rules, finalist.row));
   }
+  print_aligned("finalists", lines);
 }
 
 void print_front(const Run& run, const Standing& standing) {
   const InactiveParameters rules(run, standing.problem);
-  std::string_view label = "front";
+  std::vector<std::pair<std::string, std::string>> lines;
   for (const Timing& timing : analysis::pareto_front(standing.metered)) {
-    print_field(
-        std::exchange(label, ""),
-        fmt::format("{}  {}{}", figures_text(timing.figures), configuration_text(rules, timing.row),
-                    standing.goal.breaches(timing.figures).empty() ? "" : "  (breaks a limit)"));
+    const bool is_allowed = standing.goal.breaches(timing.figures).empty();
+    lines.emplace_back(figures_text(timing.figures), configuration_text(rules, timing.row) +
+                                                         (is_allowed ? "" : "  (breaks a limit)"));
   }
+  print_aligned("front", lines);
+}
+
+std::string verification_text(const std::string& against) {
+  constexpr std::string_view nothing = "nothing";
+  if (against.starts_with(nothing)) {
+    return "not by portune" + against.substr(nothing.size());
+  }
+  return against.empty() ? "no" : "against " + against;
 }
 
 void print_winner(const Run& run, const Standing& standing, const Timing& winner) {
@@ -145,24 +167,25 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
                           (standing.confirmed ? "" : ", not confirmed in a final round"));
   std::string_view label = "launches";
   for (const auto& [stage, time_ms] : analysis::stage_times(run, winner.row)) {
-    print_field(std::exchange(label, ""), fmt::format("{} ms  {}", milliseconds(time_ms), stage));
+    print_field(std::exchange(label, ""), fmt::format("{}  {}", in_ms(time_ms), stage));
   }
+  Figures measured = winner.figures;
   if (const std::string& objective = standing.goal.objective();
       objective != metric::time && winner.objective_interval) {
-    print_field(
-        "objective",
-        fmt::format("{} ({:.6g} to {:.6g})", quantity_text(objective, winner.figures.at(objective)),
-                    winner.objective_interval->low, winner.objective_interval->high));
+    print_field("objective",
+                fmt::format("{} ({} to {})", quantity_text(objective, winner.figures.at(objective)),
+                            quantity_text(objective, winner.objective_interval->low),
+                            quantity_text(objective, winner.objective_interval->high)));
+    measured.erase(objective);
   }
-  if (const std::string others = other_figures_text(winner.figures); !others.empty()) {
+  if (const std::string others = other_figures_text(measured); !others.empty()) {
     print_field("measured", others);
   }
   if (const std::optional<Work>& work = run.problems()[standing.problem].work) {
     print_field("throughput", throughput_text(*work, winner));
   }
   print_field("gain", gain_text(standing, winner));
-  print_field("verified",
-              standing.verified_against.empty() ? "no" : "against " + standing.verified_against);
+  print_field("verified", verification_text(standing.verified_against));
   print_field("tried", counts_text(standing));
   if (standing.finalists.size() > 1) {
     print_finalists(run, rules, standing.finalists);

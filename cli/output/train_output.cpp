@@ -7,6 +7,7 @@
 
 #include "analysis/prediction/traits.hpp"
 #include "cli/output/json_text.hpp"
+#include "cli/output/wording.hpp"
 
 namespace portune::cli {
 namespace {
@@ -29,10 +30,6 @@ struct TrainedOn {
     }
   }
 };
-
-std::string so_many(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string_view left_out_unit(const analysis::TrainingSet& training) {
   return training.application_count() > 1 ? "application" : "workload";
@@ -78,7 +75,7 @@ void print_training_text(const TrainingReport& report,
   print_accuracy("model (median_ms)", validation->medians);
   print_accuracy("typical speeds", validation->typical_speed);
   print_accuracy("equal speeds", validation->equal_split);
-  fmt::print("\nThe 80% intervals held {:.1f}% of {}.\n", 100 * validation->coverage,
+  fmt::print("\nThe 80% intervals held {} of {}.\n", in_percent(validation->coverage),
              so_many(validation->predictions, "time"));
 }
 

@@ -8,8 +8,10 @@
 #include "analysis/inactive.hpp"
 #include "analysis/judge.hpp"
 #include "cli/output/json_text.hpp"
+#include "cli/output/messages.hpp"
 #include "cli/output/search_endings.hpp"
 #include "cli/output/standings_output.hpp"
+#include "cli/output/wording.hpp"
 #include "core/class_labels.hpp"
 #include "core/file_io.hpp"
 #include "core/padding.hpp"
@@ -24,19 +26,16 @@ using orchestrator::TuneOutcome;
 
 void print_time_spent(const TuneOutcome& outcome) {
   const Seconds total = outcome.starting + outcome.searching + outcome.racing + outcome.ending;
-  fmt::print(stderr, "Took {}: {} to find devices, {} to search, {} for the finals, {} to finish\n",
-             to_text(total), to_text(outcome.starting), to_text(outcome.searching),
-             to_text(outcome.racing), to_text(outcome.ending));
+  print_progress(
+      fmt::format("Took {}: {} to find devices, {} to search, {} for the finals, {} to finish\n",
+                  to_text(total), to_text(outcome.starting), to_text(outcome.searching),
+                  to_text(outcome.racing), to_text(outcome.ending)));
   for (const ClassProgress& progress : outcome.classes) {
     const std::uint64_t tried = progress.settled - progress.reused;
-    const worker::Costs& costs = progress.costs;
     if (tried > 0) {
-      fmt::print(stderr,
-                 "  {}: {} tried, {:.3g} per second\n"
-                 "    compiling {} (side by side), preparing {}, verifying {}, timing {}\n",
-                 progress.label, tried, static_cast<double>(tried) / total.count(),
-                 to_text(costs.compiling), to_text(costs.preparing), to_text(costs.verifying),
-                 to_text(costs.timing));
+      print_progress(fmt::format("  {}: {} tried, {:.3g} per second\n    {}\n", progress.label,
+                                 tried, static_cast<double>(tried) / total.count(),
+                                 costs_text(progress.costs)));
     }
   }
 }
@@ -47,14 +46,14 @@ void print_reasons_to_stop(const TuneOutcome& outcome, const orchestrator::Tunin
       orchestrator::separate_groups(plan.space, plan.search).empty() ? "--budget" : "--joint";
   for (const ClassProgress& progress : outcome.classes) {
     if (!progress.reason_to_stop.empty()) {
-      fmt::print(stderr,
-                 "The search on {} stopped after {} of {} configurations: {}. With {} it "
-                 "goes on.\n",
-                 progress.label, progress.settled, space_size, progress.reason_to_stop, remedy);
+      print_progress(fmt::format(
+          "The search on {} stopped after {} of {} configurations: {}. With {} it "
+          "goes on.\n",
+          progress.label, progress.settled, space_size, progress.reason_to_stop, remedy));
     } else if (progress.stops_itself && progress.settled == space_size && space_size > 1) {
-      fmt::print(stderr,
-                 "The search on {} stopped because all {} configurations have been tried.\n",
-                 progress.label, space_size);
+      print_progress(
+          fmt::format("The search on {} stopped because all {} configurations have been tried.\n",
+                      progress.label, space_size));
     }
   }
 }
@@ -70,8 +69,8 @@ void keep_builds(const TuneOutcome& outcome, const fs::path& output) {
       fs::create_directories((folder / name).parent_path());
       write_file(folder / name, contents);
     }
-    fmt::print(stderr, "The final source and the build log for {} are in {}\n",
-               outcome.classes[team].label, folder.string());
+    print_progress(fmt::format("The final source and the build log for {} are in {}\n",
+                               outcome.classes[team].label, folder.string()));
   }
 }
 
@@ -134,12 +133,11 @@ void note_best_pinned(const Run& run, const analysis::Standing& standing, const 
                 [&](Row row) { return !judge.score(row) || !pinned.find(run.configuration(row)); });
   if (!rows.empty()) {
     const Row best = std::ranges::min(rows, {}, [&](Row row) { return judge.score(row); });
-    fmt::print(stderr,
-               "note: the winner on {} does not match --set; of those that do, the {} is {} "
-               "({})\n",
-               class_labels(run.classes())[standing.device_class],
-               standing.goal.is_plain() ? "fastest" : "best", analysis::active_text(run, best),
-               analysis::figures_text(judge.timing(best).figures));
+    print_note(
+        fmt::format("the winner on {} does not match --set; of those that do, the {} is {} ({})",
+                    class_labels(run.classes())[standing.device_class],
+                    standing.goal.is_plain() ? "fastest" : "best", analysis::active_text(run, best),
+                    analysis::figures_text(judge.timing(best).figures)));
   }
 }
 
@@ -148,9 +146,9 @@ void note_outvoted_default(const analysis::Standing& standing) {
     return standing.counts.at(static_cast<std::size_t>(status));
   };
   if (standing.winner && count(Status::wrong_result) > count(Status::ok)) {
-    fmt::print(stderr,
-               "note: most configurations are judged wrong, with the default as the reference; "
-               "check that it is right\n");
+    print_note(
+        "most configurations are judged wrong, with the default as the reference; "
+        "check that it is right");
   }
 }
 
@@ -170,14 +168,36 @@ bool print_winners(const TuneOutcome& outcome, const orchestrator::TuningPlan& p
 
 /// Says why the class's work was cut short, and returns the status that this calls for.
 Exit report_unfinished(const ClassProgress& progress) {
-  fmt::print(stderr, "portune: no device is left for {}, after {} of {} configurations\n",
-             progress.label, progress.settled, progress.target);
+  print_error(fmt::format("no device is left for {}, after {} of {} configurations", progress.label,
+                          progress.settled, progress.target));
   using Cause = worker::DeviceLost::Cause;
   const Cause cause = progress.loss ? progress.loss->cause : Cause::system;
   if (cause == Cause::system) {
     return Exit::system_failure;
   }
   return cause == Cause::bad_input ? Exit::bad_input : Exit::no_valid_result;
+}
+
+/// Says of each class that has run out of devices why its work is unfinished.
+Exit report_lost_classes(const orchestrator::SessionOutcome& outcome) {
+  Exit status = Exit::done;
+  for (const ClassProgress& progress : outcome.classes) {
+    if (!progress.complete && !progress.has_devices && orchestrator::stop_signal() == 0) {
+      status = std::max(status, report_unfinished(progress));
+    }
+  }
+  return status;
+}
+
+/// If a signal or the time limit has ended the work, says so and returns true.
+bool report_interruption(bool out_of_time, const fs::path& output) {
+  const bool stopped = orchestrator::stop_signal() != 0;
+  if (stopped || out_of_time) {
+    print_progress(fmt::format(
+        "{}. The results so far are in {}, and the same command goes on from there.\n",
+        stopped ? "Stopped by a signal" : "The time limit was reached", output.string()));
+  }
+  return stopped || out_of_time;
 }
 
 }  // namespace
@@ -197,24 +217,53 @@ Exit summarise(const TuneOutcome& outcome, const orchestrator::TuningPlan& plan,
   return std::max(status, valid ? Exit::done : Exit::no_valid_result);
 }
 
-Exit report_lost_classes(const orchestrator::SessionOutcome& outcome) {
+Exit summarise(const orchestrator::SizesOutcome& outcome, std::string_view noun,
+               const std::filesystem::path& output, bool json) {
+  const Run& run = outcome.writer->run();
+  std::vector<analysis::Standing> all;
+  std::vector<SearchEnding> endings;
+  std::size_t unserved = 0;
   Exit status = Exit::done;
-  for (const ClassProgress& progress : outcome.classes) {
-    if (!progress.complete && !progress.has_devices && orchestrator::stop_signal() == 0) {
-      status = std::max(status, report_unfinished(progress));
+  for (const std::optional<orchestrator::SizeOutcome>& size : outcome.sizes) {
+    if (!size) {
+      ++unserved;
+      continue;
     }
+    const std::vector<analysis::Standing> standings = analysis::standings(run, size->problem);
+    all.insert(all.end(), standings.begin(), standings.end());
+    std::ranges::move(endings_of(*size, size->space_size), std::back_inserter(endings));
+    unserved += has_winner(standings) ? 0U : 1U;
+    status = std::max(status, report_lost_classes(*size));
   }
-  return status;
+  print_tuned(run, all, endings, json);
+  std::fflush(stdout);
+
+  if (unserved > 0) {
+    print_progress(
+        fmt::format("No winner at {} of {}.\n", unserved, so_many(outcome.sizes.size(), noun)));
+  }
+  const bool was_cut_short = report_interruption(outcome.out_of_time, output);
+  const bool has_failed = was_cut_short ? !has_winner(all) : unserved > 0;
+  return std::max(status, has_failed ? Exit::no_valid_result : Exit::done);
 }
 
-bool report_interruption(bool out_of_time, const fs::path& output) {
-  const bool stopped = orchestrator::stop_signal() != 0;
-  if (stopped || out_of_time) {
-    fmt::print(stderr,
-               "{}. The results so far are in {}, and the same command goes on from there.\n",
-               stopped ? "Stopped by a signal" : "The time limit was reached", output.string());
+Exit summarise(const orchestrator::CountingOutcome& outcome, const fs::path& output, bool json) {
+  const auto [before, counted, failed, left] = outcome;
+  if (json) {
+    const Json counts = {
+        {"counted_before", before}, {"counted", counted}, {"failed", failed}, {"left", left}};
+    fmt::print("{}\n", json_text(counts));
+  } else {
+    fmt::print("{} holds the counts of {} of {}; {} new\n", output.string(), before + counted,
+               so_many(before + counted + failed + left, "valid configuration"), counted);
   }
-  return stopped || out_of_time;
+  return before + counted > 0 ? Exit::done : Exit::no_valid_result;
+}
+
+std::string costs_text(const worker::Costs& costs) {
+  return fmt::format("compiling {} over all compilers, preparing {}, verifying {}, timing {}",
+                     to_text(costs.compiling), to_text(costs.preparing), to_text(costs.verifying),
+                     to_text(costs.timing));
 }
 
 }  // namespace portune::cli

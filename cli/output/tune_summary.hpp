@@ -4,7 +4,9 @@
 #include <filesystem>
 
 #include "cli/command.hpp"
+#include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/tune.hpp"
+#include "orchestrator/tuning/tune_sizes.hpp"
 
 namespace portune::cli {
 
@@ -14,11 +16,14 @@ namespace portune::cli {
                              const orchestrator::TuningPlan& plan,
                              const std::filesystem::path& output, bool json);
 
-/// Says of each class that has run out of devices why its work is unfinished. Returns the status
-/// that this calls for.
-[[nodiscard]] Exit report_lost_classes(const orchestrator::SessionOutcome& outcome);
+/// Likewise for many sizes or variants, which `noun` calls one or the other.
+[[nodiscard]] Exit summarise(const orchestrator::SizesOutcome& outcome, std::string_view noun,
+                             const std::filesystem::path& output, bool json);
+/// Likewise for `--count-only`.
+[[nodiscard]] Exit summarise(const orchestrator::CountingOutcome& outcome,
+                             const std::filesystem::path& output, bool json);
 
-/// If a signal or the time limit has ended the work, says so and returns true.
-bool report_interruption(bool out_of_time, const std::filesystem::path& output);
+/// "compiling 7.5 s over all compilers, preparing 1.6 s, ...".
+[[nodiscard]] std::string costs_text(const worker::Costs& costs);
 
 }  // namespace portune::cli

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/json_text.hpp"
+#include "cli/output/standings_json.hpp"
 #include "cli/output/two_stage_output.hpp"
 
 namespace portune::cli {
@@ -80,11 +81,13 @@ std::string two_stage_training_json(const two_stage::Model& model) {
   return json_text(Json{{"problems", problems}}) + '\n';
 }
 
-std::string two_stage_forecasts_json(std::span<const two_stage::Forecast> forecasts) {
+std::string two_stage_forecasts_json(std::span<const two_stage::Forecast> forecasts,
+                                     std::span<const std::vector<std::string>> inactive) {
   Json json = {{"predictions", Json::array()}, {"best", Json::array()}};
-  for (const two_stage::Forecast& forecast : forecasts) {
-    json["predictions"].push_back(launch_forecast_json(forecast));
-    if (forecast.rank == 1U) {
+  for (std::size_t row = 0; row < forecasts.size(); ++row) {
+    json["predictions"].push_back(launch_forecast_json(forecasts[row]));
+    mark_inactive(json["predictions"].back(), inactive[row]);
+    if (forecasts[row].rank == 1U) {
       json["best"].push_back(json["predictions"].back());
     }
   }

@@ -5,7 +5,6 @@
 
 #include "cli/reference/reference.hpp"
 #include "orchestrator/nightly/suite.hpp"
-#include "orchestrator/strategies/strategy.hpp"
 #include "worker/installation.hpp"
 
 namespace portune::cli {
@@ -51,19 +50,16 @@ Offers offers_for_value(const ArgumentUsage& argument) {
       !ending.empty()) {
     return {"*" + ending.string()};
   }
-  const auto strategies = orchestrator::strategy_names();
   // By a flag or a placeholder. Most of these take other values too.
-  const std::map<std::string, Offers> usual = {
-      {"--devices", {"cpu", "gpu", "opencl", "cuda"}},
-      {"--objective", {"time", "end_to_end", "energy"}},
-      {"--size", {"tiny", "small", "large"}},
-      {"--split", {"equal"}},
-      {"--strategy", {strategies.begin(), strategies.end()}},
-      {"DATA", {"*"}},
-      {"FILE", {"*"}},
-      {"FOLDER", {"*/"}},
-      {"KERNEL", {"*.cl", "*.cu"}},
-      {"NAME=PATH", {"*"}}};
+  const std::map<std::string, Offers> usual = {{"--devices", {"cpu", "gpu", "opencl", "cuda"}},
+                                               {"--objective", {"time", "end_to_end", "energy"}},
+                                               {"--size", {"tiny", "small", "large"}},
+                                               {"--split", {"equal"}},
+                                               {"DATA", {"*"}},
+                                               {"FILE", {"*"}},
+                                               {"FOLDER", {"*/"}},
+                                               {"KERNEL", {"*.cl", "*.cu"}},
+                                               {"NAME=PATH", {"*"}}};
   const bool goes_by_flag = !argument.flags.empty() && usual.contains(argument.flags.back());
   const auto found = usual.find(goes_by_flag ? argument.flags.back() : argument.placeholder);
   return found != usual.end() ? found->second : Offers();

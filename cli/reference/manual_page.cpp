@@ -3,7 +3,6 @@
 #include <array>
 
 #include "cli/reference/reference.hpp"
-#include "core/text.hpp"
 
 namespace portune::cli {
 namespace {
@@ -118,14 +117,8 @@ std::string roff_option(const ArgumentUsage& option) {
                    option.help);
 }
 
-/// Its indented lines are commands.
-std::string roff_footer(std::string_view footer) {
-  std::string text = ".PP\n";
-  for (const std::string_view line : split(footer, '\n')) {
-    text += line.starts_with(' ') ? fmt::format(".RS\n{}\n.RE\n", roff(without_outer_spaces(line)))
-                                  : roff(line) + '\n';
-  }
-  return text;
+std::string roff_example(const Usage& usage) {
+  return fmt::format(".PP\nExample:\n.RS\n{}\n.RE\n", roff(usage.example));
 }
 
 std::string roff_command(const Usage& command) {
@@ -139,14 +132,13 @@ std::string roff_command(const Usage& command) {
     items += option.flags.back() == "--help" ? "" : roff_option(option);
   }
   return fmt::format(".SS {}\n{}\n.PP\n{}.\n{}{}", command.name, synopsis, roff(command.summary),
-                     items, roff_footer(command.footer));
+                     items, roff_example(command));
 }
 
 }  // namespace
 
 std::string manual_page(const Usage& program) {
-  std::string page =
-      fmt::format(R"(.TH PORTUNE 1 "" "portune {}" "User Commands"
+  std::string page = fmt::format(R"(.TH PORTUNE 1 "" "portune {}" "User Commands"
 .nh
 .ad l
 .SH NAME
@@ -158,7 +150,7 @@ portune \- find the fastest correct configuration of a kernel on every device
 {}.SH OPTIONS
 Each command takes \fB\-\-help\fR too. An option whose value ends in ... may be given many times.
 )",
-                  PORTUNE_VERSION, roff(manual_description), roff_footer(program.footer));
+                                 PORTUNE_VERSION, roff(manual_description), roff_example(program));
   for (const ArgumentUsage& option : program.options) {
     page += roff_option(option);
   }

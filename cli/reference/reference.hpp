@@ -20,6 +20,7 @@ namespace portune::cli {
 
 /// Answers `portune __manual`, which the build runs, and `portune __complete WORD...`, which the
 /// shells' scripts do. Returns false for any other command line.
-[[nodiscard]] bool print_reference(const CLI::App& app, std::span<const std::string> command_line);
+[[nodiscard]] bool print_reference(std::span<const std::unique_ptr<Command>> commands,
+                                   std::span<const std::string> command_line);
 
 }  // namespace portune::cli

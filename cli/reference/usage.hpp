@@ -4,9 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace CLI {
-class App;
-}
+#include "cli/command.hpp"
 
 namespace portune::cli {
 
@@ -24,13 +22,13 @@ struct ArgumentUsage {
 struct Usage {
   std::string name;
   std::string summary;
-  /// What `--help` ends with: an example.
-  std::string footer;
+  std::string example;
   std::vector<ArgumentUsage> positionals;
   std::vector<ArgumentUsage> options;
   std::vector<Usage> commands;
 };
 
-[[nodiscard]] Usage usage_of(const CLI::App& app);
+/// That of portune itself.
+[[nodiscard]] Usage usage_of(std::span<const std::unique_ptr<Command>> commands);
 
 }  // namespace portune::cli

@@ -249,4 +249,23 @@ Values ActivityTests::at_rest(Values configuration) const {
   return configuration;
 }
 
+std::vector<std::string> inactive_names(const SpaceDefinition& space,
+                                        std::span<const Value> configuration) {
+  std::vector<std::string> names;
+  for (const std::size_t position : ActivityTests(space).inactive_in(configuration)) {
+    names.push_back(space.parameters[position].name);
+  }
+  return names;
+}
+
+std::string active_assignments(const SpaceDefinition& space, Values configuration) {
+  std::vector<std::string> names = names_of(space.parameters);
+  for (const std::string& name : inactive_names(space, configuration)) {
+    const auto place = std::ranges::find(names, name);
+    configuration.erase(configuration.begin() + (place - names.begin()));
+    names.erase(place);
+  }
+  return to_text(names, configuration);
+}
+
 }  // namespace portune

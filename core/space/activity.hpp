@@ -46,4 +46,10 @@ class ActivityTests {
   std::vector<Test> m_tests;
 };
 
+/// The names of the parameters that are inactive in one configuration.
+[[nodiscard]] std::vector<std::string> inactive_names(const SpaceDefinition& space,
+                                                      std::span<const Value> configuration);
+/// `name=value` for each of the others, apart by spaces.
+[[nodiscard]] std::string active_assignments(const SpaceDefinition& space, Values configuration);
+
 }  // namespace portune

@@ -11,6 +11,7 @@
 #include "core/digest.hpp"
 #include "core/language.hpp"
 #include "core/program/specification.hpp"
+#include "core/t1/fill.hpp"
 #include "core/t1/hints.hpp"
 #include "core/t1/parameters.hpp"
 #include "core/t1/step.hpp"
@@ -196,6 +197,18 @@ void note_compared_intermediates(std::span<const LaunchEntry> launches,
   }
 }
 
+void note_idle_datasets(const Node& specification, Notes& notes) {
+  for (const char* list : {"Arguments", "ReferenceArguments"}) {
+    for (const Node& filled : specification.items_of(list)) {
+      const std::optional<Node> dataset = filled.find("Dataset");
+      if (dataset && read_fill_type(filled) != FillType::binary_hdf) {
+        notes.push_back(dataset->place().locate(
+            "it is ignored, since the FillType is not BinaryHDF; change that, or remove it"));
+      }
+    }
+  }
+}
+
 void describe_outputs(const Arguments& arguments, ProblemDescription& description) {
   for (const VectorArgument& vector : arguments.vectors) {
     if (vector.output && vector.buffer.check.comparison != Comparison::ignore) {
@@ -268,6 +281,7 @@ Problem read_problem(Files files, const std::vector<std::string>& size_requests,
   }
   mark_launch_parameters(description.space.parameters, versions);
   describe_outputs(versions.front().arguments, description);
+  note_idle_datasets(specification, notes);
   if (is_pipeline(specification)) {
     note_compared_intermediates(launches, description);
   }

@@ -8,9 +8,9 @@
 #include "analysis/history.hpp"
 #include "core/variants.hpp"
 #include "orchestrator/nightly/lineup.hpp"
+#include "orchestrator/problem_request.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/priors.hpp"
-#include "store/dataset.hpp"
 #include "worker/survey.hpp"
 
 namespace portune::orchestrator {
@@ -35,8 +35,10 @@ std::size_t heats_for(std::optional<std::uint64_t> budget) {
 TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                       const std::string& job) {
   const SuiteSettings& settings = entry.settings;
-  ProblemBundle bundle = worker::gather_problem(
-      {entry.problem, settings.sizes, entry.inputs, entry.arguments, store::read_dataset});
+  worker::ProblemRequest request = request_for(entry.problem, settings.sizes);
+  request.inputs = entry.inputs;
+  request.arguments = entry.arguments;
+  ProblemBundle bundle = worker::gather_problem(request);
   ProblemDescription description = worker::describe_problem(bundle);
   if (entry.name) {
     description.name = *entry.name + variant_suffix(description.identity);
@@ -54,6 +56,11 @@ TuningPlan plan_entry(const SuiteEntry& entry, const NightOptions& options,
                                  .measuring = options.measuring},
                                 std::move(bundle), description);
   plan.briefing.job = job;
+  if (const SearchHints& hints = description.hints; hints.objective || !hints.limits.empty()) {
+    plan.notes.push_back(entry.problem +
+                         ": a night seeks the least time, so the file's Objective and Limits are "
+                         "ignored; `portune tune` follows them");
+  }
   return plan;
 }
 

@@ -105,7 +105,19 @@ SuiteEntry read_entry(const Node& node) {
 }
 
 Suite read_manifest(const fs::path& file) {
+  const auto refusal = [&] {
+    return InputError(file.string() +
+                      ": this is not a manifest; give a folder of problems, or list them as in "
+                      "{\"problems\": [\"blur.json\"]}");
+  };
+  if (const fs::path extension = file.extension();
+      extension == ".h5" || extension == ".imcl" || extension == ".so") {
+    throw refusal();
+  }
   const Node root = Node::parse(read_file(file), file);
+  if (root.find("ConfigurationSpace")) {
+    throw refusal();
+  }
   const Node problems = root.at("problems");
   reject_unknown_keys(root, {"problems", "baseline", "training"});
   const SuiteSettings common = read_settings(root);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/goal_checks.hpp"
 #include "core/error.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
 
@@ -129,7 +130,7 @@ void require_known_names(const TuningPlan& plan, const DevicePlan& devices) {
   // First, since a refusal lists only the first few.
   const std::vector<std::string> derived = goal.derived().names();
   known.insert(known.begin(), derived.begin(), derived.end());
-  goal.require_metrics(known, "a result");
+  analysis::require_measurable(goal, known, plan.problem.parameters, "a result");
 }
 
 /// Has the search gather a counter that a derived metric reads, and that the device offers.

@@ -8,6 +8,7 @@
 #include "analysis/heats.hpp"
 #include "core/class_labels.hpp"
 #include "core/overloaded.hpp"
+#include "core/space/activity.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
 #include "orchestrator/tuning/recorder.hpp"
@@ -294,7 +295,7 @@ class Session {
       if (const auto best = team.search().leaderboard().entries(); !best.empty()) {
         progress.best_cost = best.front().cost;
         progress.best_configuration =
-            to_text(m_plan.problem.parameters, best.front().configuration);
+            active_assignments(m_plan.space.definition(), best.front().configuration);
       }
     }
     return m_outcome.classes;

@@ -18,7 +18,7 @@ portune_test(import_command SOURCES import_test.cpp
 target_compile_definitions(import_command_test PRIVATE
                            PORTUNE_JSONSCHEMA_PYTHON="${PORTUNE_JSONSCHEMA_PYTHON}")
 
-portune_test(tune_command SOURCES search_test.cpp tune_test.cpp
+portune_test(tune_command SOURCES conventions_test.cpp search_test.cpp tune_test.cpp
              LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
 
 portune_test(bench_command SOURCES bench_test.cpp

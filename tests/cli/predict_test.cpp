@@ -92,7 +92,7 @@ TEST_F(Predict, TrainingReportsItsErrorBesideABaseline) {
   EXPECT_EQ(report["applications"], 8);
   EXPECT_LT(report["validation"]["model"]["split_geometric_mean"], 1.1);
   EXPECT_GT(report["validation"]["typical_speeds"]["split_geometric_mean"], 1.5);
-  EXPECT_THAT(run_portune({"train", path("table.csv"), "-o", model(), "--device", "gp"}).out,
+  EXPECT_THAT(run_portune({"train", path("table.csv"), "-o", model(), "--from-device", "gp"}).out,
               HasSubstr("whole applications left out, in 8 folds, predicted from gpu"));
 }
 

@@ -67,7 +67,7 @@ TEST_F(Best, TurnsDeclaredWorkIntoRates) {
   records.emplace_back(timed(2, 2));
   const fs::path run = write(records);
   EXPECT_THAT(run_portune({"best", run}).out,
-              HasSubstr("throughput 5.000e+08 pixels/s, 4.00 GB/s\n"));
+              HasSubstr("throughput 500 million pixels/s, 4.00 GB/s\n"));
   EXPECT_EQ(
       nlohmann::json::parse(run_portune({"best", run, "--json"}).out)["standings"][0]["throughput"],
       (nlohmann::json{

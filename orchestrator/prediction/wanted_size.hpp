@@ -8,7 +8,7 @@
 #include "analysis/prediction/portability_model.hpp"
 #include "core/problem.hpp"
 
-namespace portune::cli {
+namespace portune::orchestrator {
 
 class WantedSize {
  public:
@@ -32,4 +32,4 @@ class WantedSize {
   std::optional<std::string> m_problem_name;
 };
 
-}  // namespace portune::cli
+}  // namespace portune::orchestrator

@@ -1,4 +1,4 @@
-#include "cli/modes/predict_sizes.hpp"
+#include "orchestrator/prediction/wanted_size.hpp"
 
 #include <fmt/format.h>
 
@@ -6,24 +6,24 @@
 #include <filesystem>
 #include <utility>
 
-#include "analysis/history.hpp"
+#include "analysis/versions.hpp"
 #include "core/element.hpp"
 #include "core/error.hpp"
 #include "core/imported.hpp"
 #include "core/sizes.hpp"
 #include "core/t1/t1.hpp"
 #include "core/text.hpp"
-#include "store/dataset.hpp"
+#include "orchestrator/problem_request.hpp"
 #include "worker/installation.hpp"
 #include "worker/survey.hpp"
 
-namespace portune::cli {
+namespace portune::orchestrator {
 namespace {
 
-using Requests = std::vector<std::string>;
+using SizeTexts = std::vector<std::string>;
 
 /// A T1 file declares no work.
-analysis::Extent t1_extent(ProblemBundle bundle, Requests requests) {
+analysis::Extent t1_extent(ProblemBundle bundle, SizeTexts requests) {
   bundle.size_requests = std::move(requests);
   const Problem problem = t1::load(bundle);
   analysis::Extent extent{.sizes = problem.description.sizes};
@@ -53,7 +53,7 @@ std::optional<ProblemBundle> stored_t1_bundle(const Run& run, const std::string&
 }
 
 analysis::Extent with_measured_sizes(const analysis::Observation& measured,
-                                     const Requests& requests) {
+                                     const SizeTexts& requests) {
   const std::string_view remedy = is_imported(measured.device)
                                       ? "in a table, a size is the column 'size' or the one that "
                                         "--size COLUMN=VALUE names"
@@ -85,11 +85,10 @@ analysis::Extent with_measured_sizes(const analysis::Observation& measured,
 
 }  // namespace
 
-WantedSize::WantedSize(Requests requests, const std::optional<std::string>& problem)
+WantedSize::WantedSize(SizeTexts requests, const std::optional<std::string>& problem)
     : m_requests(std::move(requests)) {
   if (problem) {
-    m_problem = worker::gather_problem(
-        {.name = *problem, .sizes = m_requests, .read_dataset = store::read_dataset});
+    m_problem = worker::gather_problem(request_for(*problem, m_requests));
     m_problem_name = worker::describe_problem(*m_problem).name;
   }
 }
@@ -136,4 +135,4 @@ analysis::Query WantedSize::query_for(std::vector<analysis::Observation> measure
   }
 }
 
-}  // namespace portune::cli
+}  // namespace portune::orchestrator

@@ -1,11 +1,11 @@
-// What `tune` does when `--size` stands for many sizes, or parameters define the problem.
+// The flags of `tune` for when `--size` stands for many sizes, or parameters define the problem.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
 
-#include "cli/command.hpp"
+#include "cli/arguments/arguments.hpp"
 #include "orchestrator/tuning/tune_sizes.hpp"
 #include "worker/problem_request.hpp"
 
@@ -13,6 +13,7 @@ namespace portune::cli {
 
 class ManySizesArguments {
  public:
+  /// Under a heading of their own.
   void declare(Arguments& arguments);
 
   /// Nothing if the request is for one size and variant. Throws InputError if it is and a flag
@@ -25,11 +26,5 @@ class ManySizesArguments {
   std::optional<std::string> m_filter;
   std::optional<std::uint64_t> m_explored;
 };
-
-/// Tunes, with a line for each size on standard error, and prints the winners.
-[[nodiscard]] Exit tune_many_sizes(const orchestrator::TuneOptions& options,
-                                   const orchestrator::ManySizes& sizes,
-                                   orchestrator::Cluster& cluster, const Stopwatch& since_start,
-                                   bool json);
 
 }  // namespace portune::cli
