@@ -7,8 +7,8 @@
 
 #include "core/error.hpp"
 #include "core/occupancy.hpp"
+#include "core/reference.hpp"
 #include "core/relay_queue.hpp"
-#include "portune/margins.hpp"
 
 namespace portune {
 namespace {

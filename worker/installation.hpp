@@ -11,7 +11,7 @@ inline constexpr const char* stencil_extension = ".imcl";
 
 [[nodiscard]] std::filesystem::path executor_program();
 [[nodiscard]] std::filesystem::path oclgrind_plugin();
-/// The library that makes a workload of the stencil in Setup::source.
+/// The library that makes a workload of the stencil in SourceSetup::source.
 [[nodiscard]] std::filesystem::path stencil_compiler();
 
 /// The libraries and stencils of the built-in workloads, by names such as "rodinia/hotspot".

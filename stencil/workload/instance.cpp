@@ -32,7 +32,7 @@ std::map<std::string, Given> given_by_name(const std::vector<std::string>& names
 
 class Instantiation {
  public:
-  explicit Instantiation(Setup& setup) : m_setup(setup) {}
+  explicit Instantiation(SourceSetup& setup) : m_setup(setup) {}
 
   Instance run() && {
     const InputFile source = m_setup.source();
@@ -177,7 +177,7 @@ class Instantiation {
     }
   }
 
-  Setup& m_setup;
+  SourceSetup& m_setup;
   Instance m_instance;
   /// As Stencil::arguments.
   std::vector<std::optional<DataFile>> m_files;
@@ -195,6 +195,6 @@ std::int64_t Instance::length(std::size_t argument) const {
              : std::max<std::int64_t>(analysis.arguments[argument].length.value_or(1), 1);
 }
 
-Instance instantiate(Setup& setup) { return Instantiation(setup).run(); }
+Instance instantiate(SourceSetup& setup) { return Instantiation(setup).run(); }
 
 }  // namespace portune::stencil

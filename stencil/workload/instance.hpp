@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/arrays/array.hpp"
-#include "portune/workload.hpp"
+#include "core/source_setup.hpp"
 #include "stencil/analysis/analysis.hpp"
 #include "stencil/workload/grid.hpp"
 #include "stencil/workload/rotations.hpp"
@@ -40,7 +40,7 @@ struct Instance {
   [[nodiscard]] std::int64_t length(std::size_t argument) const;
 };
 
-/// Compiles Setup::source. Throws InputError.
-[[nodiscard]] Instance instantiate(Setup& setup);
+/// Compiles SourceSetup::source. Throws InputError.
+[[nodiscard]] Instance instantiate(SourceSetup& setup);
 
 }  // namespace portune::stencil

@@ -16,7 +16,8 @@ namespace portune::stencil {
 
 class StencilWorkload final : public WorkloadWithMargins, public Remarks {
  public:
-  explicit StencilWorkload(Setup& setup) : StencilWorkload(instantiate(setup)) {}
+  explicit StencilWorkload(Setup& setup)
+      : StencilWorkload(instantiate(dynamic_cast<SourceSetup&>(setup))) {}
   explicit StencilWorkload(Instance instance);
 
   [[nodiscard]] const Instance& instance() const { return m_instance; }

@@ -99,6 +99,23 @@ TEST_F(Installation, HasHeadersThatEachCompileAlone) {
   }
 }
 
+TEST_F(Installation, RefusesAPluginOfAnotherVersionOrStandardLibrary) {
+  const auto refusal_of = [&](const std::string& source) {
+    TemporaryFolder folder;
+    output_of({PORTUNE_CXX_COMPILER, "-std=c++20", "-shared", "-fPIC", "-I", prefix() / "include",
+               folder.write("odd.cpp", source), "-o", folder / "odd.so"});
+    const Finished refused = run({program(), "space", folder / "odd.so"});
+    EXPECT_EQ(refused.status, 2);
+    return refused.err;
+  };
+  EXPECT_THAT(refusal_of("int portune_workload = 4;"), HasSubstr("plug-in version 4"));
+  EXPECT_THAT(refusal_of(R"(
+      #define _GLIBCXX_USE_CXX11_ABI 0
+      #include <portune/plugin.hpp>
+      portune::loader::PluginEntry portune_workload;)"),
+              HasSubstr("another C++ standard library"));
+}
+
 TEST(Subproject, LeavesNamesAndTheBuildTypeToItsParent) {
   TemporaryFolder project;
   project.write("gemm.cpp", "");

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/error.hpp"
+#include "core/reference.hpp"
 #include "worker/executor/comparison.hpp"
 #include "worker/slices.hpp"
 

@@ -23,6 +23,8 @@
 namespace portune::worker {
 namespace {
 
+using portune::loader::PluginEntry;
+
 /// From memory, since scratch folders are often mounted without the right to execute.
 const PluginEntry& load_entry(const std::string& library) {
   // The descriptor stays open, because the loader knows a library by its path.
@@ -42,9 +44,15 @@ const PluginEntry& load_entry(const std::string& library) {
   if (entry == nullptr) {
     throw InputError("is no workload: it lacks PORTUNE_WORKLOAD");
   }
-  if (entry->abi_version != plugin_abi_version) {
+  constexpr PluginEntry own;
+  if (entry->abi_version != own.abi_version) {
     throw InputError(fmt::format("was built for plug-in version {}, and this is {}; build it again",
-                                 entry->abi_version, plugin_abi_version));
+                                 entry->abi_version, own.abi_version));
+  }
+  if (entry->type_sizes != own.type_sizes) {
+    throw InputError(
+        "was built with another C++ standard library than portune's; build it again without "
+        "-stdlib=libc++, _GLIBCXX_DEBUG or _GLIBCXX_USE_CXX11_ABI=0");
   }
   return *entry;
 }

@@ -3,10 +3,11 @@
 
 #include "core/problem.hpp"
 #include "core/sizes.hpp"
+#include "core/source_setup.hpp"
 
 namespace portune::worker {
 
-class PluginSetup final : public Setup {
+class PluginSetup final : public SourceSetup {
  public:
   /// Without a language, the workload gets the first that it offers.
   PluginSetup(const ProblemBundle& bundle, std::optional<Language> language);

@@ -35,6 +35,7 @@ enum class ElementType : std::uint8_t {
   float64,
 };
 
+/// What kernels do with a buffer.
 enum class Access : std::uint8_t {
   /// Must come back unchanged.
   read_only,
@@ -44,7 +45,9 @@ enum class Access : std::uint8_t {
   read_write,
 };
 
+/// How an output is compared with what is expected.
 enum class Comparison : std::uint8_t {
+  /// Each element stays within the tolerance.
   element_wise,
   /// Only the total counts, as for a reduction's partial sums.
   sum,
@@ -66,6 +69,7 @@ struct Tolerance {
   std::optional<double> relative;
 };
 
+/// How an output is verified. A configuration that fails is a `wrong_result`, and cannot win.
 struct Check {
   Comparison comparison = Comparison::element_wise;
   Expected expected = Expected::reference;
@@ -84,7 +88,9 @@ enum class Distribution : std::uint8_t {
   reduced_by_max,
 };
 
+/// An array that portune allocates on the device, fills, restores and checks.
 struct Buffer {
+  /// For messages, and for the files of `run --outputs`.
   std::string name;
   ElementType type = ElementType::float32;
   /// In elements.

@@ -13,11 +13,13 @@
 
 namespace portune {
 
+/// A parameter's value. Its `#define` gives a bool as 0 or 1.
 using Value = std::variant<std::int64_t, double, bool, std::string>;
 
 /// When a parameter takes effect. Configurations that differ only at launch share their programs.
 enum class Binding : std::uint8_t { build, launch };
 
+/// One axis of the space that is searched.
 struct Parameter {
   std::string name;
   /// Distinct, and all of one type.
@@ -29,7 +31,8 @@ struct Parameter {
   bool uniform = false;
 };
 
-/// A view of one value for each parameter.
+/// A view of one value for each parameter, which lasts as long as the call that it is passed to.
+/// Asking for an unknown name, or for a value as another type than it has, throws.
 class Configuration {
  public:
   Configuration(std::span<const Parameter> parameters, std::span<const Value> values)

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -13,9 +14,11 @@
 
 namespace portune {
 
+/// One compilation, which may define many kernels.
 struct Program {
   /// Self-contained: a node that builds it may see none of the author's files.
   std::string source;
+  /// For the device's compiler.
   std::vector<std::string> options;
   /// Whether portune puts a `#define` before the source for each build-time parameter.
   bool define_parameters = true;
@@ -24,6 +27,7 @@ struct Program {
   std::vector<std::string> names;
 };
 
+/// A pointer to what this device holds of a buffer.
 struct BufferArgument {
   BufferId buffer = 0;
 
@@ -49,12 +53,14 @@ struct ImageArgument {
   bool operator==(const ImageArgument&) const = default;
 };
 
+/// A value, as its bytes.
 struct ScalarArgument {
   std::vector<std::byte> bytes;
 
   bool operator==(const ScalarArgument&) const = default;
 };
 
+/// Make one with `buffer`, `local`, `image` or `scalar`.
 using Argument = std::variant<BufferArgument, LocalArgument, ScalarArgument, ImageArgument>;
 
 [[nodiscard]] inline Argument buffer(BufferId id) { return BufferArgument{id}; }
@@ -71,6 +77,7 @@ template <class T>
   return ScalarArgument{{bytes.begin(), bytes.end()}};
 }
 
+/// A count in each of three dimensions.
 struct Extent {
   std::int64_t x = 1;
   std::int64_t y = 1;
@@ -92,12 +99,16 @@ struct Symbol {
   bool operator==(const Symbol&) const = default;
 };
 
+/// One call of a kernel.
 struct Launch {
   /// A position in what Workload::programs returned.
   std::size_t program = 0;
   std::string kernel;
+  /// Counts work-groups, as CUDA's grid does, and not work-items.
   Extent groups;
+  /// In work-items.
   Extent group_size;
+  /// In the order of the kernel's parameters.
   std::vector<Argument> arguments;
   std::vector<Symbol> symbols;
 
@@ -118,11 +129,13 @@ class Queue {
   /// The slices of a partitioned buffer that this device holds: the part and its halo.
   [[nodiscard]] virtual Range held(BufferId id) const = 0;
 
+  /// May return before the kernel has run.
   virtual void launch(const Launch& launch) = 0;
   /// Exchanges the contents of two writable buffers of one shape, without copying.
   virtual void swap(BufferId first, BufferId second) = 0;
   /// Waits for earlier launches, then copies from the device. The offset is in bytes.
   virtual void read(BufferId id, std::size_t offset, std::span<std::byte> destination) = 0;
+  /// Copies to the device, after earlier launches. The offset is in bytes.
   virtual void write(BufferId id, std::size_t offset, std::span<const std::byte> source) = 0;
 };
 

@@ -12,6 +12,7 @@ namespace portune {
 /// one admits any value.
 using Margins = std::vector<float>;
 
+/// Derive from this in place of Workload.
 class WorkloadWithMargins : public Workload {
  public:
   /// Does the work of Workload::reference, and returns margins by BufferId. Those of an
@@ -23,15 +24,5 @@ class WorkloadWithMargins : public Workload {
     static_cast<void>(reference_with_margins(buffers));
   }
 };
-
-/// Computes the reference of any workload, with margins if it has them.
-[[nodiscard]] inline std::vector<Margins> compute_reference(const Workload& workload,
-                                                            std::span<const HostBuffer> buffers) {
-  if (const auto* with_margins = dynamic_cast<const WorkloadWithMargins*>(&workload)) {
-    return with_margins->reference_with_margins(buffers);
-  }
-  workload.reference(buffers);
-  return {};
-}
 
 }  // namespace portune

@@ -39,6 +39,7 @@ struct InputFile {
   std::string_view contents;
 };
 
+/// That of a workload's kernels.
 enum class Language : std::uint8_t { opencl, cuda };
 
 /// What the user asked of a workload, offered to its constructor.
@@ -54,9 +55,6 @@ class Setup {
   /// Likewise for the values that `--arg NAME=VALUE` sets, as the user wrote them.
   virtual std::vector<std::optional<std::string>> arguments(
       const std::vector<std::string>& names) = 0;
-  /// For a library that makes workloads from text, as the stencil compiler does: the text that
-  /// PROBLEM named. Empty for any other.
-  [[nodiscard]] virtual InputFile source() const = 0;
   /// Call before `sizes`, for a size that an input dictates. Presets then leave it alone, and a
   /// `--size` that contradicts it is refused.
   virtual void fix_size(const Size& size) = 0;
@@ -68,7 +66,9 @@ class Setup {
   virtual Language language(const std::vector<Language>& offered) = 0;
 };
 
+/// All that portune must know of a workload before it runs.
 struct Declaration {
+  /// The problem's name in results.
   std::string name;
   std::vector<Parameter> parameters;
   /// Python expressions over parameters and sizes. A valid configuration satisfies them all.
@@ -97,6 +97,7 @@ struct Plan {
   std::vector<Phase> phases = {Phase{}};
 };
 
+/// Where in its Plan a run is. Both count from 0.
 struct Position {
   std::int64_t step = 0;
   std::size_t phase = 0;
@@ -107,6 +108,7 @@ class HostBuffer {
  public:
   explicit HostBuffer(std::span<std::byte> bytes) : m_bytes(bytes) {}
 
+  /// `T` need not be the buffer's ElementType, and is not checked against it.
   template <class T>
   [[nodiscard]] std::span<T> as() const {
     return {static_cast<T*>(static_cast<void*>(m_bytes.data())), m_bytes.size() / sizeof(T)};
@@ -125,6 +127,7 @@ class Workload {
   Workload& operator=(const Workload&) = delete;
   virtual ~Workload() = default;
 
+  /// At the sizes that the constructor got from Setup.
   [[nodiscard]] virtual Declaration declare() const = 0;
 
   /// Writes the initial contents. `buffers` is indexed by BufferId and arrives zeroed.
@@ -133,8 +136,9 @@ class Workload {
   /// against Expected::reference.
   virtual void reference(std::span<const HostBuffer> buffers) const = 0;
 
-  /// May depend on build-time parameters only.
+  /// What to build. It may depend on build-time parameters only.
   [[nodiscard]] virtual std::vector<Program> programs(const Configuration& configuration) const = 0;
+  /// By default, one step of one phase.
   [[nodiscard]] virtual Plan plan(const Configuration& /*configuration*/) const { return {}; }
   /// Launches one phase over `queue.part()`. Any host logic may stand between launches.
   virtual void run(const Configuration& configuration, Position position, Queue& queue) const = 0;

@@ -17,6 +17,7 @@
 
 namespace portune::runtime {
 
+/// What any call throws when it fails.
 class Error : public std::runtime_error {
  public:
   explicit Error(int status) : std::runtime_error(portune_last_error()), m_status(status) {}
