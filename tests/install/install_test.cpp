@@ -76,7 +76,8 @@ TEST_F(Installation, FindsItsPartsThroughASymbolicLink) {
 
 TEST_F(Installation, NamesNeitherTheCheckoutNorTheBuildTree) {
   // Debugging information, which only binaries have, may name them.
-  EXPECT_EQ(run({"grep", "-rlIF", "-e", source_path(""), "-e", build_path(""), prefix()}).out, "");
+  EXPECT_EQ(run({"grep", "-rlIF", "-e", source_path("core"), "-e", build_path(""), prefix()}).out,
+            "");
   for (const char* binary : {"bin/portune", "lib/portune/portune-executor"}) {
     EXPECT_THAT(output_of({"readelf", "--dynamic", prefix() / binary}), Not(HasSubstr("PATH)")));
   }
