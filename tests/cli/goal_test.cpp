@@ -36,8 +36,8 @@ TEST_F(RecordedEnergy, BestFollowsTheFlagsAndShowsTheFront) {
   EXPECT_EQ(thrifty.status, 0);
   EXPECT_THAT(thrifty.out,
               AllOf(HasSubstr("best       x=2\n"),
-                    HasSubstr("front      1.000 ms, 9.000 J, 9000 W  x=1\n"
-                              "             2.000 ms, 4.000 J, 2000 W  x=2\n"
+                    HasSubstr("front      1.000 ms, 9.000 J, 9000 W   x=1\n"
+                              "             2.000 ms, 4.000 J, 2000 W   x=2\n"
                               "             4.000 ms, 2.000 J, 500.0 W  x=4  (breaks")));
   EXPECT_THAT(run_on_table("best", {"--limit", "registers<64"}).out, HasSubstr("best       x=3\n"));
   EXPECT_THAT(run_on_table("best", {"--limit", "energy_j<=4", "--json"}).out,
