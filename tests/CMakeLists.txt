@@ -1,6 +1,15 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+function(portune_has_h5py result python)
+  execute_process(COMMAND "${python}" -c "import h5py" RESULT_VARIABLE failed
+                  OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(PORTUNE_H5PY_PYTHON python3 VALIDATOR portune_has_h5py)
+
 # Optimising test code costs more build time than it saves run time.
 add_compile_options(-O0)
 
@@ -15,7 +24,6 @@ add_subdirectory(runtime)
 add_subdirectory(stencil)
 add_subdirectory(store)
 add_subdirectory(python)
-add_subdirectory(inputs)
 add_subdirectory(resilience)
 add_subdirectory(suites)
 add_subdirectory(walkthroughs)

@@ -7,51 +7,43 @@ function(portune_has_jsonschema result python)
 endfunction()
 find_program(PORTUNE_JSONSCHEMA_PYTHON python3 VALIDATOR portune_has_jsonschema)
 
-portune_test(space_command SOURCES space_test.cpp)
-add_dependencies(space_command_test portune)
-
-portune_test(results SOURCES results_test.cpp LIBRARIES portune_store nlohmann_json::nlohmann_json)
-add_dependencies(results_test portune)
-
-portune_test(import_command SOURCES import_test.cpp
-             LIBRARIES portune_store portune_test_tuning nlohmann_json::nlohmann_json)
-target_compile_definitions(import_command_test PRIVATE
-                           PORTUNE_JSONSCHEMA_PYTHON="${PORTUNE_JSONSCHEMA_PYTHON}")
-
-portune_test(tune_command SOURCES conventions_test.cpp search_test.cpp tune_test.cpp
-             LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
-
-portune_test(bench_command SOURCES bench_test.cpp
-             LIBRARIES portune_store portune_test_tuning nlohmann_json::nlohmann_json)
-
 add_test(NAME nightly_script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/nightly_script_test.sh"
                                      "${PROJECT_SOURCE_DIR}/examples/nightly/nightly.sh")
 
-portune_test(replay_command SOURCES replay_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
-add_dependencies(replay_command_test portune)
-
-portune_test(explain SOURCES explain_test.cpp LIBRARIES nlohmann_json::nlohmann_json)
-add_dependencies(explain_test portune)
-
-portune_test(report_command SOURCES browser.cpp report_test.cpp
-             LIBRARIES portune_store nlohmann_json::nlohmann_json)
-add_dependencies(report_command_test portune)
-
-portune_test(predict_command SOURCES predict_test.cpp
-             LIBRARIES portune_analysis portune_store nlohmann_json::nlohmann_json)
-add_dependencies(predict_command_test portune)
-
 portune_add_workload(ripple ripple.cpp)
 set_target_properties(ripple PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-portune_test(split_commands SOURCES split_test.cpp
-             LIBRARIES portune_orchestrator portune_test_tuning nlohmann_json::nlohmann_json)
-add_dependencies(split_commands_test ripple)
 
-portune_test(stencil_commands SOURCES stencil_test.cpp
-             LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
+portune_test(cli
+  SOURCES
+    bench_test.cpp
+    browser.cpp
+    conventions_test.cpp
+    explain_test.cpp
+    goal_test.cpp
+    import_test.cpp
+    many_sizes_test.cpp
+    metrics_test.cpp
+    pipeline_test.cpp
+    predict_test.cpp
+    replay_test.cpp
+    report_test.cpp
+    results_test.cpp
+    search_test.cpp
+    space_test.cpp
+    split_test.cpp
+    stencil_test.cpp
+    tune_test.cpp
+    two_stage_test.cpp
+    variants_test.cpp
+  LIBRARIES portune_orchestrator portune_test_tuning nlohmann_json::nlohmann_json)
+target_compile_definitions(cli_test PRIVATE
+  PORTUNE_H5PY_PYTHON="${PORTUNE_H5PY_PYTHON}"
+  PORTUNE_JSONSCHEMA_PYTHON="${PORTUNE_JSONSCHEMA_PYTHON}")
+add_dependencies(cli_test mock_icd mock_nvml ripple)
 
-portune_test(many_sizes SOURCES many_sizes_test.cpp variants_test.cpp
-             LIBRARIES portune_test_tuning nlohmann_json::nlohmann_json)
-
-portune_test(pipeline SOURCES pipeline_test.cpp ../orchestrator/grouped_search_test.cpp
-             LIBRARIES portune_orchestrator portune_test_tuning)
+foreach(subject IN ITEMS arrays kernels)
+  add_test(NAME cli.${subject}
+           COMMAND "${PORTUNE_H5PY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py" -v)
+  set_property(TEST cli.${subject} PROPERTY ENVIRONMENT
+    "PORTUNE=$<TARGET_FILE:portune>" "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache")
+endforeach()

@@ -1,23 +1,21 @@
-function(portune_has_h5py result python)
-  execute_process(COMMAND "${python}" -c "import h5py" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(PORTUNE_H5PY_PYTHON python3 VALIDATOR portune_has_h5py)
-
 add_executable(endless_writer endless_writer.cpp)
 target_link_libraries(endless_writer PRIVATE portune_store portune_test_support)
 set_target_properties(endless_writer PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
-portune_test(store SOURCES processes_test.cpp run_file_test.cpp LIBRARIES portune_store)
-target_compile_definitions(store_test PRIVATE PORTUNE_H5PY_PYTHON="${PORTUNE_H5PY_PYTHON}")
-add_dependencies(store_test endless_writer portune)
-
-portune_test(data SOURCES csv_import_test.cpp json_import_test.cpp merge_test.cpp public_data_test.cpp
-             LIBRARIES portune_analysis portune_store)
-
 add_test(NAME store.releases
          COMMAND "${PORTUNE_H5PY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/releases_test.py" -v)
 set_tests_properties(store.releases PROPERTIES ENVIRONMENT "PORTUNE=$<TARGET_FILE:portune>")
+
+portune_test(store
+  SOURCES
+    csv_import_test.cpp
+    extras_test.cpp
+    json_import_test.cpp
+    merge_test.cpp
+    processes_test.cpp
+    public_data_test.cpp
+    run_file_test.cpp
+  LIBRARIES portune_analysis portune_store)
+target_compile_definitions(store_test PRIVATE PORTUNE_H5PY_PYTHON="${PORTUNE_H5PY_PYTHON}")
+add_dependencies(store_test endless_writer portune)

@@ -11,10 +11,12 @@ list(TRANSFORM workload_tests REPLACE "^.+$" "rodinia/\\0_test.cpp")
 
 portune_test(suites
   SOURCES
+    blas/gemm_test.cpp
     common_test.cpp
     equalize_test.cpp
     input_test.cpp
     loaded_workload.cpp
+    polybench_test.cpp
     sample.cpp
     split_test.cpp
     synthetic_test.cpp
@@ -23,11 +25,3 @@ portune_test(suites
     ${workload_tests}
   LIBRARIES portune_store portune_suites portune_test_split)
 add_dependencies(suites_test equalize portune run_once)
-
-portune_test(gemm
-  SOURCES blas/gemm_test.cpp loaded_workload.cpp sample.cpp
-  LIBRARIES portune_store portune_test_split)
-add_dependencies(gemm_test portune run_once)
-
-portune_test(polybench SOURCES polybench_test.cpp LIBRARIES portune_store)
-add_dependencies(polybench_test portune)

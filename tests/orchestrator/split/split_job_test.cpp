@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "orchestrator/cluster/stop_signal.hpp"
-#include "tests/orchestrator/split_engine/mixer.hpp"
+#include "tests/orchestrator/split/mixer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
 #include "worker/executor/held_buffers.hpp"
