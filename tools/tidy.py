@@ -29,6 +29,8 @@ DEFINITION = re.compile(
 TYPE = re.compile(r"^(?:class|struct|enum class|using) (\w+) [={:f]", re.MULTILINE)
 ENTRY_POINT = re.compile(r"\b(main|LLVMFuzzerTestOneInput|PORTUNE_WORKLOAD)\(")
 FLAGS = ["-std=c++20", "-w", "-ferror-limit=0", "-fno-spell-checking"]
+# Version 16 takes an infinite constant in a conditional for a narrowing to its own type.
+OPTIONS_BY_VERSION = {"16": ["--checks=-bugprone-narrowing-conversions"]}
 
 
 def preprocessor_flags(build: Path) -> list[str]:
@@ -87,7 +89,8 @@ class Linter:
         with tempfile.NamedTemporaryFile("w", suffix=".cpp", dir=self.build) as unit:
             unit.writelines(f'#include "{file}"  // NOLINT\n' for file in files)
             unit.flush()
-            command = [f"clang-tidy-{self.llvm_version}", "--quiet", unit.name, "--", *self.flags]
+            options = ["--quiet", *OPTIONS_BY_VERSION.get(self.llvm_version, [])]
+            command = [f"clang-tidy-{self.llvm_version}", *options, unit.name, "--", *self.flags]
             done = subprocess.run(command, capture_output=True, text=True, check=False)
         found = list(errors_in(done.stdout))
         if done.returncode != 0 and not found:
