@@ -8,8 +8,8 @@
 #include <set>
 #include <string_view>
 
-#include "core/padding.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/workload/padding.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -5,10 +5,10 @@
 #include <array>
 #include <cmath>
 
-#include "core/attributes.hpp"
-#include "core/counts.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/occupancy.hpp"
+#include "core/counters/attributes.hpp"
+#include "core/counters/counts.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/counters/occupancy.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -12,7 +12,7 @@
 #include "analysis/stored_goals.hpp"
 #include "core/error.hpp"
 #include "core/metrics/stored_metrics.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 namespace {

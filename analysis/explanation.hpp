@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/explanation_features.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

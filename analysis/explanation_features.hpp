@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "analysis/learners/feature_rows.hpp"
-#include "core/value_column.hpp"
+#include "core/results/value_column.hpp"
 
 namespace portune::analysis {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/standings.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "analysis/goal.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

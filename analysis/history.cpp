@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "core/counter_columns.hpp"
+#include "core/results/counter_columns.hpp"
 #include "portune/random.hpp"
 
 namespace portune::analysis {

@@ -6,7 +6,7 @@
 
 #include "analysis/stored_goals.hpp"
 #include "analysis/versions.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/versions.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
 
 namespace portune::analysis {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
 
 namespace portune::analysis {
 

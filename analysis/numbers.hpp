@@ -7,7 +7,7 @@
 #include <string>
 #include <variant>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 #include "core/value.hpp"
 
 namespace portune::analysis {

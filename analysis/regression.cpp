@@ -14,8 +14,8 @@
 #include "analysis/history.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/versions.hpp"
-#include "core/class_labels.hpp"
-#include "core/text.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -12,8 +12,8 @@
 #include "analysis/name_matching.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/versions.hpp"
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "analysis/changes.hpp"
 #include "analysis/versions.hpp"
-#include "core/session_terms.hpp"
-#include "core/sizes.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/sizes/sizes.hpp"
 
 namespace portune::analysis {
 

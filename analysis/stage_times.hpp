@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/counter_columns.hpp"
-#include "core/run.hpp"
-#include "core/stage_times.hpp"
+#include "core/counters/stage_times.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

@@ -10,7 +10,7 @@
 #include "analysis/score.hpp"
 #include "analysis/stored_goals.hpp"
 #include "analysis/versions.hpp"
-#include "core/padding.hpp"
+#include "core/workload/padding.hpp"
 
 namespace portune::analysis {
 namespace {

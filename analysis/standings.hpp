@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "analysis/goal.hpp"
-#include "core/run.hpp"
-#include "core/statistics.hpp"
+#include "core/results/run.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 #include "analysis/versions.hpp"
-#include "core/counter_columns.hpp"
 #include "core/metrics/stored_metrics.hpp"
+#include "core/results/counter_columns.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 #include "analysis/goal.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

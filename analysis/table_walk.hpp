@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/stored_model.hpp"
+#include "core/results/stored_model.hpp"
 
 namespace portune::analysis {
 

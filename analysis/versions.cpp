@@ -6,7 +6,7 @@
 #include <set>
 #include "analysis/changes.hpp"
 #include "analysis/sizes.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
 
 namespace portune::analysis {
 namespace {

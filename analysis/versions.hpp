@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 #include <vector>
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

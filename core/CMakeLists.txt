@@ -7,28 +7,28 @@ target_include_directories(portune_workload INTERFACE
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 portune_library(core
-  class_labels.cpp
-  counter_columns.cpp
-  digest.cpp
+  counters/occupancy.cpp
   error.cpp
-  file_io.cpp
   measurement.cpp
-  occupancy.cpp
-  padding.cpp
-  program_text.cpp
-  result_table.cpp
-  run.cpp
-  session_terms.cpp
-  size_file.cpp
-  size_list.cpp
-  size_ranges.cpp
-  sizes.cpp
-  statistics.cpp
-  stored_model.cpp
-  time.cpp
+  results/class_labels.cpp
+  results/counter_columns.cpp
+  results/result_table.cpp
+  results/run.cpp
+  results/session_terms.cpp
+  results/stored_model.cpp
+  results/value_column.cpp
+  sizes/size_file.cpp
+  sizes/size_list.cpp
+  sizes/size_ranges.cpp
+  sizes/sizes.cpp
+  sizes/variants.cpp
+  support/digest.cpp
+  support/file_io.cpp
+  support/statistics.cpp
+  support/time.cpp
   value.cpp
-  value_column.cpp
-  variants.cpp
+  workload/padding.cpp
+  workload/program_text.cpp
 )
 target_link_libraries(portune_core
   PUBLIC portune::workload fmt::fmt

@@ -14,7 +14,7 @@
 
 #include "core/device_class.hpp"
 #include "core/measurement.hpp"
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 #include "portune/workload.hpp"
 
 namespace portune {

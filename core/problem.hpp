@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "core/records.hpp"
+#include "core/results/records.hpp"
 #include "portune/workload.hpp"
 
 namespace portune {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "core/overloaded.hpp"
-#include "core/text.hpp"
+#include "core/support/overloaded.hpp"
+#include "core/support/text.hpp"
 
 namespace portune {
 

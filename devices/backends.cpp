@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "core/environment.hpp"
 #include "core/error.hpp"
+#include "core/support/environment.hpp"
 #include "devices/nvml.hpp"
 #include "devices/vendor.hpp"
 

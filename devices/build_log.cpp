@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::devices {
 namespace {

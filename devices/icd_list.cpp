@@ -8,8 +8,8 @@
 #include <fstream>
 #include <iterator>
 
-#include "core/environment.hpp"
-#include "core/text.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/text.hpp"
 #include "devices/launcher.hpp"
 
 namespace portune::devices {

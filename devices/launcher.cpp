@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/environment.hpp"
+#include "core/support/environment.hpp"
 
 namespace portune::devices {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "core/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 namespace portune::devices {
 

@@ -6,10 +6,10 @@
 #include <array>
 #include <utility>
 
-#include "core/environment.hpp"
 #include "core/error.hpp"
-#include "core/shared_library.hpp"
-#include "core/text.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/shared_library.hpp"
+#include "core/support/text.hpp"
 #include "devices/vendor.hpp"
 
 namespace portune::devices {

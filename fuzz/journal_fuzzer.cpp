@@ -12,7 +12,7 @@
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
 #include "core/error.hpp"
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 #include "store/csv.hpp"
 #include "store/journal.hpp"
 

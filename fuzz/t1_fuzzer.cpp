@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "core/device.hpp"
-#include "core/digest.hpp"
-#include "core/element.hpp"
 #include "core/error.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/text.hpp"
 #include "core/t1/t1.hpp"
-#include "core/text.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "store/dataset.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 
 namespace portune::orchestrator {
 

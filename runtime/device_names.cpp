@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::runtime {
 namespace {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "analysis/prediction/size_scaling.hpp"
+#include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
-#include "core/launch_counter_names.hpp"
 
 namespace portune::runtime {
 namespace {

@@ -9,7 +9,7 @@
 #include "analysis/lookup/build_texts.hpp"
 #include "analysis/lookup/device_list.hpp"
 #include "analysis/lookup/model_evidence.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::runtime {
 namespace {

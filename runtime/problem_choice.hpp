@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::runtime {
 

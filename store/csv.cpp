@@ -12,10 +12,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/class_labels.hpp"
 #include "core/metrics/stored_metrics.hpp"
-#include "core/padding.hpp"
-#include "core/text.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/text.hpp"
+#include "core/workload/padding.hpp"
 
 namespace portune::store {
 namespace {

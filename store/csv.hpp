@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::store {
 

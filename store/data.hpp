@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/imported.hpp"
-#include "core/run.hpp"
+#include "core/results/imported.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::store {
 

@@ -11,9 +11,9 @@
 #include <system_error>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/similar_file.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/similar_file.hpp"
 
 namespace portune::store {
 namespace {

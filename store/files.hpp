@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "core/descriptor.hpp"
+#include "core/support/descriptor.hpp"
 
 namespace portune::store {
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 #include "store/formats.hpp"
 
 namespace portune::store {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::store {
 

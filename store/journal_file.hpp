@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/descriptor.hpp"
+#include "core/support/descriptor.hpp"
 
 namespace portune::store {
 

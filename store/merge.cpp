@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 #include "store/import/recording.hpp"
 
 namespace portune::store {

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "core/stored_model.hpp"
+#include "core/results/stored_model.hpp"
 
 namespace portune::store {
 

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/digest.hpp"
+#include "core/support/digest.hpp"
 #include "store/files.hpp"
 #include "store/journal.hpp"
 #include "store/snapshot.hpp"

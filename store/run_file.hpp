@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "store/journal_file.hpp"
 
 namespace portune::store {

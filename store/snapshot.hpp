@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "store/files.hpp"
 
 namespace portune::store {

@@ -9,11 +9,11 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "core/class_labels.hpp"
-#include "core/counter_columns.hpp"
 #include "core/device.hpp"
 #include "core/metrics/stored_metrics.hpp"
-#include "core/padding.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/workload/padding.hpp"
 #include "store/data.hpp"
 
 namespace portune::store {

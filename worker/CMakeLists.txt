@@ -1,12 +1,8 @@
 portune_library(worker
-  baseline.cpp
-  channel.cpp
-  child.cpp
-  compile_pool.cpp
-  descendants.cpp
-  device_worker.cpp
-  examination.cpp
-  examiner.cpp
+  children/channel.cpp
+  children/child.cpp
+  children/descendants.cpp
+  children/process.cpp
   executor/bench.cpp
   executor/build_shelf.cpp
   executor/builder.cpp
@@ -15,6 +11,7 @@ portune_library(worker
   executor/device_buffers.cpp
   executor/elements.cpp
   executor/end_to_end.cpp
+  executor/examination.cpp
   executor/held_buffers.cpp
   executor/host_data.cpp
   executor/launch_counters.cpp
@@ -26,30 +23,36 @@ portune_library(worker
   executor/resources.cpp
   executor/run_queue.cpp
   executor/run_tally.cpp
+  executor/sampling.cpp
   executor/service.cpp
   executor/stages.cpp
   executor/verifier.cpp
-  executor_post.cpp
-  installation.cpp
-  lane.cpp
-  node.cpp
-  previewer.cpp
-  problem_request.cpp
-  process.cpp
+  host/installation.cpp
+  host/scratch.cpp
+  host/turns.cpp
+  problems/previewer.cpp
+  problems/problem_request.cpp
+  problems/sized_problems.cpp
+  problems/survey.cpp
   program/command_runner.cpp
   program/output_judge.cpp
   program/program_bench.cpp
   program/text_comparison.cpp
   program/work_folder.cpp
   program/workshop.cpp
-  sampling.cpp
-  scratch.cpp
+  rank/baseline.cpp
+  rank/compile_pool.cpp
+  rank/device_worker.cpp
+  rank/examiner.cpp
+  rank/executor_post.cpp
+  rank/lane.cpp
+  rank/node.cpp
+  rank/tenant.cpp
   simulation/interpreter.cpp
   simulation/oclgrind.cpp
   simulation/sample.cpp
   simulation/simulation.cpp
   simulation/simulator_pool.cpp
-  sized_problems.cpp
   split/courier.cpp
   split/host.cpp
   split/outline.cpp
@@ -62,12 +65,9 @@ portune_library(worker
   split/part/routes.cpp
   split/part/runner.cpp
   split/switchboard.cpp
-  survey.cpp
-  tenant.cpp
-  turns.cpp
 )
 target_link_libraries(portune_worker PUBLIC portune_core portune_devices PRIVATE Boost::headers)
-set_source_files_properties(installation.cpp PROPERTIES
+set_source_files_properties(host/installation.cpp PROPERTIES
   COMPILE_DEFINITIONS PORTUNE_PRIVATE_DIR="${PORTUNE_PRIVATE_DIR}")
 
 add_executable(portune-executor executor/main.cpp)

@@ -9,11 +9,11 @@
 #include <variant>
 #include <vector>
 
-#include "core/api_fields.hpp"
 #include "core/device.hpp"
 #include "core/problem.hpp"
+#include "core/support/api_fields.hpp"
 #include "devices/cores.hpp"
-#include "worker/examination.hpp"
+#include "worker/executor/examination.hpp"
 #include "worker/settings.hpp"
 
 namespace portune::worker {

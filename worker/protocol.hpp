@@ -9,11 +9,11 @@
 #include <variant>
 #include <vector>
 
-#include "core/api_fields.hpp"
 #include "core/device.hpp"
 #include "core/problem.hpp"
-#include "worker/examination.hpp"
-#include "worker/geometry.hpp"
+#include "core/support/api_fields.hpp"
+#include "worker/executor/examination.hpp"
+#include "worker/problems/geometry.hpp"
 #include "worker/settings.hpp"
 #include "worker/simulation/simulation.hpp"
 

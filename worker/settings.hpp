@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "core/measurement.hpp"
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::worker {
 

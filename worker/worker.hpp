@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 #include "worker/messages.hpp"
 #include "worker/parcel.hpp"
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "analysis/history.hpp"
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
+#include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
-#include "core/launch_counter_names.hpp"
 
 namespace portune::analysis::balance {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "analysis/balance/job.hpp"
 #include "analysis/prediction/portability_model.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::balance {
 

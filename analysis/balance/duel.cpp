@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis::balance {
 namespace {

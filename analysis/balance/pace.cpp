@@ -5,7 +5,7 @@
 #include <cmath>
 #include <span>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis::balance {
 namespace {

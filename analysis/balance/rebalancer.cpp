@@ -6,7 +6,7 @@
 
 #include "analysis/balance/crowding.hpp"
 #include "analysis/balance/solver.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis::balance {
 namespace {

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "analysis/learners/mixture.hpp"
-#include "core/dice.hpp"
 #include "core/error.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "analysis/learners/binned_rows.hpp"
 #include "analysis/learners/regressor.hpp"
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis {
 

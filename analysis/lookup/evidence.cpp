@@ -11,8 +11,8 @@
 #include "analysis/sizes.hpp"
 #include "analysis/stored_goals.hpp"
 #include "analysis/versions.hpp"
-#include "core/class_labels.hpp"
-#include "core/imported.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/results/imported.hpp"
 
 namespace portune::analysis::lookup {
 namespace {

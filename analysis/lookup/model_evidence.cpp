@@ -6,7 +6,7 @@
 
 #include "analysis/lookup/demands.hpp"
 #include "analysis/shapes/state.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::analysis::lookup {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "analysis/lookup/build_texts.hpp"
 #include "analysis/lookup/c_text.hpp"
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune::analysis::lookup {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "analysis/versions.hpp"
-#include "core/padding.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/workload/padding.hpp"
 
 namespace portune::analysis::lookup {
 namespace {

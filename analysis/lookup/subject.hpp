@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/problem.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "core/t1/recollection.hpp"
 
 namespace portune::analysis::lookup {

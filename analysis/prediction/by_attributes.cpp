@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "analysis/prediction/traits.hpp"
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "analysis/prediction/summaries.hpp"
-#include "core/dice.hpp"
-#include "core/imported.hpp"
+#include "core/results/imported.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 

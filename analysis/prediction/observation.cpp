@@ -11,12 +11,12 @@
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
-#include "core/class_labels.hpp"
-#include "core/counter_columns.hpp"
-#include "core/imported.hpp"
-#include "core/statistics.hpp"
-#include "core/variants.hpp"
-#include "core/wire.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/results/imported.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/support/statistics.hpp"
+#include "core/support/wire.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "analysis/selection.hpp"
 #include "analysis/standings.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis {
 

@@ -8,9 +8,9 @@
 
 #include "analysis/prediction/summaries.hpp"
 #include "analysis/prediction/traits.hpp"
-#include "core/attributes.hpp"
-#include "core/imported.hpp"
-#include "core/statistics.hpp"
+#include "core/counters/attributes.hpp"
+#include "core/results/imported.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 namespace {

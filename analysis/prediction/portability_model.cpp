@@ -7,7 +7,7 @@
 #include "analysis/prediction/forecaster.hpp"
 #include "analysis/prediction/stored_form.hpp"
 #include "core/error.hpp"
-#include "core/imported.hpp"
+#include "core/results/imported.hpp"
 
 namespace portune::analysis {
 namespace {

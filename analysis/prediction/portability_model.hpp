@@ -11,7 +11,7 @@
 
 #include "analysis/prediction/forecast.hpp"
 #include "analysis/prediction/observation.hpp"
-#include "core/stored_model.hpp"
+#include "core/results/stored_model.hpp"
 
 namespace portune::analysis {
 

@@ -8,7 +8,7 @@
 
 #include "analysis/prediction/climber.hpp"
 #include "analysis/prediction/summaries.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 namespace {

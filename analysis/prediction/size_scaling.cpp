@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "analysis/prediction/traits.hpp"
-#include "core/imported.hpp"
-#include "core/launch_counter_names.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/results/imported.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -7,9 +7,9 @@
 #include <functional>
 #include <utility>
 
-#include "core/class_labels.hpp"
-#include "core/counter_columns.hpp"
 #include "core/error.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/results/counter_columns.hpp"
 
 namespace portune::analysis {
 namespace {

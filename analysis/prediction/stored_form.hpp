@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "analysis/prediction/training_set.hpp"
-#include "core/stored_model.hpp"
+#include "core/results/stored_model.hpp"
 
 namespace portune::analysis {
 

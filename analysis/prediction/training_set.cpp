@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/imported.hpp"
-#include "core/statistics.hpp"
+#include "core/results/imported.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <string_view>
 
-#include "core/counts.hpp"
-#include "core/imported.hpp"
-#include "core/launch_counter_names.hpp"
+#include "core/counters/counts.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/results/imported.hpp"
 
 namespace portune::analysis {
 namespace {

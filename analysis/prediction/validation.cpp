@@ -8,7 +8,7 @@
 #include "analysis/prediction/forecaster.hpp"
 #include "analysis/prediction/hedging.hpp"
 #include "analysis/prediction/summaries.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/goal.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::report {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::report {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::report {
 

@@ -2,8 +2,8 @@
 
 #include "analysis/history.hpp"
 #include "analysis/report/page/axis.hpp"
-#include "core/attributes.hpp"
-#include "core/counts.hpp"
+#include "core/counters/attributes.hpp"
+#include "core/counters/counts.hpp"
 
 namespace portune::analysis::report {
 namespace {

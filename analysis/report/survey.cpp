@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/sizes.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::analysis::report {
 

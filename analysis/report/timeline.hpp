@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::report {
 

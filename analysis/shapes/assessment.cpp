@@ -11,8 +11,8 @@
 #include "analysis/shapes/distance.hpp"
 #include "analysis/shapes/training.hpp"
 #include "analysis/sizes.hpp"
-#include "core/dice.hpp"
 #include "core/error.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis::shapes {
 namespace {

@@ -13,11 +13,11 @@
 #include "analysis/shapes/conditions.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/versions.hpp"
+#include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/sizes/variants.hpp"
 #include "core/t1/recollection.hpp"
-#include "core/variants.hpp"
 
 namespace portune::analysis::shapes {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "analysis/shapes/model.hpp"
 #include "core/problem.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::shapes {
 

@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis::shapes {
 namespace {

@@ -13,7 +13,7 @@
 
 #include "core/device_class.hpp"
 #include "core/problem.hpp"
-#include "core/stored_model.hpp"
+#include "core/results/stored_model.hpp"
 #include "core/value.hpp"
 
 namespace portune::analysis::shapes {

@@ -6,7 +6,7 @@
 
 #include "analysis/learners/neural_ensemble.hpp"
 #include "analysis/shapes/features.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis::shapes {
 

@@ -5,8 +5,8 @@
 #include "analysis/shapes/conditions.hpp"
 #include "analysis/shapes/state.hpp"
 #include "analysis/table_walk.hpp"
-#include "core/class_labels.hpp"
-#include "core/text.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::analysis::shapes {
 namespace {

@@ -12,12 +12,12 @@
 #include "analysis/numbers.hpp"
 #include "analysis/two_stage/vocabulary.hpp"
 #include "analysis/versions.hpp"
-#include "core/class_labels.hpp"
-#include "core/counter_columns.hpp"
-#include "core/imported.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/statistics.hpp"
-#include "core/text.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/results/imported.hpp"
+#include "core/support/statistics.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::analysis::two_stage {
 

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "analysis/numbers.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/occupancy.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/counters/occupancy.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "analysis/two_stage/vocabulary.hpp"
+#include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/padding.hpp"
+#include "core/workload/padding.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

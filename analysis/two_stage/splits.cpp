@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/two_stage/model.hpp"
-#include "core/stored_model.hpp"
+#include "core/results/stored_model.hpp"
 
 namespace portune::analysis::two_stage {
 

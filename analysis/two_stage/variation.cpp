@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/sizes.hpp"
-#include "core/text.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "analysis/two_stage/cases.hpp"
-#include "core/attributes.hpp"
-#include "core/launch_counter_names.hpp"
+#include "core/counters/attributes.hpp"
+#include "core/counters/launch_counter_names.hpp"
 
 namespace portune::analysis::two_stage {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "benchmarks/gemm/product.hpp"
-#include "core/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 #include "devices/cuda/stream.hpp"
 
 namespace portune::benchmarks {

@@ -5,9 +5,9 @@
 #include <portune/random.hpp>
 #include <utility>
 
-#include "core/program_text.hpp"
+#include "core/workload/program_text.hpp"
 #include "worker/executor/load_problem.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::benchmarks {
 

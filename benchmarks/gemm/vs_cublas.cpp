@@ -14,7 +14,7 @@
 #include "benchmarks/gemm/cublas.hpp"
 #include "benchmarks/gemm/product.hpp"
 #include "benchmarks/program.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "devices/backends.hpp"
 #include "store/run_file.hpp"
 

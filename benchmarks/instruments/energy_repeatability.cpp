@@ -11,13 +11,13 @@
 #include <vector>
 
 #include "benchmarks/program.hpp"
-#include "core/digest.hpp"
-#include "core/file_io.hpp"
-#include "core/statistics.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/statistics.hpp"
 #include "devices/instruments/energy_meter.hpp"
-#include "worker/child.hpp"
-#include "worker/scratch.hpp"
-#include "worker/survey.hpp"
+#include "worker/children/child.hpp"
+#include "worker/host/scratch.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::worker {
 namespace {

@@ -8,12 +8,12 @@
 #include <map>
 
 #include "benchmarks/program.hpp"
-#include "core/counts.hpp"
-#include "core/dice.hpp"
+#include "core/counters/counts.hpp"
 #include "core/space/space.hpp"
-#include "core/statistics.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/statistics.hpp"
+#include "worker/problems/survey.hpp"
 #include "worker/simulation/simulator_pool.hpp"
-#include "worker/survey.hpp"
 
 namespace portune::benchmarks {
 namespace {

@@ -13,11 +13,11 @@
 #include <numeric>
 
 #include "benchmarks/program.hpp"
-#include "core/dice.hpp"
-#include "core/digest.hpp"
-#include "core/session_terms.hpp"
-#include "core/sizes.hpp"
-#include "core/time.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/time.hpp"
 #include "portune/runtime.hpp"
 #include "store/run_file.hpp"
 

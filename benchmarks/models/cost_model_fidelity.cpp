@@ -10,9 +10,9 @@
 #include "analysis/history.hpp"
 #include "analysis/selection.hpp"
 #include "benchmarks/program.hpp"
-#include "core/counter_columns.hpp"
-#include "core/counts.hpp"
-#include "core/statistics.hpp"
+#include "core/counters/counts.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/support/statistics.hpp"
 #include "store/data.hpp"
 #include "store/merge.hpp"
 

@@ -17,7 +17,7 @@
 #include "analysis/learners/gaussian_process.hpp"
 #include "analysis/learners/neural_ensemble.hpp"
 #include "benchmarks/program.hpp"
-#include "core/cpu_time.hpp"
+#include "core/support/cpu_time.hpp"
 
 namespace portune::benchmarks {
 namespace {

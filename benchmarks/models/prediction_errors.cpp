@@ -17,7 +17,7 @@
 #include "analysis/prediction/summaries.hpp"
 #include "analysis/prediction/traits.hpp"
 #include "benchmarks/program.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "store/data.hpp"
 
 namespace portune::benchmarks {

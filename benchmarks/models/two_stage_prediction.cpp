@@ -9,7 +9,7 @@
 
 #include "analysis/two_stage/assessment.hpp"
 #include "benchmarks/program.hpp"
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "store/data.hpp"
 
 namespace portune::benchmarks {

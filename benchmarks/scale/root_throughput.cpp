@@ -10,7 +10,7 @@
 #include "benchmarks/synthetic.hpp"
 #include "orchestrator/cluster/serve.hpp"
 #include "orchestrator/tuning/tune.hpp"
-#include "worker/channel.hpp"
+#include "worker/children/channel.hpp"
 
 namespace portune::orchestrator {
 namespace {

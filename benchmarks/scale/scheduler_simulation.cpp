@@ -13,9 +13,9 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/synthetic.hpp"
-#include "core/cpu_time.hpp"
-#include "core/overloaded.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
+#include "core/support/cpu_time.hpp"
+#include "core/support/overloaded.hpp"
 #include "orchestrator/cluster/cluster.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
 #include "portune/random.hpp"

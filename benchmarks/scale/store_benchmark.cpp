@@ -8,7 +8,7 @@
 #include <string>
 
 #include "analysis/standings.hpp"
-#include "core/digest.hpp"
+#include "core/support/digest.hpp"
 #include "portune/random.hpp"
 #include "store/journal.hpp"
 #include "store/run_file.hpp"

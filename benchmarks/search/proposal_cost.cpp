@@ -8,7 +8,7 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/synthetic.hpp"
-#include "core/cpu_time.hpp"
+#include "core/support/cpu_time.hpp"
 #include "orchestrator/scheduler/search.hpp"
 
 namespace portune::orchestrator {

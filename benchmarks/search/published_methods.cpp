@@ -12,7 +12,7 @@
 #include "analysis/learners/neural_ensemble.hpp"
 #include "analysis/learners/regression_tree.hpp"
 #include "benchmarks/program.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "orchestrator/replay/replay.hpp"
 #include "orchestrator/strategies/encoding.hpp"
 #include "store/data.hpp"

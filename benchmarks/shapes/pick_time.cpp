@@ -6,8 +6,8 @@
 
 #include "analysis/shapes/model.hpp"
 #include "benchmarks/program.hpp"
-#include "core/dice.hpp"
-#include "core/time.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/time.hpp"
 #include "store/model_file.hpp"
 
 namespace portune::benchmarks {

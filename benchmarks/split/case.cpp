@@ -8,8 +8,8 @@
 
 #include "analysis/balance/crowding.hpp"
 #include "benchmarks/split/oracle.hpp"
-#include "core/sizes.hpp"
-#include "core/statistics.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/statistics.hpp"
 #include "orchestrator/split/links.hpp"
 #include "orchestrator/split/speeds.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "benchmarks/split/case.hpp"
 #include "benchmarks/split/oracle.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "orchestrator/split/playoff.hpp"
 
 namespace portune::benchmarks {

@@ -7,7 +7,7 @@
 #include <random>
 #include <set>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "orchestrator/split/shape.hpp"
 
 namespace portune::benchmarks {

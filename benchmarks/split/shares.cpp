@@ -6,7 +6,7 @@
 
 #include "benchmarks/split/case.hpp"
 #include "benchmarks/split/oracle.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::benchmarks {
 namespace {

@@ -11,9 +11,9 @@
 #include "benchmarks/program.hpp"
 #include "benchmarks/split/on_cluster.hpp"
 #include "benchmarks/split/oracle.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "orchestrator/split/shape.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::benchmarks {
 namespace {

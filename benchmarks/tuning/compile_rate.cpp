@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "benchmarks/program.hpp"
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
 #include "core/space/space.hpp"
-#include "worker/child.hpp"
-#include "worker/scratch.hpp"
-#include "worker/survey.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
+#include "worker/children/child.hpp"
+#include "worker/host/scratch.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::worker {
 namespace {

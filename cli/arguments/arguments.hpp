@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::cli {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "orchestrator/cluster/serve.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 

@@ -1,7 +1,7 @@
 #include "cli/arguments/many_sizes_arguments.hpp"
 
 #include "core/error.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
 #include "orchestrator/tuning/pins.hpp"
 
 namespace portune::cli {

@@ -7,7 +7,7 @@
 
 #include "cli/arguments/arguments.hpp"
 #include "orchestrator/tuning/tune_sizes.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 
 namespace portune::cli {
 

@@ -11,7 +11,7 @@
 #include <memory>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::cli {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "analysis/selection.hpp"
 #include "cli/arguments/arguments.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 #include "worker/settings.hpp"
 
 namespace portune::cli {

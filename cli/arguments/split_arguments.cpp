@@ -6,7 +6,7 @@
 
 #include "cli/arguments/shared_flags.hpp"
 #include "cli/output/messages.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "cli/output/messages.hpp"
 #include "cli/output/output_file.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
+#include "core/support/file_io.hpp"
 #include "orchestrator/tuning/pins.hpp"
 #include "stencil/workload/t1_export.hpp"
 #include "worker/executor/plugin_setup.hpp"

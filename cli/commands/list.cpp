@@ -8,8 +8,8 @@
 #include "cli/output/json_text.hpp"
 #include "core/space/space.hpp"
 #include "orchestrator/nightly/suite.hpp"
-#include "worker/installation.hpp"
-#include "worker/survey.hpp"
+#include "worker/host/installation.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::cli {
 namespace {

@@ -18,7 +18,7 @@
 #include "cli/output/two_stage_output.hpp"
 #include "cli/output/wording.hpp"
 #include "core/error.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
 #include "store/model_file.hpp"
 
 namespace portune::cli {

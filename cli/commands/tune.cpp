@@ -12,11 +12,11 @@
 #include "cli/output/sizes_display.hpp"
 #include "cli/output/tune_summary.hpp"
 #include "core/error.hpp"
-#include "core/padding.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/pins.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::cli {
 namespace {

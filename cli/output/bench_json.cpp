@@ -5,7 +5,7 @@
 #include "cli/output/bench_output.hpp"
 #include "cli/output/json_text.hpp"
 #include "cli/output/standings_json.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "cli/output/bench_findings.hpp"
 #include "cli/output/bench_output.hpp"
 #include "cli/output/wording.hpp"
-#include "core/class_labels.hpp"
-#include "core/text.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "cli/output/explanation_output.hpp"
 #include "cli/output/json_text.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::cli {
 namespace {

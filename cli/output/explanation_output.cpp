@@ -8,7 +8,7 @@
 
 #include "analysis/sizes.hpp"
 #include "cli/output/wording.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::cli {
 namespace {

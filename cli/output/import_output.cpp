@@ -11,7 +11,7 @@
 #include "cli/output/json_text.hpp"
 #include "cli/output/messages.hpp"
 #include "cli/output/wording.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 
 namespace portune::cli {
 namespace {

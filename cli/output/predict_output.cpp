@@ -8,7 +8,7 @@
 
 #include "cli/output/json_text.hpp"
 #include "cli/output/messages.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
 #include "store/csv.hpp"
 
 namespace portune::cli {

@@ -9,8 +9,8 @@
 
 #include "cli/output/messages.hpp"
 #include "cli/output/wording.hpp"
-#include "core/descriptor.hpp"
-#include "core/environment.hpp"
+#include "core/support/descriptor.hpp"
+#include "core/support/environment.hpp"
 #include "devices/launcher.hpp"
 
 namespace portune::cli {

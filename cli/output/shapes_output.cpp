@@ -10,7 +10,7 @@
 #include "cli/output/json_text.hpp"
 #include "cli/output/standings_json.hpp"
 #include "cli/output/wording.hpp"
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 #include "store/csv.hpp"
 
 namespace portune::cli {

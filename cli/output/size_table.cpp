@@ -16,11 +16,11 @@
 #include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
 #include "cli/output/messages.hpp"
-#include "core/class_labels.hpp"
-#include "core/session_terms.hpp"
-#include "core/sizes.hpp"
-#include "core/text.hpp"
-#include "core/variants.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "analysis/balance/part.hpp"
 #include "cli/output/split_output.hpp"
 #include "cli/output/wording.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
 #include "core/space/activity.hpp"
 
 namespace portune::cli {

@@ -8,8 +8,8 @@
 #include "analysis/inactive.hpp"
 #include "analysis/stage_times.hpp"
 #include "cli/output/json_text.hpp"
-#include "core/class_labels.hpp"
-#include "core/variants.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/sizes/variants.hpp"
 
 namespace portune::cli {
 namespace {

@@ -16,8 +16,8 @@
 #include "cli/output/size_table.hpp"
 #include "cli/output/standings_json.hpp"
 #include "cli/output/wording.hpp"
-#include "core/class_labels.hpp"
-#include "core/text.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "analysis/standings.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::cli {
 

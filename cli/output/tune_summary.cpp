@@ -12,9 +12,9 @@
 #include "cli/output/search_endings.hpp"
 #include "cli/output/standings_output.hpp"
 #include "cli/output/wording.hpp"
-#include "core/class_labels.hpp"
-#include "core/file_io.hpp"
-#include "core/padding.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/file_io.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 
 namespace portune::cli {

@@ -5,7 +5,7 @@
 
 #include "cli/reference/reference.hpp"
 #include "orchestrator/nightly/suite.hpp"
-#include "worker/installation.hpp"
+#include "worker/host/installation.hpp"
 
 namespace portune::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/reference/usage.hpp"
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <limits>
 #include <utility>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune {
 namespace {

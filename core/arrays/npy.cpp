@@ -9,9 +9,9 @@
 #include <optional>
 #include <utility>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/expression/fault.hpp"
 #include "core/expression/limits.hpp"
 #include "core/expression/operators.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "core/value.hpp"
 
 namespace portune::expression {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/expression/fault.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::expression {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/metrics/names.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune {
 

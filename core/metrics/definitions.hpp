@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/records.hpp"
+#include "core/results/records.hpp"
 
 namespace portune {
 

@@ -11,7 +11,7 @@
 #include "core/expression/expression.hpp"
 #include "core/expression/fault.hpp"
 #include "core/expression/lexer.hpp"
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune {
 namespace {

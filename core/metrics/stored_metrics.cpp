@@ -8,12 +8,12 @@
 #include <set>
 #include <utility>
 
-#include "core/counter_columns.hpp"
+#include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
-#include "core/launch_counter_names.hpp"
 #include "core/metrics/definitions.hpp"
 #include "core/metrics/names.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/results/session_terms.hpp"
 
 namespace portune {
 namespace {

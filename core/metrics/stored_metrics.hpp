@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/metrics/derived_metrics.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune {
 

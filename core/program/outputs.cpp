@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "core/digest.hpp"
-#include "core/element.hpp"
 #include "core/metrics/definitions.hpp"
 #include "core/program/keys.hpp"
 #include "core/program/recipe.hpp"
+#include "core/support/digest.hpp"
 #include "core/t1/formula.hpp"
 #include "core/t1/output.hpp"
 #include "core/t1/source_text.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::program {
 namespace {

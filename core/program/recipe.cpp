@@ -6,8 +6,8 @@
 #include <array>
 #include <filesystem>
 
-#include "core/digest.hpp"
 #include "core/program/keys.hpp"
+#include "core/support/digest.hpp"
 #include "core/t1/formula.hpp"
 #include "core/value.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/program/keys.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/digest.hpp"
 #include "core/t1/parameters.hpp"
 #include "core/value.hpp"
 

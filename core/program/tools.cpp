@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "core/digest.hpp"
-#include "core/environment.hpp"
-#include "core/file_io.hpp"
-#include "core/text.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::program {
 

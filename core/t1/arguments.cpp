@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/digest.hpp"
-#include "core/overloaded.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune::t1 {
 namespace {

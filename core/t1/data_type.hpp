@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 
-#include "core/element.hpp"
 #include "core/t1/node.hpp"
+#include "core/workload/element.hpp"
 #include "portune/workload.hpp"
 
 namespace portune::t1 {

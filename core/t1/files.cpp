@@ -7,11 +7,11 @@
 #include <fstream>
 #include <system_error>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/text.hpp"
 #include "core/value.hpp"
-#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {

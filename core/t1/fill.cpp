@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/overloaded.hpp"
-#include "core/random_fill.hpp"
+#include "core/support/overloaded.hpp"
+#include "core/workload/random_fill.hpp"
 #include "portune/random.hpp"
 
 namespace portune::t1 {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 #include "core/t1/source_text.hpp"
 #include "core/value.hpp"
 

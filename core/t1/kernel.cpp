@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include "core/digest.hpp"
+#include "core/support/digest.hpp"
 #include "core/t1/reach.hpp"
 #include "core/t1/unroll_factors.hpp"
 #include "core/value.hpp"

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/sizes/variants.hpp"
 #include "core/space/activity.hpp"
 #include "core/t1/formula.hpp"
 #include "core/t1/source_text.hpp"
 #include "core/value.hpp"
-#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {

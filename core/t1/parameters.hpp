@@ -17,7 +17,7 @@ struct SizedSpace {
   std::map<std::string, std::int64_t> sizes;
 };
 
-/// `size_requests` also choose among the variants (core/variants.hpp).
+/// `size_requests` also choose among the variants (core/sizes/variants.hpp).
 [[nodiscard]] SizedSpace read_sized_space(const Node& root,
                                           const std::vector<std::string>& size_requests,
                                           Notes& notes);

@@ -7,12 +7,12 @@
 
 #include "core/language.hpp"
 #include "core/program/specification.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/sizes/variants.hpp"
 #include "core/t1/kernel.hpp"
 #include "core/t1/launches.hpp"
 #include "core/t1/parameters.hpp"
 #include "core/value.hpp"
-#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {

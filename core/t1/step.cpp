@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/digest.hpp"
-#include "core/program_text.hpp"
+#include "core/support/digest.hpp"
 #include "core/value.hpp"
+#include "core/workload/program_text.hpp"
 
 namespace portune::t1 {
 namespace {

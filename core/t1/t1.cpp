@@ -8,14 +8,14 @@
 #include <utility>
 
 #include "core/device.hpp"
-#include "core/digest.hpp"
 #include "core/language.hpp"
 #include "core/program/specification.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/support/digest.hpp"
 #include "core/t1/fill.hpp"
 #include "core/t1/hints.hpp"
 #include "core/t1/parameters.hpp"
 #include "core/t1/step.hpp"
-#include "core/variants.hpp"
 
 namespace portune::t1 {
 namespace {

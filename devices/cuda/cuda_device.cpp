@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 #include "devices/backends.hpp"
 #include "devices/cuda/discovery.hpp"
 #include "devices/cuda/launching.hpp"

@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include "core/counters/occupancy.hpp"
 #include "core/error.hpp"
-#include "core/occupancy.hpp"
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 #include "devices/cuda/discovery.hpp"
 
 namespace portune::devices::cuda {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "core/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 namespace portune::devices::cuda {
 

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::devices::cuda {
 namespace {

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/core/demangle.hpp>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "devices/build_log.hpp"
 
 namespace portune::devices::cuda {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/occupancy.hpp"
+#include "core/counters/occupancy.hpp"
 #include "devices/cuda/cuda_memory.hpp"
 
 namespace portune::devices::cuda {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::devices::cuda {
 namespace {

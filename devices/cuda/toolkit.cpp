@@ -1,6 +1,6 @@
 #include "devices/cuda/toolkit.hpp"
 
-#include "core/environment.hpp"
+#include "core/support/environment.hpp"
 
 namespace portune::devices::cuda {
 

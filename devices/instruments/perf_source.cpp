@@ -14,8 +14,8 @@
 #include <fstream>
 #include <utility>
 
-#include "core/descriptor.hpp"
 #include "core/error.hpp"
+#include "core/support/descriptor.hpp"
 #include "devices/instruments/sources.hpp"
 
 namespace portune::devices {

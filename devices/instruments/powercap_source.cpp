@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/file_io.hpp"
-#include "core/text.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/text.hpp"
 #include "devices/instruments/sources.hpp"
 #include "devices/topology.hpp"
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::devices {
 namespace {

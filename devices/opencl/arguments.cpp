@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 #include "devices/opencl/images.hpp"
 
 namespace portune::devices::opencl {

@@ -7,8 +7,8 @@
 #include <map>
 #include <optional>
 
-#include "core/environment.hpp"
-#include "core/text.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::devices::opencl {
 namespace {

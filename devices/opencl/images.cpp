@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::devices::opencl {
 namespace {

@@ -8,8 +8,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/counters/occupancy.hpp"
 #include "core/error.hpp"
-#include "core/occupancy.hpp"
 #include "devices/backends.hpp"
 #include "devices/opencl/arguments.hpp"
 #include "devices/opencl/discovery.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "devices/build_log.hpp"
 #include "devices/opencl/arguments.hpp"
 

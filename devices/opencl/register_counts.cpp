@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/digest.hpp"
-#include "core/environment.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
-#include "core/text.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/text.hpp"
 #include "devices/build_log.hpp"
 
 namespace portune::devices::opencl {

@@ -5,11 +5,11 @@
 #include <system_error>
 #include <tuple>
 
-#include "core/digest.hpp"
-#include "core/environment.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
-#include "core/wire.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/wire.hpp"
 #include "devices/probe/probe.hpp"
 
 namespace portune::devices::probe {

@@ -9,9 +9,9 @@
 #include <set>
 #include <utility>
 
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "core/error.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "devices/instruments/energy_meter.hpp"
 #include "devices/probe/kernels.hpp"
 #include "devices/probe/trials.hpp"

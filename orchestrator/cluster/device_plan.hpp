@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/records.hpp"
+#include "core/results/records.hpp"
 #include "orchestrator/cluster/transport.hpp"
 #include "worker/messages.hpp"
 

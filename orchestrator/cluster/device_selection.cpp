@@ -7,10 +7,10 @@
 #include <set>
 #include <utility>
 
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
 #include "core/language.hpp"
-#include "core/text.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::orchestrator {
 namespace {

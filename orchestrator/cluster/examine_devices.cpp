@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/support/digest.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 
 namespace portune::orchestrator {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::orchestrator {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 #include "orchestrator/cluster/transport.hpp"
 
 namespace portune::orchestrator {

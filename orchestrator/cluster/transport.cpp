@@ -18,8 +18,8 @@
 #include <thread>
 #include <utility>
 
-#include "core/environment.hpp"
-#include "core/time.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "analysis/history.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
 #include "orchestrator/nightly/lineup.hpp"
 #include "orchestrator/problem_request.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/priors.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {

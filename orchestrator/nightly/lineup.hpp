@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "analysis/regression.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
 
 namespace portune::orchestrator {

@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/support/digest.hpp"
 #include "orchestrator/cluster/examine_devices.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/nightly/contest.hpp"
@@ -16,9 +16,9 @@
 #include "orchestrator/nightly/timetable.hpp"
 #include "orchestrator/tuning/device_records.hpp"
 #include "store/data.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
+#include "worker/problems/sized_problems.hpp"
 #include "worker/simulation/simulation.hpp"
-#include "worker/sized_problems.hpp"
 
 namespace portune::orchestrator {
 namespace {

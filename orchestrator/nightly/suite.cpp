@@ -8,10 +8,10 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "core/file_io.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/text.hpp"
 #include "core/t1/node.hpp"
-#include "core/text.hpp"
-#include "worker/installation.hpp"
+#include "worker/host/installation.hpp"
 
 namespace portune::orchestrator {
 namespace {

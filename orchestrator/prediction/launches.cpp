@@ -18,7 +18,7 @@
 #include "orchestrator/tuning/pins.hpp"
 #include "store/data.hpp"
 #include "store/import/contents.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {

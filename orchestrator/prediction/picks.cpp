@@ -7,15 +7,15 @@
 #include "analysis/name_matching.hpp"
 #include "analysis/shapes/state.hpp"
 #include "analysis/sizes.hpp"
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
-#include "core/sizes.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/sizes/variants.hpp"
 #include "core/space/activity.hpp"
 #include "core/space/space.hpp"
-#include "core/text.hpp"
-#include "core/variants.hpp"
+#include "core/support/text.hpp"
 #include "orchestrator/tuning/pins.hpp"
-#include "worker/sized_problems.hpp"
+#include "worker/problems/sized_problems.hpp"
 
 namespace portune::orchestrator {
 namespace {

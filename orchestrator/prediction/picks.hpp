@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/shapes/model.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 
 namespace portune::orchestrator {
 

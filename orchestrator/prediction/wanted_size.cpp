@@ -7,15 +7,15 @@
 #include <utility>
 
 #include "analysis/versions.hpp"
-#include "core/element.hpp"
 #include "core/error.hpp"
-#include "core/imported.hpp"
-#include "core/sizes.hpp"
+#include "core/results/imported.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/text.hpp"
 #include "core/t1/t1.hpp"
-#include "core/text.hpp"
+#include "core/workload/element.hpp"
 #include "orchestrator/problem_request.hpp"
-#include "worker/installation.hpp"
-#include "worker/survey.hpp"
+#include "worker/host/installation.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/history.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "core/space/space.hpp"
 
 namespace portune::orchestrator {

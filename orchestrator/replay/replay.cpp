@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "analysis/score.hpp"
-#include "core/cpu_time.hpp"
+#include "core/support/cpu_time.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
 
 namespace portune::orchestrator {

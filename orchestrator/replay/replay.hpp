@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 #include "orchestrator/replay/recorded_table.hpp"
 #include "orchestrator/scheduler/search.hpp"
 

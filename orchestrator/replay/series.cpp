@@ -5,8 +5,8 @@
 #include "analysis/goal_checks.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/stored_goals.hpp"
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
+#include "core/results/class_labels.hpp"
 #include "orchestrator/strategies/prior.hpp"
 
 namespace portune::orchestrator {

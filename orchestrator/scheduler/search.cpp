@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/stage_times.hpp"
+#include "core/counters/stage_times.hpp"
 #include "orchestrator/scheduler/appraiser.hpp"
 #include "orchestrator/strategies/grouped/grouped_search.hpp"
 

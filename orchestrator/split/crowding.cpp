@@ -6,7 +6,7 @@
 
 #include "analysis/balance/versions.hpp"
 #include "analysis/history.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::orchestrator {
 

@@ -8,7 +8,7 @@
 
 #include "analysis/balance/link.hpp"
 #include "orchestrator/cluster/device_plan.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 #include "worker/settings.hpp"
 
 namespace portune::orchestrator {

@@ -7,7 +7,7 @@
 
 #include "analysis/balance/costs.hpp"
 #include "analysis/balance/part.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::orchestrator {
 namespace {

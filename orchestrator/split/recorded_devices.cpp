@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "orchestrator/cluster/device_selection.hpp"
 
 namespace portune::orchestrator {

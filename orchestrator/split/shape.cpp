@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/launch_counter_names.hpp"
-#include "worker/slices.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::orchestrator {
 namespace {

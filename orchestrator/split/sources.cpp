@@ -7,12 +7,12 @@
 
 #include "analysis/balance/costs.hpp"
 #include "core/error.hpp"
-#include "core/padding.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/tuning/pins.hpp"
 #include "store/data.hpp"
 #include "store/merge.hpp"
 #include "store/model_file.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {

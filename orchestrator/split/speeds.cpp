@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/balance/costs.hpp"
-#include "core/launch_counter_names.hpp"
+#include "core/counters/launch_counter_names.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "analysis/balance/challenger.hpp"
 #include "analysis/balance/crowding.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "portune/launch.hpp"
 
 namespace portune::orchestrator {

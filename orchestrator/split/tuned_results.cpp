@@ -8,7 +8,7 @@
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
 
 namespace portune::orchestrator {
 

@@ -8,7 +8,7 @@
 
 #include "analysis/balance/versions.hpp"
 #include "analysis/prediction/observation.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
 
 namespace portune::orchestrator {

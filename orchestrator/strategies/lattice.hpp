@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "core/dice.hpp"
 #include "core/space/space.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {

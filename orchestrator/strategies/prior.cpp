@@ -10,7 +10,7 @@
 
 #include "analysis/history.hpp"
 #include "analysis/judge.hpp"
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune::orchestrator {
 namespace {

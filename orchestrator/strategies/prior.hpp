@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/goal.hpp"
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {

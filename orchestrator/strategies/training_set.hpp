@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {

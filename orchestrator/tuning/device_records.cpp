@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 
 namespace portune::orchestrator {
 

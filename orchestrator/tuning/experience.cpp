@@ -11,7 +11,7 @@
 #include "analysis/history.hpp"
 #include "analysis/judge.hpp"
 #include "analysis/score.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "analysis/goal.hpp"
-#include "core/run.hpp"
-#include "core/variants.hpp"
+#include "core/results/run.hpp"
+#include "core/sizes/variants.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
 
 namespace portune::orchestrator {

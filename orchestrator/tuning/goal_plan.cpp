@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/counters/stage_times.hpp"
 #include "core/error.hpp"
 #include "core/metrics/definitions.hpp"
 #include "core/metrics/stored_metrics.hpp"
-#include "core/stage_times.hpp"
 #include "store/data.hpp"
 #include "store/run_file.hpp"
 

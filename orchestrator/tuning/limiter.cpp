@@ -7,9 +7,9 @@
 
 #include "analysis/history.hpp"
 #include "analysis/standings.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/occupancy.hpp"
-#include "core/padding.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/counters/occupancy.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/tuning/sensors.hpp"
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "orchestrator/cluster/device_plan.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
 

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/space/activity.hpp"
 #include "core/value.hpp"
-#include "worker/sized_problems.hpp"
+#include "worker/problems/sized_problems.hpp"
 
 namespace portune::orchestrator {
 namespace {

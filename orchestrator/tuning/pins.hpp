@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/problem.hpp"
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 
 namespace portune::orchestrator {
 

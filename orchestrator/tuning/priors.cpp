@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/history.hpp"
-#include "core/variants.hpp"
+#include "core/sizes/variants.hpp"
 #include "orchestrator/strategies/prior.hpp"
 #include "orchestrator/tuning/resume.hpp"
 #include "store/data.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "orchestrator/tuning/tuning_plan.hpp"
 
 namespace portune::orchestrator {

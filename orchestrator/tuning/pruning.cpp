@@ -7,12 +7,12 @@
 #include <map>
 #include <utility>
 
-#include "core/attributes.hpp"
-#include "core/class_labels.hpp"
+#include "core/counters/attributes.hpp"
 #include "core/error.hpp"
+#include "core/results/class_labels.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/tuning/pruning_rule.hpp"
-#include "worker/previewer.hpp"
+#include "worker/problems/previewer.hpp"
 
 namespace portune::orchestrator {
 namespace {

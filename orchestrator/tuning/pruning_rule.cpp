@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "core/occupancy.hpp"
+#include "core/counters/occupancy.hpp"
 #include "worker/executor/resources.hpp"
 
 namespace portune::orchestrator {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/device.hpp"
-#include "worker/geometry.hpp"
+#include "worker/problems/geometry.hpp"
 
 namespace portune::orchestrator {
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <utility>
 
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
 #include "orchestrator/tuning/device_records.hpp"
 #include "orchestrator/tuning/resume.hpp"
 

@@ -10,7 +10,7 @@
 #include "analysis/changes.hpp"
 #include "analysis/history.hpp"
 #include "analysis/sizes.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/sensors.hpp"
 

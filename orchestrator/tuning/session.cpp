@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "analysis/heats.hpp"
-#include "core/class_labels.hpp"
-#include "core/overloaded.hpp"
+#include "core/results/class_labels.hpp"
 #include "core/space/activity.hpp"
+#include "core/support/overloaded.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/scheduler/scheduler.hpp"
 #include "orchestrator/tuning/recorder.hpp"

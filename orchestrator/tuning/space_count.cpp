@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/sizes/variants.hpp"
 #include "core/space/groups.hpp"
-#include "core/variants.hpp"
 #include "orchestrator/tuning/pins.hpp"
-#include "worker/sized_problems.hpp"
+#include "worker/problems/sized_problems.hpp"
 
 namespace portune::orchestrator {
 namespace {

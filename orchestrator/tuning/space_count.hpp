@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "worker/problem_request.hpp"
+#include "worker/problems/problem_request.hpp"
 
 namespace portune::orchestrator {
 

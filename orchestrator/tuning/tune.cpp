@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/padding.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/limiter.hpp"
 #include "orchestrator/tuning/modelled_openers.hpp"

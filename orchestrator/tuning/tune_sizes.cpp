@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "analysis/sizes.hpp"
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/session_terms.hpp"
-#include "core/variants.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/sizes/variants.hpp"
+#include "core/support/digest.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/tuning/counting.hpp"
 #include "orchestrator/tuning/preparation.hpp"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "orchestrator/tuning/session.hpp"
-#include "worker/sized_problems.hpp"
+#include "worker/problems/sized_problems.hpp"
 
 namespace portune::orchestrator {
 

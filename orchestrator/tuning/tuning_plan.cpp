@@ -6,14 +6,14 @@
 #include <cmath>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/padding.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/support/digest.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/tuning/goal_plan.hpp"
 #include "orchestrator/tuning/pins.hpp"
 #include "orchestrator/tuning/program_options.hpp"
-#include "worker/sampling.hpp"
+#include "worker/executor/sampling.hpp"
 
 namespace portune::orchestrator {
 namespace {

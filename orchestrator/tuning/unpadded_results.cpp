@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "analysis/history.hpp"
-#include "core/padding.hpp"
+#include "core/workload/padding.hpp"
 #include "orchestrator/tuning/resume.hpp"
 
 namespace portune::orchestrator {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 #include "stencil/analysis/transfer.hpp"
 
 namespace portune::stencil::abstract {

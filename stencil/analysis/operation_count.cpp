@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune::stencil::abstract {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::stencil::codegen {
 namespace {

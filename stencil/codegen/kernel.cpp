@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/codegen/kernel_space.hpp"
 #include "stencil/codegen/source_text.hpp"
 

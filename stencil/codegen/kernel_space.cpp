@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/element.hpp"
 #include "core/expression/expression.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/codegen/jamming.hpp"
 
 namespace portune::stencil::codegen {

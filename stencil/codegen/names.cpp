@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "stencil/language/builtins.hpp"
 
 namespace portune::stencil::codegen {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune::stencil::codegen {
 namespace {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <optional>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/evaluation/step.hpp"
 #include "stencil/evaluation/twin.hpp"
 

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/language/tree.hpp"
 
 namespace portune::stencil::host {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 #include "stencil/evaluation/interpreter.hpp"
 
 namespace portune::stencil::host {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/language/tree.hpp"
 
 namespace portune::stencil {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 #include "stencil/language/builder.hpp"
 
 namespace portune::stencil {

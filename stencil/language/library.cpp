@@ -10,7 +10,7 @@
 #include <numbers>
 #include <utility>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::stencil {
 namespace {

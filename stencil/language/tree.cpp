@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/overloaded.hpp"
+#include "core/support/overloaded.hpp"
 
 namespace portune::stencil {
 

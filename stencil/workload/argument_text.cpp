@@ -7,9 +7,9 @@
 #include <limits>
 #include <vector>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::stencil {
 namespace {

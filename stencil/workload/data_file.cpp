@@ -9,8 +9,8 @@
 
 #include "core/arrays/npy.hpp"
 #include "core/arrays/pgm.hpp"
-#include "core/element.hpp"
 #include "core/error.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::stencil {
 namespace {

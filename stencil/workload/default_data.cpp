@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "core/element.hpp"
-#include "core/random_fill.hpp"
+#include "core/workload/element.hpp"
+#include "core/workload/random_fill.hpp"
 #include "portune/random.hpp"
 
 namespace portune::stencil {

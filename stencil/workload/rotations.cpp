@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::stencil {
 namespace {

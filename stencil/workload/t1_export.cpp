@@ -9,10 +9,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
-#include "core/random_fill.hpp"
 #include "core/space/space.hpp"
+#include "core/workload/element.hpp"
+#include "core/workload/random_fill.hpp"
 #include "stencil/workload/default_data.hpp"
 
 namespace portune::stencil {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/evaluation/evaluation.hpp"
 #include "stencil/workload/default_data.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/remarks.hpp"
+#include "core/workload/remarks.hpp"
 #include "portune/margins.hpp"
 #include "stencil/codegen/kernel.hpp"
 #include "stencil/workload/instance.hpp"

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "store/hdf5/library.hpp"
 
 namespace portune::store::hdf5 {

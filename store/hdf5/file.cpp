@@ -1,6 +1,6 @@
 #include "store/hdf5/file.hpp"
 
-#include "core/digest.hpp"
+#include "core/support/digest.hpp"
 #include "store/hdf5/library.hpp"
 
 namespace portune::store::hdf5 {

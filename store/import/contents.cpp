@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "store/files.hpp"
 
 namespace portune::store {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "store/csv.hpp"
 #include "store/import/vocabulary.hpp"
 

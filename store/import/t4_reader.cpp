@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "store/import/readers.hpp"
 
 namespace portune::store {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <map>
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "store/hdf5/group.hpp"
 
 namespace portune::store {

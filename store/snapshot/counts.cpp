@@ -1,7 +1,7 @@
 // The counters that hold on any device.
 #include <map>
 #include <utility>
-#include "core/counter_columns.hpp"
+#include "core/results/counter_columns.hpp"
 #include "store/snapshot/columns.hpp"
 #include "store/snapshot/parameters.hpp"
 #include "store/snapshot/parts.hpp"

@@ -1,7 +1,7 @@
 // The devices, and their classes.
 #include <algorithm>
 #include <utility>
-#include "core/class_labels.hpp"
+#include "core/results/class_labels.hpp"
 #include "store/snapshot/columns.hpp"
 #include "store/snapshot/parts.hpp"
 

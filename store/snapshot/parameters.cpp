@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::store {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "core/value_column.hpp"
+#include "core/results/value_column.hpp"
 #include "store/hdf5/group.hpp"
 
 namespace portune::store {

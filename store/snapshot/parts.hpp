@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 #include "store/hdf5/group.hpp"
 
 namespace portune::store {

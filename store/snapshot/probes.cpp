@@ -1,5 +1,5 @@
 // What microbenchmarks found out about the devices.
-#include "core/counter_columns.hpp"
+#include "core/results/counter_columns.hpp"
 #include "store/snapshot/columns.hpp"
 #include "store/snapshot/parts.hpp"
 

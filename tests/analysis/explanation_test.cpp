@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "tests/support/sample_run.hpp"
 
 namespace portune::analysis {

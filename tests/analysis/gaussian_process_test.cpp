@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis {
 namespace {

@@ -5,9 +5,9 @@
 #include "analysis/lookup/table.hpp"
 #include "analysis/lookup/translation.hpp"
 #include "analysis/standings.hpp"
-#include "core/dice.hpp"
 #include "core/expression/expression.hpp"
-#include "core/imported.hpp"
+#include "core/results/imported.hpp"
+#include "core/support/dice.hpp"
 #include "tests/support/sample_run.hpp"
 #include "tests/support/sized_run.hpp"
 

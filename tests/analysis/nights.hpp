@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "analysis/heats.hpp"
-#include "core/dice.hpp"
-#include "core/statistics.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/statistics.hpp"
 #include "tests/support/sample_run.hpp"
 
 namespace portune::testing {

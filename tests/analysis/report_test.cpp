@@ -8,7 +8,7 @@
 #include "analysis/report/nights.hpp"
 #include "analysis/report/sections/sections.hpp"
 #include "analysis/report/timeline.hpp"
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "tests/support/sample_night.hpp"
 #include "tests/support/sample_run.hpp"
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "analysis/prediction/observation.hpp"
-#include "core/attributes.hpp"
-#include "core/dice.hpp"
+#include "core/counters/attributes.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::testing {
 

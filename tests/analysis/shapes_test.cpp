@@ -9,11 +9,11 @@
 #include "analysis/shapes/assessment.hpp"
 #include "analysis/shapes/state.hpp"
 #include "analysis/shapes/training.hpp"
-#include "core/dice.hpp"
+#include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
-#include "core/launch_counter_names.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
 #include "core/space/space.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis::shapes {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "tests/support/tuning.hpp"
 
 namespace portune::testing {

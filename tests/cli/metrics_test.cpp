@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "devices/probe/cache.hpp"
 #include "tests/devices/mock_card.hpp"
 #include "tests/support/tuning.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "tests/support/process.hpp"
 
 namespace portune {

@@ -2,12 +2,12 @@
 
 #include <numeric>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/records.hpp"
-#include "core/sizes.hpp"
-#include "core/statistics.hpp"
-#include "core/wire.hpp"
+#include "core/results/records.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/statistics.hpp"
+#include "core/support/wire.hpp"
 
 namespace portune {
 namespace {

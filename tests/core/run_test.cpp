@@ -1,12 +1,12 @@
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
-#include "core/wire.hpp"
+#include "core/results/class_labels.hpp"
+#include "core/support/wire.hpp"
 #include "tests/support/sample_run.hpp"
 
 namespace portune {

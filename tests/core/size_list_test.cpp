@@ -1,4 +1,4 @@
-#include "core/size_list.hpp"
+#include "core/sizes/size_list.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "core/element.hpp"
 #include "core/error.hpp"
 #include "core/t1/t1.hpp"
+#include "core/workload/element.hpp"
 #include "tests/support/files.hpp"
 
 namespace portune::testing {

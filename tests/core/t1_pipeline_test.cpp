@@ -1,6 +1,6 @@
 // T1 files with `Launches`.
-#include "core/program_text.hpp"
 #include "core/t1/reach.hpp"
+#include "core/workload/program_text.hpp"
 #include "tests/core/t1_fixture.hpp"
 
 namespace portune::testing {

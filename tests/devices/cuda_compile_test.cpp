@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/program_text.hpp"
 #include "core/t1/t1.hpp"
+#include "core/workload/program_text.hpp"
 #include "devices/cuda/nvrtc.hpp"
 #include "devices/cuda/options.hpp"
 #include "devices/cuda/toolkit.hpp"

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/class_labels.hpp"
 #include "core/error.hpp"
+#include "core/results/class_labels.hpp"
 #include "orchestrator/cluster/device_plan.hpp"
 
 namespace portune::orchestrator {

@@ -18,7 +18,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/environment.hpp"
+#include "core/support/environment.hpp"
 
 // The header redirects it to a version that older drivers lack.
 #undef cuEventElapsedTime

@@ -26,9 +26,9 @@
 #include <span>
 #include <thread>
 
-#include "core/environment.hpp"
-#include "core/shared_library.hpp"
-#include "core/text.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/shared_library.hpp"
+#include "core/support/text.hpp"
 #include "tests/devices/mock_icd.hpp"
 
 namespace portune::testing {

@@ -16,8 +16,8 @@
 #include <span>
 #include <string_view>
 
-#include "core/environment.hpp"
-#include "core/time.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/time.hpp"
 
 namespace {
 

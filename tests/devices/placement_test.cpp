@@ -11,8 +11,8 @@
 #include <sstream>
 #include <thread>
 
-#include "core/text.hpp"
-#include "core/time.hpp"
+#include "core/support/text.hpp"
+#include "core/support/time.hpp"
 #include "devices/topology.hpp"
 #include "tests/devices/mock_card.hpp"
 #include "tests/devices/mock_icd.hpp"

@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "core/error.hpp"
 #include "devices/backends.hpp"
 #include "devices/cuda/nvrtc.hpp"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/scheduler/search.hpp"
 #include "tests/orchestrator/spaces.hpp"
 

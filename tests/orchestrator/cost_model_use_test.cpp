@@ -7,7 +7,7 @@
 #include "tests/devices/mock_card.hpp"
 #include "tests/orchestrator/rig.hpp"
 #include "tests/support/tuning.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {

@@ -8,7 +8,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "core/error.hpp"
 #include "orchestrator/cluster/examine_devices.hpp"
 #include "store/run_file.hpp"

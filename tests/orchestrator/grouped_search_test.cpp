@@ -5,8 +5,8 @@
 #include <deque>
 #include <functional>
 
-#include "core/dice.hpp"
-#include "core/stage_times.hpp"
+#include "core/counters/stage_times.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/scheduler/search.hpp"
 
 namespace portune::orchestrator {

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "devices/probe/cache.hpp"
 #include "orchestrator/tuning/pruning_rule.hpp"
 #include "tests/support/tuning.hpp"

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/dice.hpp"
 #include "core/error.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/scheduler/search.hpp"
 #include "tests/orchestrator/spaces.hpp"
 

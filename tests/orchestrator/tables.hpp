@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::orchestrator {
 

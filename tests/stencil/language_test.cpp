@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "stencil/language/stencil.hpp"
 #include "tests/stencil/stencil_texts.hpp"
 

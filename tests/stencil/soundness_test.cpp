@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "tests/stencil/stencil_texts.hpp"
 #include "tests/stencil/witness.hpp"
 

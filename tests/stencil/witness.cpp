@@ -9,8 +9,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "core/dice.hpp"
-#include "core/overloaded.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/overloaded.hpp"
 #include "stencil/language/arithmetic.hpp"
 
 namespace portune::stencil {

@@ -1,7 +1,7 @@
 // Goals, probes, device-independent counts and split jobs, through every way in and out of a run.
-#include "core/counter_columns.hpp"
-#include "core/padding.hpp"
-#include "core/wire.hpp"
+#include "core/results/counter_columns.hpp"
+#include "core/support/wire.hpp"
+#include "core/workload/padding.hpp"
 #include "store/csv.hpp"
 #include "store/merge.hpp"
 #include "store/run_file.hpp"

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 #include "portune/random.hpp"
 #include "store/run_file.hpp"
 #include "store/snapshot.hpp"

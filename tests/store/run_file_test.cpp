@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "core/error.hpp"
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 #include "store/hdf5/file.hpp"
 #include "store/journal.hpp"
 #include "store/snapshot.hpp"

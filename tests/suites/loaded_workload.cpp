@@ -1,7 +1,7 @@
 #include "tests/suites/loaded_workload.hpp"
 
 #include "worker/executor/load_problem.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::testing {
 

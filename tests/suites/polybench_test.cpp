@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/environment.hpp"
+#include "core/support/environment.hpp"
 #include "tests/suites/tuning.hpp"
 #include "tests/support/files.hpp"
 

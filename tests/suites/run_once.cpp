@@ -8,12 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "core/program_text.hpp"
 #include "core/space/space.hpp"
+#include "core/workload/program_text.hpp"
 #include "devices/backends.hpp"
 #include "worker/executor/host_data.hpp"
 #include "worker/executor/load_problem.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune {
 namespace {

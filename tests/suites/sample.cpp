@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/environment.hpp"
 #include "core/space/space.hpp"
+#include "core/support/environment.hpp"
 #include "portune/random.hpp"
 
 namespace portune::testing {

@@ -10,7 +10,7 @@
 #include "portune/random.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::testing {
 namespace {

@@ -5,14 +5,14 @@
 #include <set>
 
 #include "analysis/history.hpp"
-#include "core/attributes.hpp"
+#include "core/counters/attributes.hpp"
 #include "core/error.hpp"
 #include "devices/probe/cache.hpp"
 #include "orchestrator/nightly/suite.hpp"
 #include "tests/suites/loaded_workload.hpp"
 #include "tests/suites/tuning.hpp"
+#include "worker/problems/survey.hpp"
 #include "worker/simulation/simulation.hpp"
-#include "worker/survey.hpp"
 
 namespace portune::testing {
 namespace {

@@ -9,8 +9,8 @@
 #include <string>
 #include <utility>
 
-#include "core/time.hpp"
-#include "core/wire.hpp"
+#include "core/support/time.hpp"
+#include "core/support/wire.hpp"
 #include "orchestrator/cluster/transport.hpp"
 
 namespace portune::testing {

@@ -3,8 +3,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/support/digest.hpp"
 
 namespace portune::testing {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::testing {
 

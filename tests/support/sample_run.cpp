@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 
 namespace portune::testing {
 namespace {

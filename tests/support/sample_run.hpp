@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/run.hpp"
+#include "core/results/run.hpp"
 
 namespace portune::testing {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/dice.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
+#include "core/support/dice.hpp"
 #include "core/value.hpp"
 
 namespace portune::testing {

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
 
 namespace portune::testing {
 

@@ -10,7 +10,7 @@
 
 #include "orchestrator/cluster/serve.hpp"
 #include "tests/support/delayed_transport.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::testing {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "core/occupancy.hpp"
-#include "core/padding.hpp"
+#include "core/counters/occupancy.hpp"
+#include "core/workload/padding.hpp"
 #include "devices/opencl/register_counts.hpp"
 #include "tests/support/tuning.hpp"
 #include "worker/executor/resources.hpp"

@@ -7,14 +7,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
+#include "core/support/digest.hpp"
 #include "portune/margins.hpp"
 #include "tests/support/files.hpp"
 #include "worker/executor/comparison.hpp"
-#include "worker/sampling.hpp"
-#include "worker/scratch.hpp"
-#include "worker/turns.hpp"
+#include "worker/executor/sampling.hpp"
+#include "worker/host/scratch.hpp"
+#include "worker/host/turns.hpp"
 
 namespace portune::worker {
 namespace {

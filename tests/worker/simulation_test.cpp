@@ -4,9 +4,9 @@
 
 #include "store/run_file.hpp"
 #include "tests/support/tuning.hpp"
+#include "worker/problems/survey.hpp"
 #include "worker/simulation/sample.hpp"
 #include "worker/simulation/simulator_pool.hpp"
-#include "worker/survey.hpp"
 
 namespace portune::worker {
 namespace {

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "core/metrics/names.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "worker/executor/failure.hpp"
 #include "worker/executor/launch_counters.hpp"
-#include "worker/sampling.hpp"
+#include "worker/executor/sampling.hpp"
 
 namespace portune::worker {
 namespace {

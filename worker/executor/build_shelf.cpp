@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
 #include "worker/executor/builder.hpp"
 
 namespace portune::worker {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/digest.hpp"
-#include "core/program_text.hpp"
-#include "core/wire.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/wire.hpp"
+#include "core/workload/program_text.hpp"
 #include "worker/executor/preview.hpp"
 #include "worker/executor/resources.hpp"
 #include "worker/executor/stages.hpp"

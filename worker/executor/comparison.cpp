@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "portune/workload.hpp"
 
 namespace portune::worker {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "core/program_text.hpp"
+#include "core/workload/program_text.hpp"
 #include "worker/executor/device_buffers.hpp"
 #include "worker/executor/failure.hpp"
 #include "worker/executor/preview.hpp"
 #include "worker/executor/resources.hpp"
+#include "worker/executor/slices.hpp"
 #include "worker/executor/stages.hpp"
-#include "worker/slices.hpp"
 
 namespace portune::worker {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "worker/executor/comparison.hpp"
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker {
 namespace {

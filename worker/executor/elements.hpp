@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::worker {
 

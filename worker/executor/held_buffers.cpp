@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker {
 

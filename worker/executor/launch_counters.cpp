@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/launch_counter_names.hpp"
-#include "core/occupancy.hpp"
+#include "core/counters/launch_counter_names.hpp"
+#include "core/counters/occupancy.hpp"
 #include "devices/vendor.hpp"
 #include "worker/executor/comparison.hpp"
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker {
 namespace {

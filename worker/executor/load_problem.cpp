@@ -6,16 +6,16 @@
 #include <cerrno>
 #include <map>
 
-#include "core/api_fields.hpp"
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
 #include "core/language.hpp"
-#include "core/padding.hpp"
-#include "core/remarks.hpp"
-#include "core/shared_library.hpp"
 #include "core/space/activity.hpp"
+#include "core/support/api_fields.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/shared_library.hpp"
 #include "core/t1/t1.hpp"
+#include "core/workload/padding.hpp"
+#include "core/workload/remarks.hpp"
 #include "portune/plugin.hpp"
 #include "worker/executor/comparison.hpp"
 #include "worker/executor/plugin_setup.hpp"

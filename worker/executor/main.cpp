@@ -13,7 +13,7 @@
 
 #include "devices/backends.hpp"
 #include "worker/executor/service.hpp"
-#include "worker/scratch.hpp"
+#include "worker/host/scratch.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/problem.hpp"
-#include "core/sizes.hpp"
+#include "core/sizes/sizes.hpp"
 #include "core/source_setup.hpp"
 
 namespace portune::worker {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "worker/dry_queue.hpp"
+#include "worker/executor/dry_queue.hpp"
 #include "worker/executor/resources.hpp"
 #include "worker/executor/stages.hpp"
 

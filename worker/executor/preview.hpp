@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "worker/executor/site.hpp"
-#include "worker/geometry.hpp"
+#include "worker/problems/geometry.hpp"
 
 namespace portune::worker {
 

@@ -7,9 +7,9 @@
 #include <cerrno>
 #include <string_view>
 
-#include "core/descriptor.hpp"
 #include "core/error.hpp"
-#include "core/wire.hpp"
+#include "core/support/descriptor.hpp"
+#include "core/support/wire.hpp"
 
 namespace portune::worker {
 namespace {

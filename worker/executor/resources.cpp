@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/occupancy.hpp"
+#include "core/counters/occupancy.hpp"
 #include "devices/vendor.hpp"
 
 namespace portune::worker {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/device.hpp"
-#include "worker/geometry.hpp"
+#include "worker/problems/geometry.hpp"
 
 namespace portune::worker {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/occupancy.hpp"
+#include "core/counters/occupancy.hpp"
 #include "worker/executor/preview.hpp"
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker {
 

@@ -6,9 +6,9 @@
 #include <tuple>
 #include <utility>
 
-#include "core/file_io.hpp"
-#include "core/overloaded.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/overloaded.hpp"
 #include "devices/backends.hpp"
 #include "devices/program_devices.hpp"
 #include "worker/executor/load_problem.hpp"

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "worker/channel.hpp"
+#include "worker/children/channel.hpp"
 #include "worker/executor/bench.hpp"
 #include "worker/executor/compiler.hpp"
 #include "worker/program/program_bench.hpp"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/stage_times.hpp"
-#include "core/statistics.hpp"
-#include "worker/dry_queue.hpp"
+#include "core/counters/stage_times.hpp"
+#include "core/support/statistics.hpp"
+#include "worker/executor/dry_queue.hpp"
 #include "worker/protocol.hpp"
 
 namespace portune::worker {

@@ -8,7 +8,7 @@
 
 #include "worker/executor/comparison.hpp"
 #include "worker/executor/host_data.hpp"
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker {
 namespace {

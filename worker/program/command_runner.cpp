@@ -15,9 +15,9 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "worker/channel.hpp"
-#include "worker/descendants.hpp"
-#include "worker/process.hpp"
+#include "worker/children/channel.hpp"
+#include "worker/children/descendants.hpp"
+#include "worker/children/process.hpp"
 
 namespace portune::worker {
 namespace {

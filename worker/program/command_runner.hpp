@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "core/descriptor.hpp"
 #include "core/program/recipe.hpp"
-#include "core/time.hpp"
+#include "core/support/descriptor.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::worker {
 

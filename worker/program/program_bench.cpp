@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/statistics.hpp"
-#include "worker/process.hpp"
+#include "core/support/statistics.hpp"
+#include "worker/children/process.hpp"
+#include "worker/executor/sampling.hpp"
 #include "worker/program/text_comparison.hpp"
-#include "worker/sampling.hpp"
 
 namespace portune::worker {
 namespace {

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::worker {
 namespace {

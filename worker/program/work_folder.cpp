@@ -7,8 +7,8 @@
 #include <csignal>
 
 #include "core/error.hpp"
-#include "core/file_io.hpp"
-#include "core/text.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::worker {
 namespace {

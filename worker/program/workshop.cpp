@@ -7,15 +7,15 @@
 #include <set>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
-#include "core/session_terms.hpp"
+#include "core/results/session_terms.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
 #include "devices/build_log.hpp"
 #include "devices/program_devices.hpp"
+#include "worker/host/scratch.hpp"
 #include "worker/program/text_comparison.hpp"
 #include "worker/program/work_folder.hpp"
-#include "worker/scratch.hpp"
 
 namespace portune::worker {
 namespace {

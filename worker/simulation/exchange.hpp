@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "core/counts.hpp"
+#include "core/counters/counts.hpp"
 
 namespace portune::worker {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/counters/occupancy.hpp"
 #include "core/error.hpp"
-#include "core/occupancy.hpp"
-#include "core/relay_queue.hpp"
+#include "core/workload/relay_queue.hpp"
 #include "devices/backends.hpp"
-#include "worker/dry_queue.hpp"
+#include "worker/executor/dry_queue.hpp"
 #include "worker/executor/host_data.hpp"
 #include "worker/executor/load_problem.hpp"
 

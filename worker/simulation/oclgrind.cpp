@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/environment.hpp"
-#include "core/text.hpp"
-#include "worker/installation.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/text.hpp"
+#include "worker/host/installation.hpp"
 #include "worker/simulation/simulation.hpp"
 
 namespace portune::worker {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/occupancy.hpp"
+#include "core/counters/occupancy.hpp"
 
 namespace portune::worker {
 namespace {

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/environment.hpp"
 #include "core/error.hpp"
-#include "core/file_io.hpp"
-#include "core/shared_library.hpp"
 #include "core/space/space.hpp"
-#include "core/wire.hpp"
+#include "core/support/environment.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/shared_library.hpp"
+#include "core/support/wire.hpp"
 #include "worker/simulation/interpreter.hpp"
 
 namespace portune::worker {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/digest.hpp"
-#include "core/file_io.hpp"
-#include "core/wire.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
+#include "core/support/wire.hpp"
 #include "devices/launcher.hpp"
 
 namespace portune::worker {

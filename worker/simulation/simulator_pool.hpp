@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "devices/topology.hpp"
-#include "worker/child.hpp"
-#include "worker/scratch.hpp"
+#include "worker/children/child.hpp"
+#include "worker/host/scratch.hpp"
 
 namespace portune::worker {
 

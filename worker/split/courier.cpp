@@ -4,7 +4,7 @@
 #include <span>
 #include <tuple>
 
-#include "core/wire.hpp"
+#include "core/support/wire.hpp"
 
 namespace portune::worker::splitting {
 namespace {

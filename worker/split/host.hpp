@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "worker/child.hpp"
-#include "worker/node.hpp"
+#include "worker/children/child.hpp"
+#include "worker/rank/node.hpp"
 #include "worker/split/courier.hpp"
 #include "worker/split/messages.hpp"
 #include "worker/split/spinner.hpp"

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/digest.hpp"
-#include "core/file_io.hpp"
-#include "worker/child.hpp"
+#include "core/support/digest.hpp"
+#include "core/support/file_io.hpp"
+#include "worker/children/child.hpp"
 #include "worker/executor/held_buffers.hpp"
-#include "worker/scratch.hpp"
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
+#include "worker/host/scratch.hpp"
 #include "worker/split/protocol.hpp"
 
 namespace portune::worker {

@@ -6,9 +6,9 @@
 #include <tuple>
 #include <vector>
 
-#include "core/api_fields.hpp"
 #include "core/device.hpp"
 #include "core/problem.hpp"
+#include "core/support/api_fields.hpp"
 
 namespace portune::worker {
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::worker {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <thread>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::worker::splitting {
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 #include "worker/split/ring.hpp"
 
 namespace portune::worker::splitting {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 
 namespace portune::analysis::report {
 

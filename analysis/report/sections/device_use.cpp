@@ -10,7 +10,7 @@
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
 #include "analysis/report/timeline.hpp"
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 
 namespace portune::analysis::report {
 namespace {

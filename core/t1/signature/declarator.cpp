@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "core/support/text.hpp"
 #include "core/t1/source_text.hpp"
-#include "core/text.hpp"
 
 namespace portune::t1::signature {
 namespace {

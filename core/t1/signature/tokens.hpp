@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::t1::signature {
 

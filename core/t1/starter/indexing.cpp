@@ -6,7 +6,7 @@
 #include <array>
 #include <optional>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::t1::starter {
 namespace {

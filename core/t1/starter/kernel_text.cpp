@@ -4,7 +4,7 @@
 #include <iterator>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/support/text.hpp"
 
 namespace portune::t1::starter {
 namespace {

@@ -9,13 +9,13 @@
 
 #include "core/error.hpp"
 #include "core/language.hpp"
+#include "core/support/text.hpp"
 #include "core/t1/includes.hpp"
 #include "core/t1/signature/call.hpp"
 #include "core/t1/signature/macros.hpp"
 #include "core/t1/signature/signature.hpp"
 #include "core/t1/starter/indexing.hpp"
 #include "core/t1/starter/structures.hpp"
-#include "core/text.hpp"
 
 namespace portune::t1::starter {
 namespace {

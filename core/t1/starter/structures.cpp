@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/element.hpp"
-#include "core/text.hpp"
+#include "core/support/text.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::t1::starter {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "core/shared_library.hpp"
+#include "core/support/shared_library.hpp"
 
 namespace portune::devices::cupti {
 

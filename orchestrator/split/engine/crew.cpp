@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/digest.hpp"
+#include "core/support/digest.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "worker/split/messages.hpp"
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "analysis/balance/part.hpp"
-#include "core/statistics.hpp"
+#include "core/support/statistics.hpp"
 #include "orchestrator/split/engine/crew.hpp"
 
 namespace portune::orchestrator {

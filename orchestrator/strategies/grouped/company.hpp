@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "core/dice.hpp"
 #include "core/space/groups.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/strategies/trials.hpp"
 
 namespace portune::orchestrator {

@@ -11,7 +11,7 @@
 
 #include "analysis/balance/division.hpp"
 #include "analysis/balance/rebalancer.hpp"
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 
 namespace portune::analysis::balance::simulation {
 

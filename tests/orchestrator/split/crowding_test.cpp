@@ -4,7 +4,7 @@
 
 #include "analysis/balance/crowding.hpp"
 #include "analysis/balance/solver.hpp"
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "orchestrator/split/crowding.hpp"
 #include "orchestrator/split/steering.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::orchestrator {
 namespace {

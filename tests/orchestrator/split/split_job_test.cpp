@@ -11,8 +11,8 @@
 #include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
 #include "worker/executor/held_buffers.hpp"
+#include "worker/problems/survey.hpp"
 #include "worker/split/part/routes.hpp"
-#include "worker/survey.hpp"
 
 namespace portune::testing {
 namespace {

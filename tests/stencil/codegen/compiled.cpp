@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "portune/random.hpp"
 #include "stencil/evaluation/evaluation.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "core/dice.hpp"
-#include "core/text.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/text.hpp"
 #include "devices/backends.hpp"
 #include "tests/stencil/codegen/compiled.hpp"
 

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 #include "tests/stencil/random/code_maker.hpp"
 
 namespace portune::testing::model {

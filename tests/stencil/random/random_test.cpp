@@ -6,16 +6,16 @@
 
 #include <cmath>
 
-#include "core/dice.hpp"
-#include "core/environment.hpp"
 #include "core/space/space.hpp"
+#include "core/support/dice.hpp"
+#include "core/support/environment.hpp"
 #include "stencil/analysis/analysis.hpp"
 #include "stencil/evaluation/evaluation.hpp"
 #include "tests/stencil/random/random_stencil.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/split_rig.hpp"
-#include "worker/problem_request.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/problem_request.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::testing::model {
 namespace {

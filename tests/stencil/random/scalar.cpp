@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "core/element.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::testing::model {
 namespace {

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "core/dice.hpp"
+#include "core/support/dice.hpp"
 #include "tests/stencil/random/syntax.hpp"
 
 namespace portune::testing::model {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/program_text.hpp"
 #include "core/space/space.hpp"
+#include "core/workload/program_text.hpp"
 #include "devices/cuda/nvrtc.hpp"
 #include "tests/suites/loaded_workload.hpp"
 #include "tests/suites/sample.hpp"
@@ -14,7 +14,7 @@
 #include "tests/support/split_rig.hpp"
 #include "worker/executor/load_problem.hpp"
 #include "worker/executor/preview.hpp"
-#include "worker/survey.hpp"
+#include "worker/problems/survey.hpp"
 
 namespace portune::testing {
 namespace {

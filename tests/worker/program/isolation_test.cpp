@@ -8,7 +8,7 @@
 #include <set>
 #include <thread>
 
-#include "core/time.hpp"
+#include "core/support/time.hpp"
 #include "devices/program_devices.hpp"
 #include "tests/worker/program/script_problem.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/counts.hpp"
+#include "core/counters/counts.hpp"
 #include "worker/simulation/plugin/llvm_api.hpp"
 
 namespace portune::worker {

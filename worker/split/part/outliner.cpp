@@ -4,11 +4,11 @@
 
 #include <functional>
 
+#include "core/counters/occupancy.hpp"
 #include "core/error.hpp"
-#include "core/occupancy.hpp"
 #include "worker/executor/comparison.hpp"
 #include "worker/executor/preview.hpp"
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker::splitting {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/statistics.hpp"
-#include "worker/slices.hpp"
+#include "core/support/statistics.hpp"
+#include "worker/executor/slices.hpp"
 #include "worker/split/part/outliner.hpp"
 
 namespace portune::worker::splitting {

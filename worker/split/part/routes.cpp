@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "worker/slices.hpp"
+#include "worker/executor/slices.hpp"
 
 namespace portune::worker::splitting {
 namespace {
