@@ -14,7 +14,7 @@ namespace {
 /// Above 1, since it is the differences among the fast points that carry over.
 constexpr double merit_exponent = 1.5;
 constexpr std::size_t most_fastest = 200;
-constexpr std::size_t most_training_points = 100;
+constexpr std::size_t most_advising_points = 100;
 constexpr int fitting_steps = 5;
 constexpr std::size_t most_estimates = 100'000;
 
@@ -46,7 +46,7 @@ bool Adviser::refresh(std::span<const Trials* const> others, Dice& dice) {
   m_fastest = fastest.points;
   m_fastest.resize(std::min(fastest.valid, most_fastest));
 
-  const std::vector<PointIndex> points = training_set(results, most_training_points, dice).points;
+  const std::vector<PointIndex> points = training_set(results, most_advising_points, dice).points;
   std::vector<double> targets = merits(points);
   std::tie(m_mean, m_spread) = standardise(targets);
   m_model.fit(m_encoding.rows(points), targets, fitting_steps);
