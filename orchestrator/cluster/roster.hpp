@@ -16,6 +16,8 @@ class Roster {
   bool hear(Rank rank, Seconds now);
   /// For a rank that has said goodbye.
   void give_up(Rank rank) { m_ranks[rank].present = false; }
+  /// Until then, nobody is given up.
+  void postpone_expiry(Seconds until) { m_next_look = until; }
   /// The ranks that have just been given up. The root never is.
   [[nodiscard]] std::vector<Rank> expire(Seconds now);
 
