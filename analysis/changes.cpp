@@ -64,7 +64,7 @@ std::vector<std::string> changes_besides_size(const ProblemRecord& before,
   const bool is_elsewhere =
       before.sizes != now.sizes || variant_in(before.identity) != variant_in(now.identity);
   std::erase_if(changes, [&](const std::string& name) {
-    return name == "measuring method" || name == "default configuration" ||
+    return name == "measuring method" || name == "referee" || name == "default configuration" ||
            (is_elsewhere && !is_part_of_code(name));
   });
   return changes;

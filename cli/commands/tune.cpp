@@ -1,6 +1,7 @@
 #include "orchestrator/tuning/tune.hpp"
 
 #include <fmt/format.h>
+#include <sys/un.h>
 
 #include <algorithm>
 
@@ -123,8 +124,8 @@ class Tune final : public Command {
     arguments.flag("--cold-cache", m_options.measuring.cold_cache,
                    "Empty the device's caches before each timed run");
     const auto take_referee = [this](const std::string& path) {
-      if (std::error_code absent; !std::filesystem::is_socket(path, absent)) {
-        throw InputError(path + " is no socket; start its program first");
+      if (path.size() >= sizeof(sockaddr_un::sun_path)) {
+        throw InputError(path + " is too long for a socket; give a shorter path");
       }
       m_options.measuring.referee = path;
     };

@@ -33,9 +33,8 @@ def _parts_of(thing: object, script: Sequence[str | None]) -> object:
     if isinstance(thing, CodeType):
         return thing.co_code, thing.co_consts, thing.co_names
     if isinstance(thing, type) and thing.__module__ in script:
-        return thing.__bases__, {
-            k: v for k, v in vars(thing).items() if k == "__call__" or k[:2] != "__"
-        }
+        members = vars(thing).items()
+        return thing.__bases__, {k: v for k, v in members if callable(v) or k[:2] != "__"}
     if isinstance(thing, FunctionType) and thing.__module__ in script:
         return (
             thing.__code__,
@@ -44,6 +43,9 @@ def _parts_of(thing: object, script: Sequence[str | None]) -> object:
             [cell.cell_contents for cell in thing.__closure__ or ()],
             [thing.__globals__.get(name) for name in _names_in(thing.__code__)],
         )
+    # Such as a function under functools.cache.
+    if getattr(thing, "__module__", None) in script and hasattr(thing, "__wrapped__"):
+        return (thing.__wrapped__,)
     return None
 
 

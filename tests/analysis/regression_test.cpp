@@ -183,6 +183,7 @@ TEST(Changes, AnotherSizeExplainsOtherDataButNoOtherCode) {
     EXPECT_THAT(changes_with(data, 1), ElementsAre(data));
   }
   EXPECT_THAT(changes_with("measuring method", 1), IsEmpty());
+  EXPECT_THAT(changes_with("referee", 1), IsEmpty());
   EXPECT_THAT(changes_besides_size({}, {.parameters = {"local_padding_bytes"}}), IsEmpty());
   EXPECT_THAT(changes_besides_size({}, {.parameters = {"x"}}), ElementsAre("list of parameters"));
 }

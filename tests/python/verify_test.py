@@ -77,6 +77,8 @@ class Fingerprints(unittest.TestCase):
             "def helper(x): return x < {} or helper(x / 2)\nverify = lambda x: helper(x)",
             "verify = functools.partial(lambda limit, x: x < limit, {})",
             "class Check:\n  def __call__(self, x): return x < {}\nverify = Check()",
+            "class Near:\n  def __eq__(self, x): return x < {}\nverify = lambda x: Near() == x",
+            "@functools.cache\ndef limit(): return {}\nverify = lambda x: x < limit()",
         ]:
             with self.subTest(script):
                 self.assertEqual(printed(script.format(1)), printed(script.format(1)))

@@ -137,6 +137,8 @@ Reply Bench::attempt(const std::function<Reply()>& work) {
   const bool used = std::exchange(m_used, true);
   try {
     return work();
+  } catch (const RefereeAbsent&) {
+    throw;
   } catch (const std::exception& error) {
     reply::Failed failed{status_of(error), error.what(), m_beat.candidate};
     // A refusal has named its launch already.

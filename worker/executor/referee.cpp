@@ -25,7 +25,7 @@ Descriptor connect_to_referee(const std::string& path) {
 }
 
 /// The line that it answers.
-std::string ask_referee(const std::string& path, std::string_view outputs) {
+std::string ask_referee(const std::string& path, std::string_view outputs) try {
   const Descriptor connection = connect_to_referee(path);
   while (!outputs.empty()) {
     const ssize_t sent = send(connection.number(), outputs.data(), outputs.size(), MSG_NOSIGNAL);
@@ -43,10 +43,12 @@ std::string ask_referee(const std::string& path, std::string_view outputs) {
     if (count > 0) {
       answer.append(chunk.data(), static_cast<std::size_t>(count));
     } else if (count == 0 || errno != EINTR) {
-      throw SystemError("the referee gave no answer");
+      throw SystemError("the referee at " + path + " gave no answer");
     }
   }
   return answer.substr(0, answer.find('\n'));
+} catch (const SystemError& error) {
+  throw RefereeAbsent(error.what());
 }
 
 }  // namespace
