@@ -4,7 +4,6 @@ portune_test(core
     arrays_test.cpp
     basics_test.cpp
     expression_test.cpp
-    metrics_test.cpp
     run_test.cpp
     size_list_test.cpp
     space_test.cpp

@@ -13,6 +13,7 @@ portune_test(store
     extras_test.cpp
     json_import_test.cpp
     merge_test.cpp
+    metrics_test.cpp
     processes_test.cpp
     public_data_test.cpp
     run_file_test.cpp
