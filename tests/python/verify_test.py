@@ -53,14 +53,18 @@ class Verify(Case):
         self.assertEqual(again[0]["timestamp"], first[0]["timestamp"])
 
     def test_an_interruption_leaves_only_what_it_has_passed(self):
+        passed = []
+
+        # The search's order is random, so it is the second that interrupts, whichever that is.
         def verify(_, outputs):
-            if outputs[0][5] == 0:
+            if passed:
                 raise KeyboardInterrupt
+            passed.append(WRONG_GROUP if outputs[0][5] == 0 else 16)
             return True
 
         with self.assertRaises(KeyboardInterrupt):
-            twice([16, WRONG_GROUP], verify=verify, **SUMMED, **FAVOURING_WRONG)
-        self.assertEqual(stored_statuses(), {16: "ok"})
+            twice([16, WRONG_GROUP], verify=verify, **SUMMED)
+        self.assertEqual(stored_statuses(), {passed[0]: "ok"})
 
 
 class Fingerprints(unittest.TestCase):
