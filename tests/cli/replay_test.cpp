@@ -105,8 +105,7 @@ TEST_F(ReplayCommand, TransferOffersEachTableTheOthersThatAreRelated) {
                "--transfer", "--budget", "4"});
   EXPECT_THAT(finished.err,
               HasSubstr("twin: 1.0000 of the optimum after 4 evaluations and 1 prior"));
-  EXPECT_THAT(finished.err,
-              HasSubstr("odd: 1.0000 of the optimum after 1 evaluation and 0 prior"));
+  EXPECT_THAT(finished.err, HasSubstr("odd: 1.0000 of the optimum after 1 evaluation and 0 prior"));
 }
 
 TEST_F(ReplayCommand, TakesOddTables) {
