@@ -22,7 +22,7 @@ namespace portune::benchmarks {
 namespace {
 
 /// The median times of two contestants, who take turns so that both meet the same clock speeds.
-std::array<double, 2> race(const std::array<std::function<Milliseconds()>, 2>& contestants) {
+std::array<double, 2> take_turns(const std::array<std::function<Milliseconds()>, 2>& contestants) {
   constexpr int laps = 7;
   constexpr int samples_in_a_lap = 5;
   std::array<std::vector<double>, 2> samples;
@@ -75,7 +75,7 @@ class CublasContest {
     const std::unique_ptr<Module> program = device.build(ours.program(winner), "", log);
     const auto run_ours = [&] { return ours.multiply(*program, winner); };
     const auto run_theirs = [&] { return m_cublas.multiply(theirs); };
-    const auto [our_ms, their_ms] = race({run_ours, run_theirs});
+    const auto [our_ms, their_ms] = take_turns({run_ours, run_theirs});
 
     // After the race, so that a launch which spoils the next one shows.
     const double difference =

@@ -1,4 +1,5 @@
 // What holds for all commands: docs/commands.md.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <map>
@@ -81,9 +82,10 @@ TEST(EveryCommand, RefusesAnUnknownFlagAndPointsToItsHelp) {
     const Finished finished = run_portune({command, "--hlep"});
     EXPECT_EQ(finished.status, 2);
     EXPECT_EQ(finished.out, "");
-    EXPECT_EQ(finished.err, "portune: " + command +
-                                " has no flag '--hlep'; did you mean '--help'?\nSee `portune " +
-                                command + " --help`.\n");
+    EXPECT_EQ(finished.err,
+              fmt::format("portune: {0} has no flag '--hlep'; did you mean '--help'?\n"
+                          "See `portune {0} --help`.\n",
+                          command));
   }
 }
 

@@ -70,11 +70,11 @@ Child::Child(const std::filesystem::path& scratch, const MeasuringSettings& limi
              const std::vector<std::string>& wrapper)
     : Child(Sockets(), scratch, limits, wrapper) {}
 
-Child::Child(Sockets sockets, const std::filesystem::path& scratch, const MeasuringSettings& limits,
+Child::Child(Sockets sockets, const std::filesystem::path& scratch, MeasuringSettings limits,
              const std::vector<std::string>& wrapper)
     : m_process(sockets.theirs, scratch, wrapper),
       m_channel(std::move(sockets.ours)),
-      m_limits(limits) {}
+      m_limits(std::move(limits)) {}
 
 void Child::ask(const Request& request) {
   advance_clocks();

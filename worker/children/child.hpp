@@ -57,7 +57,7 @@ class Child {
 
  private:
   struct Sockets;
-  Child(Sockets sockets, const std::filesystem::path& scratch, const MeasuringSettings& limits,
+  Child(Sockets sockets, const std::filesystem::path& scratch, MeasuringSettings limits,
         const std::vector<std::string>& wrapper);
 
   void advance_clocks();

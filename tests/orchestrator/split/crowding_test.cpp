@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <utility>
+
 #include "analysis/balance/crowding.hpp"
 #include "analysis/balance/solver.hpp"
 #include "core/support/dice.hpp"
@@ -264,7 +266,7 @@ TEST(Steering, NamesThePartThatLosesSlicesAsTheSlowOne) {
   Dice dice(1);
   const Voyage voyage({cpu_part(2), cpu_part(2, "b")}, {600, 600},
                       [&](std::size_t part, const Split& split, std::int64_t step) {
-                        const double spell = step / 500 % 2 == std::int64_t(part) ? 1.3 : 1;
+                        const double spell = std::cmp_equal(step / 500 % 2, part) ? 1.3 : 1;
                         return plain_ms(part, split) * spell * (dice.chance(0.03) ? 10 : 1);
                       });
 
