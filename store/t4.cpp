@@ -21,7 +21,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t piece_bytes = std::size_t{1} << 16U;
+constexpr std::size_t t4_piece_bytes = std::size_t{1} << 16U;
 
 /// In the order of Status.
 constexpr std::array<std::string_view, status_count> invalidities = {
@@ -136,7 +136,7 @@ void write_t4(const Run& run, ProblemId problem, ClassId device_class, std::span
                   dump(metadata_of(run, problem, device_class)));
   const std::vector<CounterColumn> counters = counters_and_metrics(run, problem);
   for (const char* separator = "\n"; const Row row : rows) {
-    if (piece.size() >= piece_bytes) {
+    if (piece.size() >= t4_piece_bytes) {
       write(piece);
       piece.clear();
     }

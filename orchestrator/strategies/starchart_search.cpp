@@ -17,7 +17,7 @@ namespace {
 using analysis::RegressionTree;
 
 /// Points are random until there are so many results, or half the budget if that is less.
-constexpr std::uint64_t opening_results = 20;
+constexpr std::uint64_t random_results = 20;
 /// The most results that the tree learns from.
 constexpr std::size_t capacity = 2000;
 /// Half of Starchart's, which is meant for hundreds of samples: a search should narrow down sooner.
@@ -49,8 +49,8 @@ class StarchartSearch final : public Strategy {
         m_encoding(m_lattice),
         m_dice(context.seed),
         m_random(context.space.size(), m_dice.bits()),
-        m_next_fit(context.budget ? std::min(opening_results, *context.budget / 2)
-                                  : opening_results) {}
+        m_next_fit(context.budget ? std::min(random_results, *context.budget / 2)
+                                  : random_results) {}
 
   std::optional<PointIndex> ask() override {
     if (m_trials.results().size() >= m_next_fit && m_trials.best() != nullptr) {

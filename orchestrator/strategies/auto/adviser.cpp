@@ -15,7 +15,7 @@ namespace {
 constexpr double merit_exponent = 1.5;
 constexpr std::size_t most_fastest = 200;
 constexpr std::size_t most_advising_points = 100;
-constexpr int fitting_steps = 5;
+constexpr int adviser_fitting_steps = 5;
 constexpr std::size_t most_estimates = 100'000;
 
 /// Fewer results cannot show a pattern.
@@ -49,7 +49,7 @@ bool Adviser::refresh(std::span<const Trials* const> others, Dice& dice) {
   const std::vector<PointIndex> points = training_set(results, most_advising_points, dice).points;
   std::vector<double> targets = merits(points);
   std::tie(m_mean, m_spread) = standardise(targets);
-  m_model.fit(m_encoding.rows(points), targets, fitting_steps);
+  m_model.fit(m_encoding.rows(points), targets, adviser_fitting_steps);
 
   const std::vector<double> errors = m_model.left_out_errors();
   const double unexplained =

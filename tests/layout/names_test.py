@@ -1,0 +1,45 @@
+"""Keeps private constants and types apart in sources that a unity build may join.
+
+Which sources it joins shifts with every new file, so a clash would fail an unrelated change.
+"""
+
+import re
+import unittest
+from collections import defaultdict
+
+from layout_test import LAYERS, ROOT
+
+NAMESPACE = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
+UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+CONSTANT = re.compile(r"^(?:constexpr|const) [^\n(={]*?(\w+)(?:\{| =)", re.MULTILINE)
+TYPE = re.compile(r"^(?:class|struct|enum class) (\w+) [{:f]", re.MULTILINE)
+
+
+def clashes(texts):
+    """Of sources by their names."""
+    owners = defaultdict(list)
+    for source, text in texts.items():
+        outer = "".join(NAMESPACE.findall(text)[:1])
+        private = "".join(UNNAMED_NAMESPACE.findall(text))
+        for name in {*CONSTANT.findall(private), *TYPE.findall(private)}:
+            owners[f"{outer}::{name}"].append(source)
+    return {name: sources for name, sources in owners.items() if len(sources) > 1}
+
+
+class PrivateNames(unittest.TestCase):
+    def test_each_is_defined_once_in_its_folder(self):
+        for folder in sorted(LAYERS | {"cli"}):
+            with self.subTest(folder):
+                texts = {str(file): file.read_text() for file in (ROOT / folder).rglob("*.cpp")}
+                self.assertTrue(texts)
+                self.assertEqual(clashes(texts), {})
+
+    def test_a_planted_clash_is_found(self):
+        for definition in ["constexpr int twin = 1;", "const Seconds twin{1};", "struct twin {};"]:
+            with self.subTest(definition):
+                text = f"namespace outer {{\nnamespace {{\n{definition}\n}}  // namespace\n}}\n"
+                self.assertEqual(clashes({"a": text, "b": text}), {"outer::twin": ["a", "b"]})
+
+
+if __name__ == "__main__":
+    unittest.main()
