@@ -58,7 +58,7 @@ constexpr auto manual_files = std::to_array<Term>({
     {"PREFIX/lib/portune/",
      "The executor and the built-in workloads. PREFIX/bin holds the program, and the package's "
      "PREFIX is /usr."},
-    {"PREFIX/share/doc/portune/", "The guides, which README.md lists, and the examples."},
+    {"PREFIX/share/doc/portune/", "The guides, which docs/README.md lists, and the examples."},
 });
 
 /// Escaped so that it reads, and can be pasted, as it is. It may begin a line.
