@@ -88,6 +88,13 @@ class Kernels(FolderCase):
         values = {each["Name"]: each["Values"] for each in parameters}
         return said, values, problem["KernelSpecification"]
 
+    def test_init_gives_reals_that_show_a_swap_and_says_what_stays_hidden(self):
+        said, _, kernel = self.draft("""kernel void k(global float* y, float a, float b, float c) {
+              y[get_global_id(0)] = a * y[get_global_id(0)] + b - c;
+            }""")
+        self.assertEqual(len({each["FillValue"] for each in kernel["Arguments"][1:]}), 3)
+        self.assertIn("no datum is negative", said)
+
     def test_init_keeps_to_a_tile_that_the_source_fixes(self):
         said, values, kernel = self.draft("""#define TS 16
             kernel void k(global float* a, int n) {

@@ -384,7 +384,7 @@ class Drafter {
         "", std::nullopt};
   }
 
-  [[nodiscard]] std::string value_for(const Declarator& scalar, const TypeKeys& type) const {
+  std::string value_for(const Declarator& scalar, const TypeKeys& type) {
     if (!type.lane_type) {
       return "0";
     }
@@ -392,8 +392,9 @@ class Drafter {
       return '"' + m_size + '"';
     }
     if (!is_integer(*type.lane_type)) {
-      // A factor of 1 would hide a multiplication that is left out.
-      return "0.5";
+      // A factor of 1 would hide a multiplication that is left out, and equal ones a swap.
+      constexpr std::array reals = {"0.5", "0.75", "0.375", "0.625", "0.25", "0.875", "0.125"};
+      return reals.at(m_real_scalars++ % reals.size());
     }
     return std::to_string(small_value_for(scalar.name).value_or(1));
   }
@@ -479,6 +480,10 @@ class Drafter {
     m_advice.push_back(fmt::format("LocalSize, GridDiv: a group of {} work-items covers {} points",
                                    group_items(), fmt::join(divisors, " * ")));
     m_advice.emplace_back("Arguments: the buffers' random data, and the scalars' values");
+    m_advice.push_back(
+        fmt::format("Arguments, Sizes: no datum is negative{}, so faults with those go unseen",
+                    m_rank > 1 ? ", no side differs from another and no length is odd"
+                               : " and no length is odd"));
   }
 
   std::string m_source;
@@ -497,6 +502,7 @@ class Drafter {
   std::string m_name;
   /// How many dimensions the buffers have.
   std::size_t m_rank = 1;
+  std::size_t m_real_scalars = 0;
   std::vector<std::string> m_advice;
 };
 
