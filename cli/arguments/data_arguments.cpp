@@ -1,9 +1,14 @@
 #include "cli/arguments/data_arguments.hpp"
 
+#include <set>
+
+#include "analysis/sizes.hpp"
+#include "analysis/versions.hpp"
 #include "cli/arguments/shared_flags.hpp"
 #include "cli/output/messages.hpp"
 #include "core/metrics/definitions.hpp"
 #include "core/metrics/stored_metrics.hpp"
+#include "core/sizes/sizes.hpp"
 
 namespace portune::cli {
 
@@ -23,6 +28,28 @@ std::vector<Run> load_runs(std::span<const std::string> paths) {
     runs.push_back(load_data(path).run);
   }
   return runs;
+}
+
+void note_hidden_sizes(const std::string& path, const Run& run) {
+  std::set<std::string_view> names;
+  for (const ProblemId id : analysis::current_versions(run)) {
+    const ProblemRecord& shown = run.problems()[id];
+    if (!names.insert(shown.name).second || analysis::has_many_sizes(run, shown.name)) {
+      continue;
+    }
+    std::set<std::string> hidden;
+    for (const ProblemRecord& other : run.problems()) {
+      if (other.name == shown.name && other.sizes != shown.sizes && !other.sizes.empty()) {
+        hidden.insert(assignments_of(other.sizes));
+      }
+    }
+    if (!hidden.empty()) {
+      print_note(fmt::format(
+          "{}: {} is shown at {}, where it was tuned last. The file also has it at {}; `tune` "
+          "with that --size resumes there, and with a list of sizes shows them all",
+          path, shown.name, assignments_of(shown.sizes), fmt::join(hidden, " and at ")));
+    }
+  }
 }
 
 void MetricArguments::declare(Arguments& arguments) { declare_metric(arguments, m_texts); }

@@ -29,6 +29,9 @@ Argument& declare_data(Arguments& arguments, Paths& target) {
     store::LeadingColumns leading = store::LeadingColumns::parameters_if_telling);
 [[nodiscard]] std::vector<Run> load_runs(std::span<const std::string> paths);
 
+/// Says so where a problem is shown at one size, and the file also has it at others.
+void note_hidden_sizes(const std::string& path, const Run& run);
+
 /// Adds the files' names to any InputError of `work`.
 auto blaming(std::span<const std::string> paths, const auto& work) {
   constexpr std::size_t most_named = 3;

@@ -46,6 +46,7 @@ class Best final : public Command {
         print_note(*caution);
       }
     }
+    note_hidden_sizes(m_data, results);
     print_standings(results, standings, m_json);
     return has_winner(standings) ? Exit::done : Exit::no_valid_result;
   }

@@ -80,6 +80,7 @@ class Export final : public Command {
           "--prefix, --objective and --limit need --format header; add that, or leave them out");
     }
     const Run results = m_metrics.added_to(load_data(m_data).run);
+    note_hidden_sizes(m_data, results);
     emit(m_output, {&m_data, 1},
          (m_json || m_format == "t4" ? t4_document : csv_document)(results, m_selection));
     return Exit::done;

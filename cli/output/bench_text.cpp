@@ -36,7 +36,11 @@ std::string standing_text(const Run& run, const Standing& standing) {
   } else if (standing.default_status) {
     text += fmt::format(", default {}", to_text(*standing.default_status));
   }
-  return fmt::format("{}\n      {}\n", text, analysis::active_text(run, standing.winner->row));
+  text += fmt::format("\n      {}\n", analysis::active_text(run, standing.winner->row));
+  if (standing.verified_against.starts_with("the default")) {
+    text += "      no reference: an edit that breaks every configuration alike would pass\n";
+  }
+  return text;
 }
 
 std::string matrix_row(std::string_view name, const std::optional<Transfer>& transfer) {

@@ -10,6 +10,7 @@
 #include "analysis/failures.hpp"
 #include "analysis/front.hpp"
 #include "analysis/heats.hpp"
+#include "analysis/history.hpp"
 #include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/stage_times.hpp"
@@ -154,6 +155,20 @@ std::string verification_text(const std::string& against) {
   return against.empty() ? "no" : "against " + against;
 }
 
+/// A winner must not hide that other configurations of its kernel are wrong.
+void print_first_wrong(const Run& run, const Standing& standing, const InactiveParameters& rules) {
+  if (standing.counts[static_cast<std::size_t>(Status::wrong_result)] == 0) {
+    return;
+  }
+  for (const Row row : analysis::current_rows(run, standing.problem, standing.device_class)) {
+    if (run.status(row) == Status::wrong_result) {
+      print_field("wrong", configuration_text(rules, row));
+      print_field("", split(run.reason(row), '\n').front());
+      return;
+    }
+  }
+}
+
 void print_winner(const Run& run, const Standing& standing, const Timing& winner) {
   const InactiveParameters rules(run, standing.problem);
   print_field("best", configuration_text(rules, winner.row));
@@ -187,6 +202,7 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
   print_field("gain", gain_text(standing, winner));
   print_field("verified", verification_text(standing.verified_against));
   print_field("tried", counts_text(standing));
+  print_first_wrong(run, standing, rules);
   if (standing.finalists.size() > 1) {
     print_finalists(run, rules, standing.finalists);
   }

@@ -9,6 +9,10 @@
 # portune (default: mpirun, with one rank on each host).
 set -uo pipefail
 
+if (($# < 2)); then
+  echo 'usage: nightly.sh FOLDER SUITE [OPTION...]' >&2
+  exit 2
+fi
 readonly folder=$1 night=${NIGHT:-$(date +%F)}
 shift
 read -ra launcher <<<"${LAUNCHER-mpirun --map-by ppr:1:node}"

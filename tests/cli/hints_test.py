@@ -1,0 +1,44 @@
+"""What the output says of things that it would otherwise hide."""
+
+import json
+import shutil
+import unittest
+
+from folder_case import EXAMPLES, FolderCase
+
+TWO = ["--set", "tile=16 group_rows=16 staged=0,1"]
+
+
+class Hints(FolderCase):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(EXAMPLES / "transpose", self.folder, dirs_exist_ok=True)
+
+    def test_a_size_that_a_later_one_hides_is_named(self):
+        self.portune("tune", "transpose.json", "--size", "48", *TWO)
+        self.assertNotIn("also has it", self.portune("best", "transpose.h5"))
+        self.portune("tune", "transpose.json", "--size", "32", *TWO)
+        for command in ("best", "export"):
+            self.assertRegex(self.portune(command, "transpose.h5"), "at n=32.*also has it at n=48")
+        self.portune("tune", "transpose.json", "--size", "32,48", *TWO)
+        self.assertNotIn("also has it", self.portune("best", "transpose.h5"))
+
+    def test_a_wrong_configuration_is_shown_beside_the_winner(self):
+        kernel = self.folder / "transpose.cl"
+        kernel.write_text(kernel.read_text().replace("left + x < n", "left + x < n - staged"))
+        said = self.portune("tune", "transpose.json", "--size", "tiny", *TWO)
+        self.assertRegex(said, r"wrong +tile=16 group_rows=16 staged=1\n +out\[\d+\]")
+
+    def test_a_night_says_which_problem_has_no_reference(self):
+        night = ["bench", "suite.json", "--size", "tiny", "--budget", "1", "-o"]
+        (self.folder / "suite.json").write_text('{"problems": ["transpose.json"]}')
+        self.assertNotIn("alike would pass", self.portune(*night, "a.h5"))
+        file = self.folder / "transpose.json"
+        problem = json.loads(file.read_text())
+        del problem["KernelSpecification"]["ReferenceArguments"]
+        file.write_text(json.dumps(problem))
+        self.assertIn("alike would pass", self.portune(*night, "b.h5"))
+
+
+if __name__ == "__main__":
+    unittest.main()
