@@ -25,5 +25,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME layout COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/layout_test.py")
 set_tests_properties(layout PROPERTIES
   ENVIRONMENT "PORTUNE_LINKS=${CMAKE_CURRENT_BINARY_DIR}/links.txt")
-add_test(NAME layout.names
-         COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/names_test.py")
+foreach(subject IN ITEMS links names)
+  add_test(NAME layout.${subject}
+           COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py")
+endforeach()
