@@ -139,11 +139,14 @@ class GaussianProcess::Algebra {
 
     VectorXd deviations = VectorXd::Zero(means.size());
     if (with_deviations) {
-      const Eigen::Map<const MatrixXd> whitening(m_process.m_whitening.data(), count, count);
-      const MatrixXf upper = (std::sqrt(signal()) * whitening.transpose()).cast<float>();
-      const MatrixXf explained = covariances * upper.triangularView<Eigen::Upper>();
-      const VectorXd left =
-          own_bases.cwiseAbs2() * variances - explained.rowwise().squaredNorm().cast<double>();
+      VectorXd left = own_bases.cwiseAbs2() * variances;
+      // Eigen's triangular product takes the first element even of an empty matrix.
+      if (count > 0) {
+        const Eigen::Map<const MatrixXd> whitening(m_process.m_whitening.data(), count, count);
+        const MatrixXf upper = (std::sqrt(signal()) * whitening.transpose()).cast<float>();
+        const MatrixXf explained = covariances * upper.triangularView<Eigen::Upper>();
+        left -= explained.rowwise().squaredNorm().cast<double>();
+      }
       deviations = (signal() * (1 + left.array()).max(1e-6)).sqrt();
     }
     std::vector<Prediction> predictions(rows.size());

@@ -63,7 +63,8 @@ std::vector<Tick> month_ticks(Interval range) {
   constexpr std::array short_steps = {1.0, 2.0, 3.0, 6.0};
   const Interval numbers{std::clamp(range.low / mean_month - 1, 0.0, last_month),
                          std::clamp(range.high / mean_month + 1, 0.0, last_month)};
-  const double least = (range.high - range.low) / mean_month / (most_steps - 1);
+  const double least =
+      std::min((range.high - range.low) / mean_month / (most_steps - 1), last_month);
   const auto* const fitting = std::ranges::lower_bound(short_steps, least);
   const double step =
       fitting != short_steps.end() ? *fitting : 12 * round_up(std::max(least / 12, 1.0));
