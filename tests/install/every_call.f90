@@ -31,6 +31,7 @@ program every_call
   call check(portune_split_predicted_ms(split, time_ms))
   call check(portune_split_reason(split, 2, reason))
   print '(7(i0, 1x), a)', offsets, counts, nint(time_ms), reason
+  deallocate (reason)  ! A main program's variables are not freed for it.
   do rank = 1, 2
     call check(portune_split_rebalance(split, 3, [800d0, 100d0, 0d0], 50_c_int64_t, moved))
   end do
