@@ -322,6 +322,9 @@ TEST(CuptiMetrics, AreSumsOrRatiosOfSumsForTheRunAndEachKernel) {
 }
 
 TEST(CuptiMetrics, AreKnownToEachGenerationOfChips) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "CUPTI loads a library with RTLD_DEEPBIND, which AddressSanitizer refuses";
+#endif
   std::optional<cupti::Library> library;
   try {
     library = cupti::Library::find();
