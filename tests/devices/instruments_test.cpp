@@ -255,6 +255,9 @@ void touch_pages(std::size_t count) {
 }
 
 TEST(Perf, CountsOldAndNewThreadsButNotPreparing) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "ThreadSanitizer adds the page faults of its own memory";
+#endif
   std::binary_semaphore go(0);
   std::binary_semaphore done(0);
   std::jthread old([&](const std::stop_token& stop) {
