@@ -7,9 +7,11 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <climits>
 #include <cstdlib>
 #include <system_error>
+#include <thread>
 
 #include "core/error.hpp"
 #include "core/support/digest.hpp"
@@ -69,7 +71,15 @@ std::optional<std::string> shortage_of_room(const fs::path& scratch) {
   return std::nullopt;
 }
 
-void clear_away(const fs::path& scratch) { remove_if_deserted(scratch, open_presence(scratch)); }
+void clear_away(const fs::path& scratch) {
+  // A dead rank's other children end at the same moment. One may hold the lock, or take a file from
+  // under the removal, which then stops halfway.
+  constexpr int most_tries = 20;
+  for (int attempt = 0; attempt < most_tries && is_our_folder(scratch); ++attempt) {
+    remove_if_deserted(scratch, open_presence(scratch));
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
 
 std::string host_name() {
   std::array<char, HOST_NAME_MAX + 1> name{};
