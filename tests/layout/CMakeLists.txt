@@ -29,3 +29,4 @@ foreach(subject IN ITEMS links names)
   add_test(NAME layout.${subject}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py")
 endforeach()
+set_tests_properties(layout.names PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}")

@@ -9,8 +9,8 @@ from collections import defaultdict
 
 from layout_test import LAYERS, ROOT
 
-NAMESPACE = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
-UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+from tools.tidy import NAMESPACE, UNNAMED_NAMESPACE
+
 CONSTANT = re.compile(r"^(?:constexpr|const) [^\n(={]*?(\w+)(?:\{| =)", re.MULTILINE)
 TYPE = re.compile(r"^(?:class|struct|enum class) (\w+) [{:f]", re.MULTILINE)
 
