@@ -5,7 +5,7 @@ usage() {
   cat <<'TEXT'
 usage: benchmarks/headline.sh FIGURE [FILE]...
 
-Measures one of the README's figures with the programs in build/, which `./dev test` makes.
+Measures one of the headline figures with the programs in build/, which `./dev test` makes.
 docs/performance.md says what each needs.
 
   opencl, cuda, cpu    Verified configurations a second, beside Kernel Tuner
