@@ -73,10 +73,9 @@ void Cluster::add_hip_cards(Inventories& inventories) {
     post(rank, worker::HipInquiry{});
   }
   std::vector<std::optional<worker::HipCards>> answers(size());
-  // A rank is silent while HIP starts, as it is while it lists its other devices.
-  m_roster.postpone_expiry(m_clock.now() + 4 * m_lease);
+  m_roster.begin_grace(m_clock.now());
   await(answers);
-  m_roster.postpone_expiry(m_clock.now());
+  m_roster.end_grace();
   for (Rank rank = 0; rank < size(); ++rank) {
     std::optional<worker::Inventory>& inventory = inventories[rank];
     if (!inventory || !answers[rank]) {

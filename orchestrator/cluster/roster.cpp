@@ -3,9 +3,17 @@
 #include <utility>
 
 namespace portune::orchestrator {
+namespace {
+
+/// A rank is silent while its drivers start and list their devices, as before its first word.
+Seconds start_up_patience(Seconds patience) { return 4 * patience; }
+
+}  // namespace
 
 Roster::Roster(Rank size, Seconds patience)
-    : m_patience(patience), m_ranks(size, Entry{4 * patience}) {}
+    : m_patience(patience), m_ranks(size, Entry{start_up_patience(patience)}) {}
+
+void Roster::begin_grace(Seconds now) { m_next_look = now + start_up_patience(m_patience); }
 
 bool Roster::hear(Rank rank, Seconds now) {
   return !std::exchange(m_ranks[rank], {now + m_patience}).present;

@@ -16,8 +16,9 @@ class Roster {
   bool hear(Rank rank, Seconds now);
   /// For a rank that has said goodbye.
   void give_up(Rank rank) { m_ranks[rank].present = false; }
-  /// Until then, nobody is given up.
-  void postpone_expiry(Seconds until) { m_next_look = until; }
+  /// Gives nobody up for as long as a rank may take to list its devices, or until `end_grace`.
+  void begin_grace(Seconds now);
+  void end_grace() { m_next_look = {}; }
   /// The ranks that have just been given up. The root never is.
   [[nodiscard]] std::vector<Rank> expire(Seconds now);
 
@@ -25,7 +26,6 @@ class Roster {
 
  private:
   struct Entry {
-    /// A rank is silent while it lists its devices, so it gets longer for its first word.
     Seconds deadline;
     bool present = true;
   };
