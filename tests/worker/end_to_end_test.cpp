@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "tests/worker/idle_device.hpp"
 #include "worker/executor/held_buffers.hpp"
 
 namespace portune::worker {
 namespace {
 
 /// Holds nothing, and notes each copy between it and the host.
-class CopyLog final : public Device {
+class CopyLog final : public testing::IdleDevice {
  public:
   explicit CopyLog(std::vector<std::string>& log) : m_log(log) {}
 
-  [[nodiscard]] const DeviceInfo& info() const override { return m_info; }
   [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t /*bytes*/,
                                                  std::size_t /*margin*/) override {
     return std::make_unique<Memory>();
@@ -28,24 +28,12 @@ class CopyLog final : public Device {
     m_log.push_back(fmt::format("down {} from {}", destination.size(), offset - guard_bytes));
     return {};
   }
-  void copy(const Memory& /*source*/, Memory& /*destination*/) override {}
-  [[nodiscard]] bool agree(std::span<const Agreement> /*agreements*/) override { return true; }
-  void flush_cache() override {}
-  [[nodiscard]] std::unique_ptr<Module> build(const Program& /*program*/,
-                                              const std::string& /*binary*/,
-                                              std::string& /*log*/) override {
-    return nullptr;
-  }
-  void enqueue(Module& /*module*/, const Launch& /*launch*/,
-               std::span<Memory* const> /*buffers*/) override {}
   Milliseconds finish() override {
     m_log.emplace_back("finish");
     return {};
   }
-  [[nodiscard]] Launch stand_in_for(const Launch& launch) const override { return launch; }
 
  private:
-  DeviceInfo m_info;
   std::vector<std::string>& m_log;
 };
 

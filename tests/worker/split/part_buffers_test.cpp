@@ -6,16 +6,17 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "tests/worker/idle_device.hpp"
+
 namespace portune::worker::splitting {
 namespace {
 
-/// Runs nothing, and unlike a CPU's runtime refuses to hold more than it says.
-class SmallCard final : public Device {
+/// Unlike a CPU's runtime, it refuses to hold more than it says.
+class SmallCard final : public testing::IdleDevice {
  public:
   explicit SmallCard(std::size_t bytes)
-      : m_info{.limits = {.allocation_bytes = bytes, .memory_bytes = bytes}}, m_free(bytes) {}
+      : IdleDevice({.limits = {.allocation_bytes = bytes, .memory_bytes = bytes}}), m_free(bytes) {}
 
-  [[nodiscard]] const DeviceInfo& info() const override { return m_info; }
   [[nodiscard]] std::unique_ptr<Memory> allocate(std::size_t bytes,
                                                  std::size_t /*margin*/) override {
     if (bytes > m_free) {
@@ -34,18 +35,6 @@ class SmallCard final : public Device {
                 destination.data());
     return {};
   }
-  void copy(const Memory& /*source*/, Memory& /*destination*/) override {}
-  [[nodiscard]] bool agree(std::span<const Agreement> /*agreements*/) override { return false; }
-  void flush_cache() override {}
-  [[nodiscard]] std::unique_ptr<Module> build(const Program& /*program*/,
-                                              const std::string& /*binary*/,
-                                              std::string& /*log*/) override {
-    return nullptr;
-  }
-  void enqueue(Module& /*module*/, const Launch& /*launch*/,
-               std::span<Memory* const> /*buffers*/) override {}
-  Milliseconds finish() override { return {}; }
-  [[nodiscard]] Launch stand_in_for(const Launch& launch) const override { return launch; }
 
  private:
   struct Block final : Memory {
@@ -56,7 +45,6 @@ class SmallCard final : public Device {
     std::size_t& free;
   };
 
-  DeviceInfo m_info;
   std::size_t m_free;
 };
 
