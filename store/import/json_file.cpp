@@ -11,8 +11,7 @@
 namespace portune::store {
 namespace {
 
-using Json = nlohmann::json;
-using Event = Json::parse_event_t;
+using Event = nlohmann::json::parse_event_t;
 
 constexpr int most_nesting = 32;
 constexpr int member_depth = 1;
@@ -53,7 +52,7 @@ bool is_list_key(std::string_view key) {
 }
 
 /// The library's message, less the exception's id and any long quotation.
-[[noreturn]] void throw_malformed(const Json::exception& error) {
+[[noreturn]] void throw_malformed(const nlohmann::json::exception& error) {
   std::string_view message = error.what();
   message.remove_prefix(message.find("] ") + 2);
   throw InputError(std::string(message.substr(0, message.find("; last read"))));
@@ -62,10 +61,11 @@ bool is_list_key(std::string_view key) {
 /// Hands `keep` each step of the parse, with the top-level key that it stands under. What it does
 /// not keep is forgotten. Returns false if the text ends early.
 bool parse(const std::string& text,
-           const std::function<bool(const std::string& top_key, int depth, Event, Json&)>& keep) {
+           const std::function<bool(const std::string& top_key, int depth, Event, nlohmann::json&)>&
+               keep) {
   std::string top_key;
   try {
-    std::ignore = Json::parse(text, [&](int depth, Event event, Json& json) {
+    std::ignore = nlohmann::json::parse(text, [&](int depth, Event event, nlohmann::json& json) {
       if (depth > most_nesting) {
         throw InputError(fmt::format("{:.60}: nested deeper than the limit of {} levels", top_key,
                                      most_nesting));
@@ -75,12 +75,12 @@ bool parse(const std::string& text,
       }
       return keep(top_key, depth, event, json);
     });
-  } catch (const Json::parse_error& error) {
+  } catch (const nlohmann::json::parse_error& error) {
     if (error.byte > text.size()) {
       return false;
     }
     throw_malformed(error);
-  } catch (const Json::exception& error) {
+  } catch (const nlohmann::json::exception& error) {
     throw_malformed(error);
   }
   return true;
@@ -103,9 +103,9 @@ JsonFile::JsonFile(std::string_view text)
     : m_text(with_nulls_for_non_finite(text)), m_header(survey()) {}
 
 t1::Node JsonFile::survey() {
-  const auto header = std::make_shared<Json>(Json::object());
+  const auto header = std::make_shared<nlohmann::json>(nlohmann::json::object());
   const bool is_whole =
-      parse(m_text, [&](const std::string& top_key, int depth, Event event, Json& json) {
+      parse(m_text, [&](const std::string& top_key, int depth, Event event, nlohmann::json& json) {
         if (event == Event::key) {
           m_key_order.try_emplace(json.get_ref<const std::string&>(), m_key_order.size());
         }
@@ -127,7 +127,7 @@ t1::Node JsonFile::survey() {
 void JsonFile::for_each_entry(const std::function<void(const t1::Node&)>& visit) const {
   std::size_t index = 0;
   std::optional<std::string> key;
-  parse(m_text, [&](const std::string& top_key, int depth, Event event, Json& json) {
+  parse(m_text, [&](const std::string& top_key, int depth, Event event, nlohmann::json& json) {
     if (depth != entry_depth || top_key != m_list_key) {
       return true;
     }
@@ -136,7 +136,7 @@ void JsonFile::for_each_entry(const std::function<void(const t1::Node&)>& visit)
     } else if (completes_value(event)) {
       const std::string place = key ? fmt::format("{}[\"{:.60}\"]", m_list_key, *key)
                                     : fmt::format("{}[{}]", m_list_key, index++);
-      visit({std::make_shared<const Json>(std::move(json)), {.file = place}});
+      visit({std::make_shared<const nlohmann::json>(std::move(json)), {.file = place}});
     }
     return !completes_value(event);
   });
