@@ -1,7 +1,8 @@
 """Runs clang-tidy on many files at a time.
 
 Most of its time goes to the system headers, which it reads again for every translation unit.
-So the files of one top-level folder are included into as few units as their private names allow.
+So the files of one top-level folder are included into one unit, and those that their private names
+keep out of it share as few further units as they can.
 """
 
 import argparse
@@ -15,7 +16,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,8 +24,11 @@ ERROR = re.compile(r"^(?=(/[^:\n]+):\d+:\d+: (?:fatal )?error: )", re.MULTILINE)
 COMPILE_ERROR = "[clang-diagnostic-"
 NAMESPACE = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
 UNNAMED_NAMESPACE = re.compile(r"^namespace \{$(.*?)^\}  // namespace$", re.MULTILINE | re.DOTALL)
+# A name, and of a function also its first parameter's type, which tells most overloads apart.
 DEFINITION = re.compile(
-    r"^(?!template|using|static_assert)[\w[][^\n(={]*?(\w+)(?: final)?(?:[({]| [={:])", re.MULTILINE
+    r"^(?!namespace|template|using|static_assert)[\w[][^\n(={]*?"
+    r"(?<![\w:])(\w+)(?: final)?(?:(\(\s*(?:const )?[\w:]*)|\{| [={:])",
+    re.MULTILINE,
 )
 TYPE = re.compile(r"^(?:class|struct|enum class|using) (\w+) [={:f]", re.MULTILINE)
 ENTRY_POINT = re.compile(r"\b(main|LLVMFuzzerTestOneInput|PORTUNE_WORKLOAD)\(")
@@ -49,33 +53,47 @@ def errors_in(output: str) -> Iterator[tuple[Path, str]]:
     return zip(map(Path, pieces[::2]), pieces[1::2], strict=True)
 
 
-def claimed_names(file: Path) -> set[str]:
-    """A header's types, or a source's entry point and private names, going by the text."""
-    text = file.read_text()
-    outer = "".join(NAMESPACE.findall(text)[:1])
-    if file.suffix == ".hpp":
-        return {f"{outer}::{name}" for name in TYPE.findall(text)}
-    return set(ENTRY_POINT.findall(text)) | {
-        f"{outer}::{name}"
+def outer_namespace(text: str) -> str:
+    return "".join(NAMESPACE.findall(text)[:1])
+
+
+def private_names(text: str) -> set[str]:
+    """What a source defines in its unnamed namespaces, going by the text."""
+    return {
+        f"{outer_namespace(text)}::{name}{parameter}"
         for block in UNNAMED_NAMESPACE.findall(text)
-        for name in DEFINITION.findall(block)
+        for name, parameter in DEFINITION.findall(block)
         if not name.isupper() and name != "operator"
     }
 
 
+def claimed_names(file: Path) -> set[str]:
+    """A header's types, or a source's entry point and private names."""
+    text = file.read_text()
+    if file.suffix == ".hpp":
+        return {f"{outer_namespace(text)}::{name}" for name in TYPE.findall(text)}
+    return set(ENTRY_POINT.findall(text)) | private_names(text)
+
+
+@dataclass
+class Unit:
+    files: list[Path] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+
+
 def units_of(files: list[Path]) -> list[list[Path]]:
-    """Puts each file into the first unit of its folder that has none of its names."""
-    folders: dict[str, list[tuple[list[Path], set[str]]]] = defaultdict(list)
+    """Puts each file into the first unit that has none of its names, its folder's if it can."""
+    folders: dict[str, Unit] = defaultdict(Unit)
+    shared: list[Unit] = []
     for file in sorted(files, key=lambda file: (file.suffix == ".cpp", file)):
         names = claimed_names(file)
-        units = folders[file.relative_to(ROOT).parts[0]]
-        unit = next((unit for unit in units if names.isdisjoint(unit[1])), None)
+        choices = [folders[file.relative_to(ROOT).parts[0]], *shared]
+        unit = next((unit for unit in choices if names.isdisjoint(unit.names)), None)
         if unit is None:
-            units.append(([file], names))
-        else:
-            unit[0].append(file)
-            unit[1].update(names)
-    return [members for units in folders.values() for members, _ in units]
+            shared.append(unit := Unit())
+        unit.files.append(file)
+        unit.names |= names
+    return [unit.files for unit in [*folders.values(), *shared]]
 
 
 @dataclass(frozen=True)

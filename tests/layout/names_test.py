@@ -1,28 +1,22 @@
-"""Keeps private constants and types apart in sources that a unity build may join.
+"""Keeps private names apart in sources that a unity build may join.
 
 Which sources it joins shifts with every new file, so a clash would fail an unrelated change.
 """
 
-import re
 import unittest
 from collections import defaultdict
 
 from layout_test import LAYERS, ROOT
 
-from tools.tidy import NAMESPACE, UNNAMED_NAMESPACE
-
-CONSTANT = re.compile(r"^(?:constexpr|const) [^\n(={]*?(\w+)(?:\{| =)", re.MULTILINE)
-TYPE = re.compile(r"^(?:class|struct|enum class) (\w+) [{:f]", re.MULTILINE)
+from tools.tidy import private_names
 
 
 def clashes(texts):
     """Of sources by their names."""
     owners = defaultdict(list)
     for source, text in texts.items():
-        outer = "".join(NAMESPACE.findall(text)[:1])
-        private = "".join(UNNAMED_NAMESPACE.findall(text))
-        for name in {*CONSTANT.findall(private), *TYPE.findall(private)}:
-            owners[f"{outer}::{name}"].append(source)
+        for name in private_names(text):
+            owners[name].append(source)
     return {name: sources for name, sources in owners.items() if len(sources) > 1}
 
 
