@@ -31,11 +31,12 @@ Timing = tuple[int, float | None]
 
 def wait_for(what: str, condition: Callable[[], T | None]) -> T:
     deadline = time.monotonic() + PATIENCE_S
-    while not (found := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError(f"gave up waiting for {what}")
-        time.sleep(0.02)
-    return found
+    while (began := time.monotonic()) < deadline:
+        if found := condition():
+            return found
+        # A look may start a program or read all of /proc, and must leave the cores to the job.
+        time.sleep(max(0.02, 4 * (time.monotonic() - began)))
+    raise AssertionError(f"gave up waiting for {what}")
 
 
 def send(pid: int, number: signal.Signals) -> None:
@@ -132,7 +133,7 @@ class Site:
         self.environment = os.environ | {
             "FAULTS": str(self.faults),
             "TMPDIR": str(self.tmp),
-            "POCL_CACHE_DIR": str(FIXTURES / "pocl-cache"),
+            "POCL_CACHE_DIR": str(BUILD / "tests/pocl-cache"),
             "OMPI_ALLOW_RUN_AS_ROOT": "1",
             "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
             "OMPI_MCA_btl": "self,vader",
