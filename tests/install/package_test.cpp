@@ -16,8 +16,10 @@ TEST(DebianPackage, HasItsFilesAndItsDependencies) {
   }
   const TemporaryFolder folder;
   output_of({PORTUNE_CPACK, "--config", build_path("CPackConfig.cmake"), "-B", folder.path(), "-D",
-             "CPACK_DEBIAN_FILE_NAME=portune.deb"});
+             "CPACK_DEBIAN_FILE_NAME=portune.deb", "-D",
+             "CPACK_PACKAGE_CONTACT=A site <root@localhost>"});
   const std::string package = folder / "portune.deb";
+  EXPECT_EQ(output_of({"dpkg-deb", "--field", package, "Maintainer"}), "A site <root@localhost>\n");
 
   const std::string depends = output_of({"dpkg-deb", "--field", package, "Depends"});
   for (const char* needed : {"openmpi-bin", "pocl-opencl-icd | opencl-icd", "libopenmpi", "libhdf5",
