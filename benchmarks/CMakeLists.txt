@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+portune_link_quickly()
 
 # One folder below the top, where the executor is found as it is from bin/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

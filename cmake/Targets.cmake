@@ -13,9 +13,13 @@ function(portune_test name)
   set_target_properties(${name}_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}.
-                       PROPERTIES TIMEOUT 300
-                                  ENVIRONMENT "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache"
-                                  ENVIRONMENT_MODIFICATION
-                                  "XDG_CACHE_HOME=set:${PROJECT_BINARY_DIR}/tests/cache"
-                                  ${arg_PROPERTIES})
+                       PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+endfunction()
+
+# Links this folder's programs with mold, if it is there. Not for those that are installed.
+function(portune_link_quickly)
+  find_program(PORTUNE_MOLD mold)
+  if(PORTUNE_MOLD)
+    add_link_options(-fuse-ld=mold)
+  endif()
 endfunction()

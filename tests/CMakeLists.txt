@@ -1,17 +1,26 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-function(portune_has_h5py result python)
-  execute_process(COMMAND "${python}" -c "import h5py" RESULT_VARIABLE failed
+function(_portune_can_import result python)
+  execute_process(COMMAND "${python}" -c "import ${module}" RESULT_VARIABLE failed
                   OUTPUT_QUIET ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(PORTUNE_H5PY_PYTHON python3 VALIDATOR portune_has_h5py)
+
+# The first python3 on the PATH need not be the one that has the distribution's packages.
+foreach(module IN ITEMS h5py jsonschema)
+  string(TOUPPER ${module} name)
+  find_program(PORTUNE_${name}_PYTHON python3 VALIDATOR _portune_can_import)
+endforeach()
 
 # Optimising test code costs more build time than it saves run time.
 add_compile_options(-O0)
+portune_link_quickly()
+
+configure_file(environment.cmake.in environment.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake")
 
 add_subdirectory(support)
 add_subdirectory(cli)

@@ -1,12 +1,3 @@
-function(portune_has_jsonschema result python)
-  execute_process(COMMAND "${python}" -c "import jsonschema" RESULT_VARIABLE failed
-                  OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(PORTUNE_JSONSCHEMA_PYTHON python3 VALIDATOR portune_has_jsonschema)
-
 add_test(NAME nightly_script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/nightly_script_test.sh"
                                      "${PROJECT_SOURCE_DIR}/examples/nightly/nightly.sh")
 
@@ -44,6 +35,5 @@ add_dependencies(cli_test mock_icd mock_nvml ripple)
 foreach(subject IN ITEMS arrays hints kernels referee)
   add_test(NAME cli.${subject}
            COMMAND "${PORTUNE_H5PY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py" -v)
-  set_property(TEST cli.${subject} PROPERTY ENVIRONMENT
-    "PORTUNE=$<TARGET_FILE:portune>" "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache")
+  set_property(TEST cli.${subject} PROPERTY ENVIRONMENT "PORTUNE=$<TARGET_FILE:portune>")
 endforeach()

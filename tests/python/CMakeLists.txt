@@ -4,7 +4,7 @@ foreach(subject IN ITEMS cuda examples frame install processes refusal translati
   set_property(TEST python.${subject} PROPERTY ENVIRONMENT
     "PORTUNE_PROGRAM=$<TARGET_FILE:portune>"
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/python:${PROJECT_SOURCE_DIR}/examples/python"
-    PYTHONDONTWRITEBYTECODE=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1)
+    PYTHONDONTWRITEBYTECODE=1)
   set_property(TEST python.${subject} PROPERTY SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
 set_property(TEST python.cuda PROPERTY ENVIRONMENT_MODIFICATION

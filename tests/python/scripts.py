@@ -1,7 +1,6 @@
 """What the tests in this folder share."""
 
 import contextlib
-import os
 import tempfile
 import unittest
 from pathlib import Path
@@ -47,11 +46,6 @@ def statuses(results):
 
 class Case(unittest.TestCase):
     """Each test works in an empty folder, and has another as its /tmp."""
-
-    @classmethod
-    def setUpClass(cls):
-        builds = cls.enterClassContext(tempfile.TemporaryDirectory())
-        cls.enterClassContext(mock.patch.dict(os.environ, POCL_CACHE_DIR=builds))
 
     def setUp(self):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="a b")))
