@@ -24,13 +24,7 @@ set_property(GLOBAL PROPERTY PORTUNE_RODINIA_WORKLOADS ${workloads})
 set(destination ${PORTUNE_PRIVATE_DIR}/workloads/rodinia)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
 
-portune_library(suites
-  common/chip.cpp common/elimination.cpp common/fill.cpp common/number_reader.cpp common/sizes.cpp)
-target_link_libraries(portune_suites PUBLIC portune::workload)
-set_target_properties(portune_suites PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-
-file(GLOB helpers CONFIGURE_DEPENDS common/*.cl)
+file(GLOB helpers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/suites/common/*.cl" common/*.cl)
 foreach(name IN LISTS workloads)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.cl)
   portune_add_workload(${name} ${sources} ${helpers})

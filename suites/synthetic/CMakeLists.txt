@@ -2,7 +2,7 @@
 set(destination ${PORTUNE_PRIVATE_DIR}/generators)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${destination}")
 
-set(common "${PROJECT_SOURCE_DIR}/suites/rodinia/common")
+set(common "${PROJECT_SOURCE_DIR}/suites/common")
 portune_add_workload(synthetic
   advance.cl field.cpp recipe.cpp synthetic.cpp
   ${common}/reductions.cl ${common}/vectors.cl)

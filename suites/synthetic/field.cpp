@@ -6,13 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
 
-namespace portune::synthetic {
+namespace portune::suites {
 namespace {
-
-using rodinia::Elements;
 
 /// Works a row at a time, in loops that are vectorised.
 class HostField {
@@ -128,8 +126,8 @@ float pulse_of(std::int64_t step) {
 }
 
 void fill_field(const Recipe& recipe, const Grid& grid, std::span<const HostBuffer> buffers) {
-  rodinia::fill_reals(buffers[field].as<float>(), field, -1, 1);
-  rodinia::fill_reals(buffers[sources].as<float>(), sources, 0, 1);
+  fill_reals(buffers[field].as<float>(), field, -1, 1);
+  fill_reals(buffers[sources].as<float>(), sources, 0, 1);
   if (recipe.has_choices()) {
     const auto scaled = [](std::uint64_t bits, std::int64_t count) {
       return static_cast<std::int64_t>(bits * static_cast<std::uint64_t>(count) >> 32U);
@@ -160,4 +158,4 @@ void advance_field(const Recipe& recipe, const Grid& grid, std::span<const HostB
   }
 }
 
-}  // namespace portune::synthetic
+}  // namespace portune::suites

@@ -11,7 +11,7 @@
 
 #include "suites/synthetic/recipe.hpp"
 
-namespace portune::synthetic {
+namespace portune::suites {
 
 /// A row of `sources` holds that row of every array. A choice is a column times `most_paths`, plus
 /// a path. Without any, that buffer is absent.
@@ -40,4 +40,4 @@ void fill_field(const Recipe& recipe, const Grid& grid, std::span<const HostBuff
 /// Takes the chains of multiply-adds in closed form, so it shares no arithmetic with the kernel.
 void advance_field(const Recipe& recipe, const Grid& grid, std::span<const HostBuffer> buffers);
 
-}  // namespace portune::synthetic
+}  // namespace portune::suites

@@ -5,12 +5,10 @@
 #include <charconv>
 #include <string>
 
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/sizes.hpp"
 
-namespace portune::synthetic {
+namespace portune::suites {
 namespace {
-
-using rodinia::require;
 
 /// In the order of Pattern.
 constexpr std::array<std::string_view, 6> pattern_names{"column", "star",   "box",
@@ -91,4 +89,4 @@ Recipe read_recipe(std::string_view name) {
   return recipe;
 }
 
-}  // namespace portune::synthetic
+}  // namespace portune::suites

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace portune::synthetic {
+namespace portune::suites {
 
 enum class Pattern : std::uint8_t { column, star, box, tile, stride, gather };
 
@@ -47,4 +47,4 @@ struct Recipe {
 /// Reads a name such as "star-r2-m64". Throws std::invalid_argument.
 [[nodiscard]] Recipe read_recipe(std::string_view name);
 
-}  // namespace portune::synthetic
+}  // namespace portune::suites

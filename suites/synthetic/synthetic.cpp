@@ -6,16 +6,14 @@
 #include <utility>
 
 #include "advance.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/synthetic/field.hpp"
 
-namespace portune::synthetic {
+namespace portune::suites {
 namespace {
-
-using rodinia::int_argument;
-using rodinia::partitioned;
 
 constexpr Extent work_group{32, 4};
 /// A column's number times `column_stride` then fits an `int`.
@@ -65,20 +63,19 @@ class Synthetic final : public Workload {
  public:
   explicit Synthetic(Setup& setup) {
     const std::optional<InputFile> name = setup.inputs({"name"}).front();
-    rodinia::require(name.has_value(), "name a kernel instead, such as synthetic/star-r2");
+    require(name.has_value(), "name a kernel instead, such as synthetic/star-r2");
     m_name = name->contents;
     m_recipe = read_recipe(m_name);
     const std::int64_t columns = default_columns(m_recipe);
-    rodinia::read_sizes(setup, {{"rows", m_grid.rows, {18, 2048, 8192}},
-                                {.name = "columns",
-                                 .target = m_grid.columns,
-                                 .presets = {48, columns, 4 * columns},
-                                 .follows_first = true,
-                                 .most = most_columns},
-                                {"steps", m_grid.steps, {3, 3, 3}}});
-    m_grid.columns = margin * groups_for(m_grid.columns, margin);
-    rodinia::require_indexable("rows x columns x arrays",
-                               {m_grid.rows, m_grid.pitch(), m_recipe.arrays});
+    read_sizes(setup, {{"rows", m_grid.rows, {18, 2048, 8192}},
+                       {.name = "columns",
+                        .target = m_grid.columns,
+                        .presets = {48, columns, 4 * columns},
+                        .follows_first = true,
+                        .most = most_columns},
+                       {"steps", m_grid.steps, {3, 3, 3}}});
+    m_grid.columns = rounded_up(m_grid.columns, margin);
+    require_indexable("rows x columns x arrays", {m_grid.rows, m_grid.pitch(), m_recipe.arrays});
   }
 
   [[nodiscard]] Declaration declare() const override {
@@ -103,7 +100,7 @@ class Synthetic final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    return {{.source = definitions_for(m_recipe) + rodinia::with_helpers(advance_cl)}};
+    return {{.source = definitions_for(m_recipe) + with_helpers(advance_cl)}};
   }
 
   [[nodiscard]] Plan plan(const Configuration& /*configuration*/) const override {
@@ -134,11 +131,11 @@ class Synthetic final : public Workload {
     // A round of multiply-adds that is left out moves a cell by 1e-3 or more in a step.
     const Tolerance tolerance{1e-6 * static_cast<double>(m_grid.steps + 20)};
     std::vector<Buffer> all{
-        partitioned(rodinia::updated_buffer("field", real, cells, tolerance), m_recipe.radius),
-        partitioned(rodinia::scratch_buffer("next_field", real, cells), m_recipe.radius),
-        partitioned(rodinia::input_buffer("sources", real, cells * m_recipe.arrays))};
+        partitioned(updated_buffer("field", real, cells, tolerance), m_recipe.radius),
+        partitioned(scratch_buffer("next_field", real, cells), m_recipe.radius),
+        partitioned(input_buffer("sources", real, cells * m_recipe.arrays))};
     if (m_recipe.has_choices()) {
-      all.push_back(partitioned(rodinia::input_buffer("choices", ElementType::int32, cells)));
+      all.push_back(partitioned(input_buffer("choices", ElementType::int32, cells)));
     }
     return all;
   }
@@ -149,6 +146,6 @@ class Synthetic final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::synthetic
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::synthetic::Synthetic);
+PORTUNE_WORKLOAD(portune::suites::Synthetic);

@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <vector>
 
-#include "suites/rodinia/common/fill.hpp"
+#include "suites/common/fill.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 using ::testing::ElementsAre;
@@ -26,6 +26,27 @@ TEST(NumberReader, AcceptsAByteOrderMarkAndWindowsLineEnds) {
   EXPECT_THAT(reals_of("\xEF\xBB\xBF"
                        "1.5\t-2\r\n\r\n3e2 1e-60\r\n"),
               ElementsAre(1.5, -2, 300, 0));
+}
+
+TEST(NumberReader, AcceptsAPlusSign) {
+  EXPECT_THAT(reals_of("+1.5 +2e+01"), ElementsAre(1.5, 20));
+  EXPECT_EQ(NumberReader({"data", "+7"}).integer("a count", 1, 9), 7);
+  EXPECT_THAT([] { reals_of("+-1"); }, fails_with("data:1: expected a height, but found '+-1'"));
+}
+
+TEST(NumberReader, TakesALoneCarriageReturnForTheEndOfALine) {
+  NumberReader reader({"data", "7 \r8\r"});
+  EXPECT_EQ(reader.word("a word"), "7");
+  EXPECT_TRUE(reader.at_end_of_line());
+  EXPECT_THAT([&] { reader.expect_end(); },
+              fails_with("data:2: expected the end of the file, but found '8'"));
+}
+
+TEST(NumberReader, SaysThatAFileIsNoText) {
+  const std::string in_utf16{'\xFF', '\xFE', '1', '\0'};
+  EXPECT_THAT([&] { reals_of(in_utf16); },
+              fails_with("data:1: expected a height, but the file is binary or in UTF-16; save it "
+                         "as text in UTF-8"));
 }
 
 TEST(NumberReader, NamesTheFileTheLineAndTheCause) {
@@ -54,4 +75,4 @@ TEST(Fill, IntegersReachBothEndsAndNoFurther) {
 }
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites

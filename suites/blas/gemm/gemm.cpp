@@ -6,15 +6,16 @@
 #include "suites/blas/gemm/matrices.hpp"
 #include "suites/blas/gemm/space.hpp"
 #include "suites/blas/gemm/tiling.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/sizes.hpp"
 
-namespace portune::blas {
+namespace portune::suites {
 namespace {
 
 using enum ElementType;
 
-enum Buffers : std::uint8_t { matrix_a, matrix_b, matrix_c, partials, arrivals };
+enum Buffers : BufferId { matrix_a, matrix_b, matrix_c, partials, arrivals };
 
 /// It leaves a kernel's `int` room to point a tile past a matrix, and the inputs room to be exact.
 constexpr std::int64_t longest_side = std::int64_t{1} << 21;
@@ -34,23 +35,31 @@ struct Division {
 
 void add_integers(std::vector<Argument>& arguments, std::initializer_list<std::int64_t> values) {
   for (const std::int64_t value : values) {
-    arguments.push_back(scalar(static_cast<std::int32_t>(value)));
+    arguments.push_back(int_argument(value));
   }
 }
 
 class Gemm final : public Workload {
  public:
   explicit Gemm(Setup& setup) : m_language(setup.language({Language::opencl, Language::cuda})) {
-    rodinia::read_sizes(setup, {{"m", m_shape.m, {72, 512, 4096}, false, 1, longest_side},
-                                {"n", m_shape.n, {72, 512, 4096}, true, 1, longest_side},
-                                {"k", m_shape.k, {72, 512, 4096}, true, 1, longest_side}});
-    rodinia::require_indexable("m x k", {m_shape.m, m_shape.k});
-    rodinia::require_indexable("k x n", {m_shape.k, m_shape.n});
-    rodinia::require_indexable("m x n", {m_shape.m, m_shape.n});
+    constexpr Presets sides{72, 512, 4096};
+    read_sizes(setup, {{.name = "m", .target = m_shape.m, .presets = sides, .most = longest_side},
+                       {.name = "n",
+                        .target = m_shape.n,
+                        .presets = sides,
+                        .follows_first = true,
+                        .most = longest_side},
+                       {.name = "k",
+                        .target = m_shape.k,
+                        .presets = sides,
+                        .follows_first = true,
+                        .most = longest_side}});
+    require_indexable("m x k", {m_shape.m, m_shape.k});
+    require_indexable("k x n", {m_shape.k, m_shape.n});
+    require_indexable("m x n", {m_shape.m, m_shape.n});
   }
 
   [[nodiscard]] Declaration declare() const override {
-    using namespace rodinia;
     const auto [m, n, k] = m_shape;
     const auto products = static_cast<double>(m * n * k);
     return {.name = "blas/gemm",
@@ -58,13 +67,10 @@ class Gemm final : public Workload {
             .conditions = gemm_conditions(),
             .buffers = {partitioned(input_buffer("a", float32, m * k)),
                         input_buffer("b", float32, k * n),
-                        partitioned(output_buffer("c", float32, m * n, {.absolute = 0})),
+                        partitioned(output_buffer("c", float32, m * n, exactly)),
                         scratch_buffer("partials", float32, partial_floats()),
                         // For each tile. A launch leaves them at zero, as it found them.
-                        {.name = "arrivals",
-                         .type = uint32,
-                         .length = most_split_groups,
-                         .check = {Comparison::ignore}}},
+                        working_buffer("arrivals", uint32, most_split_groups)},
             .extent = m,
             .work = Work{products, "multiply-adds",
                          static_cast<double>(m * k + k * n + m * n) * sizeof(float), 2 * products}};
@@ -98,7 +104,7 @@ class Gemm final : public Workload {
     const Range part = queue.part();
     // The tiled kernel takes whole steps. Rounding up to them may leave fewer shares than asked.
     const std::int64_t grain = tiling.packed ? 1 : tiling.tile_k;
-    const std::int64_t share = grain * groups_for(m_shape.k, grain * splits);
+    const std::int64_t share = rounded_up(groups_for(m_shape.k, splits), grain);
     return {.first_row = part.begin - queue.held(matrix_c).begin,
             .rows = part.size(),
             .tiles = groups_for(part.size(), tiling.tile_m) * groups_for(m_shape.n, tiling.tile_n),
@@ -155,6 +161,6 @@ class Gemm final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::blas
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::blas::Gemm);
+PORTUNE_WORKLOAD(portune::suites::Gemm);

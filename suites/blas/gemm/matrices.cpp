@@ -6,7 +6,7 @@
 #include <portune/random.hpp>
 #include <vector>
 
-namespace portune::blas {
+namespace portune::suites {
 namespace {
 
 /// Primes, so that no offset of a few tiles or vectors leads to a repetition.
@@ -121,4 +121,4 @@ void multiply_operands(const Shape& shape, std::span<const float> a, std::span<c
   repeat_scaled(c, row_period * sides.n);
 }
 
-}  // namespace portune::blas
+}  // namespace portune::suites

@@ -13,11 +13,11 @@
 
 #include "suites/blas/gemm/shape.hpp"
 
-namespace portune::blas {
+namespace portune::suites {
 
 void fill_operands(const Shape& shape, std::span<float> a, std::span<float> b);
 /// For operands from `fill_operands`, or any that are too small to repeat.
 void multiply_operands(const Shape& shape, std::span<const float> a, std::span<const float> b,
                        std::span<float> c);
 
-}  // namespace portune::blas
+}  // namespace portune::suites

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace portune::blas {
+namespace portune::suites {
 
 /// A is m x k, B is k x n and C is m x n. All are stored row by row, without padding.
 struct Shape {
@@ -11,4 +11,4 @@ struct Shape {
   std::int64_t k = 0;
 };
 
-}  // namespace portune::blas
+}  // namespace portune::suites

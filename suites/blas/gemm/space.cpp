@@ -1,6 +1,6 @@
 #include "suites/blas/gemm/space.hpp"
 
-namespace portune::blas {
+namespace portune::suites {
 namespace {
 
 using std::to_string;
@@ -84,4 +84,4 @@ std::vector<std::string> gemm_conditions() {
   return all;
 }
 
-}  // namespace portune::blas
+}  // namespace portune::suites

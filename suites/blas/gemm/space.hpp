@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace portune::blas {
+namespace portune::suites {
 
 /// Bounds the partial products of a split K, in floats. A product that would need more has enough
 /// tiles to fill any device.
@@ -20,4 +20,4 @@ inline constexpr std::int64_t least_share = 32;
 [[nodiscard]] std::vector<Parameter> gemm_parameters();
 [[nodiscard]] std::vector<std::string> gemm_conditions();
 
-}  // namespace portune::blas
+}  // namespace portune::suites

@@ -14,7 +14,7 @@
 #include "tiled.cl.hpp"
 #include "tiling.cl.hpp"
 
-namespace portune::blas {
+namespace portune::suites {
 namespace {
 
 constexpr std::int64_t banks = 32;
@@ -41,7 +41,7 @@ struct Layout {
 /// OpenCL holds a third step in registers. In CUDA, a fourth stage gains nothing.
 std::int64_t stages_in(Language language) { return language == Language::cuda ? 3 : 2; }
 
-std::string definition(const std::string& name, std::int64_t value) {
+std::string define_line(const std::string& name, std::int64_t value) {
   return "#define " + name + " " + std::to_string(value) + "\n";
 }
 
@@ -73,19 +73,20 @@ std::int64_t Tiling::local_bytes(Language language) const {
 Program Tiling::program(Language language) const {
   const bool is_cuda = language == Language::cuda;
   const std::string common =
-      definition("SUM_ITEMS", sum_items) + (is_cuda ? opencl_words_cu : "") + output_cl;
+      define_line("SUM_ITEMS", sum_items) + (is_cuda ? opencl_words_cu : "") + output_cl;
   if (packed) {
-    return {
-        .source = definition("item_m", item_m) + definition("item_n", item_n) + common + packed_cl,
-        .define_parameters = false};
+    return {.source =
+                define_line("item_m", item_m) + define_line("item_n", item_n) + common + packed_cl,
+            .define_parameters = false};
   }
   const Layout layout(*this);
   const std::string constants =
-      definition("ITEMS", items()) + definition("STAGES", stages_in(language)) +
-      definition("A_STRIDE", layout.a_stride) + definition("STAGE_FLOATS", layout.stage) +
-      definition("ROUND_ROWS", layout.round_rows) + definition("ROUND_STRIDE", layout.round_stride);
+      define_line("ITEMS", items()) + define_line("STAGES", stages_in(language)) +
+      define_line("A_STRIDE", layout.a_stride) + define_line("STAGE_FLOATS", layout.stage) +
+      define_line("ROUND_ROWS", layout.round_rows) +
+      define_line("ROUND_STRIDE", layout.round_stride);
   const std::string of_language = is_cuda ? std::string(feed_cu) + last_group_cu : feed_cl;
   return {.source = constants + common + tiling_cl + seats_cl + store_cl + of_language + tiled_cl};
 }
 
-}  // namespace portune::blas
+}  // namespace portune::suites

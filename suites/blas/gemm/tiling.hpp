@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <portune/workload.hpp>
 
-namespace portune::blas {
+namespace portune::suites {
 
 /// The items in a group of the kernel `sum_planes`.
 inline constexpr std::int64_t sum_items = 64;
@@ -27,4 +27,4 @@ struct Tiling {
   bool transpose_a;
 };
 
-}  // namespace portune::blas
+}  // namespace portune::suites

@@ -6,15 +6,15 @@
 #include <portune/plugin.hpp>
 
 #include "narrow_layer.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "unroll.cl.hpp"
 #include "wide_layer.cl.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// In each layer, the last input is 1 and its weights are the biases.
@@ -163,7 +163,7 @@ class Backprop final : public Workload {
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
     const std::vector<std::string> constants{
-        "-DHIDDEN=" + std::to_string(hidden_units), "-DRATE=" + std::to_string(rate) + "f",
+        define_option("HIDDEN", hidden_units), "-DRATE=" + std::to_string(rate) + "f",
         "-DMOMENTUM=" + std::to_string(momentum) + "f", "-DTARGET=" + std::to_string(target) + "f"};
     return {{.source = unroll_cl + with_helpers(wide_layer_cl), .options = constants},
             {.source = narrow_layer_cl, .options = constants, .define_parameters = false}};
@@ -216,6 +216,6 @@ class Backprop final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Backprop);
+PORTUNE_WORKLOAD(portune::suites::Backprop);

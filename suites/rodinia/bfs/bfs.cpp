@@ -7,14 +7,14 @@
 #include <utility>
 
 #include "bfs.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId { nodes, targets, costs, frontier, queued_nodes, reached, visited, found };
@@ -64,7 +64,7 @@ class BreadthFirstSearch final : public Workload {
   [[nodiscard]] Declaration declare() const override {
     const std::int64_t edges =
         m_given_nodes.empty() ? m_nodes * m_degree : std::ssize(m_given_targets);
-    const std::int64_t flags = groups_for(m_nodes, widest_vector) * widest_vector;
+    const std::int64_t flags = rounded_up(m_nodes, widest_vector);
     return {.name = "rodinia/bfs",
             .parameters = parameters(),
             .conditions = conditions(),
@@ -195,6 +195,6 @@ class BreadthFirstSearch final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::BreadthFirstSearch);
+PORTUNE_WORKLOAD(portune::suites::BreadthFirstSearch);

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <portune/random.hpp>
 
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// A tetrahedron is the part of a brick where the coordinates descend in this order of the axes.
@@ -87,4 +87,4 @@ Cell BrickMesh::cell(std::int64_t index) const {
   return cell;
 }
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

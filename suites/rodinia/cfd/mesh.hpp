@@ -6,7 +6,7 @@
 #include <portune/workload.hpp>
 #include <vector>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 inline constexpr std::int64_t faces_per_cell = 4;
 inline constexpr std::int64_t axes = 3;
@@ -42,4 +42,4 @@ class BrickMesh {
   std::int64_t m_side = 1;
 };
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

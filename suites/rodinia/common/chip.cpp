@@ -1,9 +1,9 @@
 #include "suites/rodinia/common/chip.hpp"
 
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
 
-namespace portune::rodinia::chip {
+namespace portune::suites::chip {
 
 std::vector<Buffer> declare_buffers(std::int64_t cells, const Tolerance& tolerance,
                                     std::int64_t halo) {
@@ -23,4 +23,4 @@ void fill_buffers(std::span<const HostBuffer> buffers, const GivenCells& given) 
   }
 }
 
-}  // namespace portune::rodinia::chip
+}  // namespace portune::suites::chip

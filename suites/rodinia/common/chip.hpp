@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 /// What one step adds to a cell for each watt, and for each degree by which a neighbour or the air
 /// is warmer. chip.cl declares the same structure for the kernels.
@@ -56,4 +56,4 @@ struct GivenCells {
 void fill_buffers(std::span<const HostBuffer> buffers, const GivenCells& given);
 
 }  // namespace chip
-}  // namespace portune::rodinia
+}  // namespace portune::suites

@@ -5,7 +5,7 @@
 #include <portune/random.hpp>
 #include <stdexcept>
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// Off their diagonals, L(i, j) is lower_row of i times lower_column of j, and U likewise.
@@ -51,8 +51,9 @@ void fill_from_factors(const Matrix& matrix, Entry entry) {
 void eliminate(const Matrix& matrix, const std::string& name) {
   for (std::int64_t pivot = 0; pivot < matrix.order; ++pivot) {
     if (matrix(pivot, pivot) == 0) {
-      throw std::invalid_argument(name + ": the pivot of row " + std::to_string(pivot + 1) +
-                                  " is zero, and this algorithm exchanges no rows");
+      throw std::invalid_argument(
+          name + ": the pivot of row " + std::to_string(pivot + 1) +
+          " is zero, and this algorithm exchanges no rows; reorder them in the file");
     }
     for (std::int64_t row = pivot + 1; row < matrix.order; ++row) {
       const float multiplier = matrix(row, pivot) /= matrix(pivot, pivot);
@@ -88,4 +89,4 @@ ListedMatrix read_matrix(NumberReader& reader) {
   return matrix;
 }
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

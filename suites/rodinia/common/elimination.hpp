@@ -10,13 +10,12 @@
 #include <string>
 #include <vector>
 
-#include "suites/rodinia/common/buffers.hpp"
+#include "suites/common/buffers.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 inline constexpr const char* correct_division = "-cl-fp32-correctly-rounded-divide-sqrt";
-inline constexpr Tolerance to_the_last_bit{0.0};
 
 /// So that a matrix, with some columns more, can be indexed.
 inline constexpr std::int64_t highest_order = 32'000;
@@ -55,4 +54,4 @@ struct ListedMatrix {
 
 [[nodiscard]] ListedMatrix read_matrix(NumberReader& reader);
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

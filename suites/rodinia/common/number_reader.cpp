@@ -6,7 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 constexpr std::string_view white_space = " \t\r\n";
@@ -15,6 +15,9 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 /// Whether all of `text` is a number from `least` to `most`, which a NaN is not.
 template <class Number>
 bool parse(std::string_view text, Number& number, Number least, Number most) {
+  if (text.starts_with('+') && !text.starts_with("+-")) {
+    text.remove_prefix(1);
+  }
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc() && end == text.end() && least <= number && number <= most;
 }
@@ -32,8 +35,8 @@ bool NumberReader::at_end() const {
 }
 
 bool NumberReader::at_end_of_line() const {
-  const std::size_t next = m_rest.find_first_not_of(" \t\r");
-  return next == std::string_view::npos || m_rest[next] == '\n';
+  const std::size_t next = m_rest.find_first_not_of(" \t");
+  return next == std::string_view::npos || m_rest[next] == '\r' || m_rest[next] == '\n';
 }
 
 std::string_view NumberReader::word(std::string_view what) {
@@ -88,14 +91,22 @@ void NumberReader::expect_end() {
 }
 
 void NumberReader::fail(const std::string& cause) const {
-  const auto line = 1 + std::count(m_file.contents.data(), m_rest.data(), '\n');
+  const auto count = [&](char end) {
+    return std::count(m_file.contents.data(), m_rest.data(), end);
+  };
+  // Lines end in a line feed, a carriage return, or both.
+  const auto line = 1 + std::max(count('\n'), count('\r'));
   throw std::invalid_argument(std::string(m_file.path) + ":" + std::to_string(line) + ": " + cause);
 }
 
 void NumberReader::refuse(std::string_view expected, std::string_view found) const {
   constexpr std::size_t most_shown = 40;
+  if (m_file.contents.find('\0') != std::string_view::npos) {
+    fail("expected " + std::string(expected) +
+         ", but the file is binary or in UTF-16; save it as text in UTF-8");
+  }
   fail("expected " + std::string(expected) + ", but found '" +
        std::string(found.substr(0, most_shown)) + "'");
 }
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

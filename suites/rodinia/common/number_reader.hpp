@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 /// Takes words that white space separates. Its errors name the file, the line and the cause.
 class NumberReader {
@@ -40,4 +40,4 @@ class NumberReader {
   std::string_view m_rest;
 };
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// A little-endian integer of the header.
@@ -39,7 +39,7 @@ Bitmap read_bitmap(const InputFile& file) {
   const std::string_view contents = file.contents;
   const std::string place = std::string(file.path) + ": ";
   require(contents.starts_with("BM") && std::ssize(contents) >= header_bytes,
-          place + "this is not a BMP file");
+          place + "this is not a BMP file; save it as one, with 24 bits a pixel");
   require(value_of(bits_per_pixel, contents) == 8 * colours && value_of(compression, contents) == 0,
           place + "a BMP file must be uncompressed, with 24 bits a pixel");
 
@@ -47,7 +47,7 @@ Bitmap read_bitmap(const InputFile& file) {
   Bitmap bitmap{std::abs(value_of(pixels_down, contents)), value_of(pixels_across, contents)};
   const std::string shape = std::to_string(bitmap.columns) + " x " + std::to_string(bitmap.rows);
   const std::int64_t start = value_of(first_row, contents);
-  const std::int64_t pitch = groups_for(colours * bitmap.columns, row_alignment) * row_alignment;
+  const std::int64_t pitch = rounded_up(colours * bitmap.columns, row_alignment);
   require(bitmap.rows > 0 && bitmap.columns > 0 && start >= header_bytes &&
               bitmap.rows <= (std::ssize(contents) - start) / pitch,
           place + "the file does not hold the " + shape + " pixels that its header declares");
@@ -65,4 +65,4 @@ Bitmap read_bitmap(const InputFile& file) {
   return bitmap;
 }
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

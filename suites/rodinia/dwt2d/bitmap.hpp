@@ -5,7 +5,7 @@
 #include <portune/workload.hpp>
 #include <vector>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 inline constexpr std::int64_t colours = 3;
 
@@ -19,4 +19,4 @@ struct Bitmap {
 /// Takes an uncompressed BMP file of 24 bits a pixel.
 [[nodiscard]] Bitmap read_bitmap(const InputFile& file);
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

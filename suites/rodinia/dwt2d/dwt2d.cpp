@@ -6,12 +6,12 @@
 #include <portune/random.hpp>
 
 #include "dwt2d.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/dwt2d/bitmap.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// `bands` has a plane for each colour. A level puts its low-pass halves at the top and the left.
@@ -198,6 +198,6 @@ class Dwt2d final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Dwt2d);
+PORTUNE_WORKLOAD(portune::suites::Dwt2d);

@@ -8,14 +8,14 @@
 
 #include "pivots.cl.hpp"
 #include "subtract.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/elimination.hpp"
-#include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// A row of `equations` is the matrix's, then the right-hand side, then zeros up to a whole number
@@ -61,7 +61,7 @@ class Gaussian final : public Workload {
     read_sizes(
         setup,
         {{.name = "order", .target = m_order, .presets = {27, 256, 4096}, .most = highest_order}});
-    m_pitch = groups_for(m_order + 1, widest_vector) * widest_vector;
+    m_pitch = rounded_up(m_order + 1, widest_vector);
   }
 
   [[nodiscard]] Declaration declare() const override {
@@ -76,7 +76,7 @@ class Gaussian final : public Workload {
                         scratch_buffer("upper", ElementType::float32, m_order * m_pitch),
                         scratch_buffer("multipliers", ElementType::float32,
                                        most_fused_pivots * m_pitch),
-                        output_buffer("solution", ElementType::float32, m_order, to_the_last_bit)},
+                        output_buffer("solution", ElementType::float32, m_order, exactly)},
             .work = Work{updates, "entry updates", 2 * sizeof(float) * updates,
                          2 * updates + divisions}};
   }
@@ -119,8 +119,8 @@ class Gaussian final : public Workload {
     // Configurations that fuse as many pivots share the first.
     return {{.source = pivots_cl,
              .options = {correct_division,
-                         "-Dfused_pivots=" + std::to_string(configuration.integer("fused_pivots")),
-                         "-Dunknowns_per_launch=" + std::to_string(unknowns_per_launch)},
+                         define_option("fused_pivots", configuration.integer("fused_pivots")),
+                         define_option("unknowns_per_launch", unknowns_per_launch)},
              .define_parameters = false},
             {.source = with_helpers(subtract_cl)}};
   }
@@ -208,6 +208,6 @@ class Gaussian final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Gaussian);
+PORTUNE_WORKLOAD(portune::suites::Gaussian);

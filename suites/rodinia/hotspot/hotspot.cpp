@@ -7,13 +7,14 @@
 
 #include "chip.cl.hpp"
 #include "hotspot.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/chip.hpp"
-#include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 using enum chip::Buffers;
@@ -63,7 +64,8 @@ class Hotspot final : public Workload {
   explicit Hotspot(Setup& setup) {
     const auto files = setup.inputs({"temperature", "power"});
     if (files[0] || files[1]) {
-      require(files[0] && files[1], "the inputs temperature and power go together");
+      require(files[0] && files[1],
+              "the inputs temperature and power go together; give an --input for each");
       read_chip(*files[0], *files[1], setup);
     }
     // The numbers of steps are prime, so that fusing always leaves a remainder.
@@ -183,6 +185,6 @@ class Hotspot final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Hotspot);
+PORTUNE_WORKLOAD(portune::suites::Hotspot);

@@ -7,13 +7,14 @@
 
 #include "chip.cl.hpp"
 #include "hotspot3d.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/chip.hpp"
-#include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// Each holds a row of every layer before the next row, so that a part's rows are contiguous.
@@ -72,7 +73,8 @@ class Hotspot3D final : public Workload {
     require_indexable("rows x columns x layers", {m_rows, m_columns, m_layers});
     m_weights = weights_for(finest_side, m_layers);
     if (files[0] || files[1]) {
-      require(files[0] && files[1], "the inputs temperature and power go together");
+      require(files[0] && files[1],
+              "the inputs temperature and power go together; give an --input for each");
       m_given.degrees = read_cells(*files[0], "a temperature");
       m_given.watts = read_cells(*files[1], "a power");
       m_weights = weights_for(std::max(m_rows, m_columns), m_layers);
@@ -162,7 +164,8 @@ class Hotspot3D final : public Workload {
     const std::vector<float> listed = reader.reals(what);
     if (std::ssize(listed) != cells()) {
       reader.fail("there are " + std::to_string(listed.size()) +
-                  " values, but --size makes rows x columns x layers " + std::to_string(cells()));
+                  " values, but --size makes rows x columns x layers " + std::to_string(cells()) +
+                  "; give the file's shape as --size ROWSxCOLUMNSxLAYERS");
     }
     std::vector<float> values(listed.size());
     auto next = listed.begin();
@@ -211,6 +214,6 @@ class Hotspot3D final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Hotspot3D);
+PORTUNE_WORKLOAD(portune::suites::Hotspot3D);

@@ -9,14 +9,14 @@
 #include "distribute.cl.hpp"
 #include "merge.cl.hpp"
 #include "scans.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId {
@@ -82,7 +82,7 @@ class HybridSort final : public Workload {
             .parameters = parameters(),
             .conditions = conditions(),
             .buffers = {input_buffer("values", ElementType::float32, m_values),
-                        output_buffer("sorted", ElementType::float32, m_values, {0}),
+                        output_buffer("sorted", ElementType::float32, m_values, exactly),
                         working_buffer("range", ElementType::int32, 2),
                         working_buffer("histogram", ElementType::int32, bins + 1),
                         scratch_buffer("pivots", ElementType::float32, most_buckets),
@@ -111,7 +111,7 @@ class HybridSort final : public Workload {
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
     return {{.source = scans_cl + with_helpers(distribute_cl),
-             .options = {"-DBINS=" + std::to_string(bins)},
+             .options = {define_option("BINS", bins)},
              .define_parameters = false},
             {.source = merge_cl}};
   }
@@ -171,6 +171,6 @@ class HybridSort final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::HybridSort);
+PORTUNE_WORKLOAD(portune::suites::HybridSort);

@@ -6,15 +6,15 @@
 #include <portune/plugin.hpp>
 
 #include "kmeans.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
 #include "unroll.cl.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId { rows, columns, scales, centres, membership, sums };
@@ -53,8 +53,8 @@ std::vector<std::string> conditions() {
       // The words of local memory: points and their clusters, centres, and sums.
       "group_size * vector_width * (1 + local_points * features)"
       " + local_centres * clusters * features"
-      " + min((1 if atomic_sums else max(group_size // features, 1)) * clusters * (features + "
-      "1), " +
+      " + min((1 if atomic_sums else max(group_size // features, 1))"
+      " * clusters * (features + 1), " +
           std::to_string(most_sums) + ") <= 12000",
   };
 }
@@ -69,7 +69,7 @@ class Kmeans final : public Workload {
                        {"features", m_features, {7, 34, 34}},
                        {"clusters", m_clusters, {5, 5, 5}},
                        {"rounds", m_rounds, {2, 4, 3}}});
-    require(m_clusters <= m_points, "there are more clusters than points");
+    require(m_clusters <= m_points, "there are more clusters than points; lower --size clusters=N");
     require(entries() <= most_sums,
             "clusters x (features + 1) must be at most " + std::to_string(most_sums));
     require_indexable("points x features", {m_points, m_features});
@@ -78,23 +78,22 @@ class Kmeans final : public Workload {
   [[nodiscard]] Declaration declare() const override {
     const std::int64_t values = m_points * m_features;
     const auto assignments = static_cast<double>(m_points * m_rounds);
-    Buffer shared_sums = working_buffer("sums", ElementType::int64, entries());
-    shared_sums.distribution = Distribution::reduced_by_sum;
-    return {
-        .name = "rodinia/kmeans",
-        .parameters = parameters(),
-        .conditions = conditions(),
-        .buffers = {partitioned(input_buffer("rows", ElementType::float32, values)),
-                    partitioned(input_buffer("columns", ElementType::float32, values),
-                                block_points - 1),
-                    input_buffer("scales", ElementType::float32, m_features),
-                    updated_buffer("centres", ElementType::float32, m_clusters * m_features, {0}),
-                    partitioned(output_buffer("membership", ElementType::int32, m_points)),
-                    shared_sums},
-        .extent = m_points,
-        .work = Work{assignments, "assignments",
-                     assignments * static_cast<double>(4 * (m_features + 1)),
-                     assignments * static_cast<double>(m_features * (3 * m_clusters + 1))}};
+    return {.name = "rodinia/kmeans",
+            .parameters = parameters(),
+            .conditions = conditions(),
+            .buffers = {partitioned(input_buffer("rows", ElementType::float32, values)),
+                        partitioned(input_buffer("columns", ElementType::float32, values),
+                                    block_points - 1),
+                        input_buffer("scales", ElementType::float32, m_features),
+                        updated_buffer("centres", ElementType::float32, m_clusters * m_features,
+                                       exactly),
+                        partitioned(output_buffer("membership", ElementType::int32, m_points)),
+                        reduced(working_buffer("sums", ElementType::int64, entries()),
+                                Distribution::reduced_by_sum)},
+            .extent = m_points,
+            .work = Work{assignments, "assignments",
+                         assignments * static_cast<double>(4 * (m_features + 1)),
+                         assignments * static_cast<double>(m_features * (3 * m_clusters + 1))}};
   }
 
   void fill(std::span<const HostBuffer> buffers) const override {
@@ -106,27 +105,8 @@ class Kmeans final : public Workload {
     }
     std::copy_n(values.begin(), m_clusters * m_features, buffers[centres].as<float>().begin());
 
-    const Elements<float> transposed(buffers[columns]);
-    for (std::int64_t point = 0; point < m_points; ++point) {
-      const std::int64_t block = point - point % block_points;
-      const std::int64_t width = std::min(block_points, m_points - block);
-      for (std::int64_t feature = 0; feature < m_features; ++feature) {
-        transposed[block * m_features + feature * width + point - block] =
-            values[point * m_features + feature];
-      }
-    }
-
-    // A feature's scale is the power of two that gives its largest value `feature_bits` bits.
-    const Elements<float> scale(buffers[scales]);
-    std::ranges::fill(scale, 0x1p-64F);  // Keeps the scale finite if all values are smaller.
-    for (std::int64_t point = 0; point < m_points; ++point) {
-      for (std::int64_t feature = 0; feature < m_features; ++feature) {
-        scale[feature] = std::max(scale[feature], std::abs(values[point * m_features + feature]));
-      }
-    }
-    for (float& largest : scale) {
-      largest = std::ldexp(1.0F, feature_bits - 1 - std::ilogb(largest));
-    }
+    transpose_blocks(values, Elements<float>(buffers[columns]));
+    find_scales(values, Elements<float>(buffers[scales]));
   }
 
   void reference(std::span<const HostBuffer> buffers) const override {
@@ -203,6 +183,30 @@ class Kmeans final : public Workload {
     setup.fix_size({"features", features});
   }
 
+  void transpose_blocks(Elements<float> values, Elements<float> transposed) const {
+    for (std::int64_t point = 0; point < m_points; ++point) {
+      const std::int64_t block = point - point % block_points;
+      const std::int64_t width = std::min(block_points, m_points - block);
+      for (std::int64_t feature = 0; feature < m_features; ++feature) {
+        transposed[block * m_features + feature * width + point - block] =
+            values[point * m_features + feature];
+      }
+    }
+  }
+
+  /// A feature's scale is the power of two that gives its largest value `feature_bits` bits.
+  void find_scales(Elements<float> values, Elements<float> scale) const {
+    std::ranges::fill(scale, 0x1p-64F);  // Keeps the scale finite if all values are smaller.
+    for (std::int64_t point = 0; point < m_points; ++point) {
+      for (std::int64_t feature = 0; feature < m_features; ++feature) {
+        scale[feature] = std::max(scale[feature], std::abs(values[point * m_features + feature]));
+      }
+    }
+    for (float& largest : scale) {
+      largest = std::ldexp(1.0F, feature_bits - 1 - std::ilogb(largest));
+    }
+  }
+
   [[nodiscard]] std::int64_t entries() const { return m_clusters * (m_features + 1); }
 
   /// The lowest index wins a tie.
@@ -262,6 +266,6 @@ class Kmeans final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Kmeans);
+PORTUNE_WORKLOAD(portune::suites::Kmeans);

@@ -8,13 +8,13 @@
 #include <portune/random.hpp>
 
 #include "lavaMD.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "unroll.cl.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId { particles, charges, effects };
@@ -127,7 +127,7 @@ class LavaMd final : public Workload {
     queue.launch(
         {.kernel = "add_effects",
          .groups = {m_boxes.x, m_boxes.y, queue.part().size()},
-         .group_size = {configuration.flag("whole_warps") ? groups_for(items, warp) * warp : items},
+         .group_size = {configuration.flag("whole_warps") ? rounded_up(items, warp) : items},
          .arguments = {buffer(particles), buffer(charges), buffer(effects),
                        local_array<Particle>(staged), local_array<float>(staged),
                        local_array<Effect<float>>(teams > 1 ? teams * m_per_box : 0),
@@ -171,6 +171,6 @@ class LavaMd final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::LavaMd);
+PORTUNE_WORKLOAD(portune::suites::LavaMd);

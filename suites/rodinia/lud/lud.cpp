@@ -6,13 +6,14 @@
 
 #include "interior.cl.hpp"
 #include "panels.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/elimination.hpp"
-#include "suites/rodinia/common/launch.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId { matrix };
@@ -70,8 +71,7 @@ class Lud final : public Workload {
     return {.name = "rodinia/lud",
             .parameters = parameters(),
             .conditions = conditions(),
-            .buffers = {updated_buffer("matrix", ElementType::float32, m_order * m_order,
-                                       to_the_last_bit)},
+            .buffers = {updated_buffer("matrix", ElementType::float32, m_order * m_order, exactly)},
             .work = Work{updates, "entry updates", 2 * sizeof(float) * order * order,
                          2 * updates + divisions}};
   }
@@ -93,10 +93,9 @@ class Lud final : public Workload {
   }
 
   [[nodiscard]] std::vector<Program> programs(const Configuration& configuration) const override {
-    const std::string block = std::to_string(configuration.integer("block"));
     // Configurations with the same block share the first.
     return {{.source = panels_cl,
-             .options = {correct_division, "-DBLOCK=" + block},
+             .options = {correct_division, define_option("BLOCK", configuration.integer("block"))},
              .define_parameters = false},
             {.source = with_helpers(interior_cl)}};
   }
@@ -139,6 +138,6 @@ class Lud final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Lud);
+PORTUNE_WORKLOAD(portune::suites::Lud);

@@ -9,14 +9,14 @@
 
 #include "scan.cl.hpp"
 #include "select.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId {
@@ -56,11 +56,6 @@ constexpr std::int64_t most_slices = 1024;
 constexpr std::int64_t most_offered_keys = 65536;
 /// A slice is whole vectors, so that they stay aligned in any part.
 constexpr std::int64_t widest_vector = 8;
-
-Buffer reduced(Buffer buffer, Distribution distribution) {
-  buffer.distribution = distribution;
-  return buffer;
-}
 
 std::vector<Parameter> parameters() {
   return {
@@ -119,9 +114,10 @@ class NearestNeighbours final : public Workload {
                         .target = m_neighbours,
                         .presets = {5, 5, 5},
                         .most = most_neighbours}});
-    require(m_neighbours <= m_records, "there are more neighbours than records");
+    require(m_neighbours <= m_records,
+            "there are more neighbours than records; lower --size neighbours=N");
     const std::int64_t slices = std::min(most_slices, most_offered_keys / m_neighbours);
-    m_slice = widest_vector * groups_for(m_records, widest_vector * slices);
+    m_slice = rounded_up(groups_for(m_records, slices), widest_vector);
   }
 
   [[nodiscard]] Declaration declare() const override {
@@ -185,8 +181,7 @@ class NearestNeighbours final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    const std::vector<std::string> constants{"-DCHECKSUM_PARTS=" +
-                                             std::to_string(checksum_part_count)};
+    const std::vector<std::string> constants{define_option("CHECKSUM_PARTS", checksum_part_count)};
     return {{.source = with_helpers(scan_cl), .options = constants},
             {.source = with_helpers(select_cl), .options = constants, .define_parameters = false}};
   }
@@ -264,8 +259,8 @@ class NearestNeighbours final : public Workload {
                     .groups = {blocks},
                     .group_size = {selecting_items},
                     .arguments = {buffer(source), buffer(next_keys),
-                                  local(selecting_items * sizeof(std::int64_t)),
-                                  int_argument(count), int_argument(block), int_argument(wanted)}});
+                                  local_array<std::int64_t>(selecting_items), int_argument(count),
+                                  int_argument(block), int_argument(wanted)}});
       queue.swap(keys, next_keys);
       source = keys;
       count = blocks * wanted;
@@ -281,6 +276,6 @@ class NearestNeighbours final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::NearestNeighbours);
+PORTUNE_WORKLOAD(portune::suites::NearestNeighbours);

@@ -7,11 +7,11 @@
 #include <portune/random.hpp>
 
 #include "nw.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// `scores` has the substitution for each cell of `totals`.
@@ -154,6 +154,6 @@ class NeedlemanWunsch final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::NeedlemanWunsch);
+PORTUNE_WORKLOAD(portune::suites::NeedlemanWunsch);

@@ -13,14 +13,14 @@
 
 #include "particles.cl.hpp"
 #include "scans.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "totals.cl.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId {
@@ -150,7 +150,7 @@ class ParticleFilter final : public Workload {
                         updated_buffer("positions", integer, 2 * m_particles),
                         updated_buffer("states", ElementType::uint32, m_particles),
                         output_buffer("brightness", integer, m_particles),
-                        output_buffer("track", ElementType::float32, 2 * m_frames, {0}),
+                        output_buffer("track", ElementType::float32, 2 * m_frames, exactly),
                         scratch_buffer("drawn", integer, 2 * m_particles),
                         scratch_buffer("disc_sums", integer, m_side * m_side),
                         working_buffer("peaks", integer, m_frames),
@@ -193,15 +193,12 @@ class ParticleFilter final : public Workload {
 
   [[nodiscard]] std::vector<Program> programs(
       const Configuration& /*configuration*/) const override {
-    const auto define = [](const std::string& name, std::int64_t value) {
-      return "-D" + name + "=" + std::to_string(value);
-    };
     const std::vector<std::string> constants{
-        define("REACH", reach),          define("DISC_PIXELS", disc_pixels),
-        define("DRIFT_X", drift.x),      define("DRIFT_Y", drift.y),
-        define("SPREAD_X", spread.x),    define("SPREAD_Y", spread.y),
-        define("PIXEL", pixel),          define("MARK_BITS", mark_bits),
-        define("WEIGHTS", weight_count), define("NORMAL_BITS", normal_bits)};
+        define_option("REACH", reach),          define_option("DISC_PIXELS", disc_pixels),
+        define_option("DRIFT_X", drift.x),      define_option("DRIFT_Y", drift.y),
+        define_option("SPREAD_X", spread.x),    define_option("SPREAD_Y", spread.y),
+        define_option("PIXEL", pixel),          define_option("MARK_BITS", mark_bits),
+        define_option("WEIGHTS", weight_count), define_option("NORMAL_BITS", normal_bits)};
     return {{.source = scans_cl + with_helpers(particles_cl), .options = constants},
             {.source = scans_cl + with_helpers(totals_cl),
              .options = constants,
@@ -334,6 +331,6 @@ class ParticleFilter final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::ParticleFilter);
+PORTUNE_WORKLOAD(portune::suites::ParticleFilter);

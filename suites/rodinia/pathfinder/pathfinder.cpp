@@ -5,12 +5,13 @@
 #include <portune/plugin.hpp>
 
 #include "pathfinder.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// `costs` starts as the first row, and `wall` holds the others.
@@ -109,7 +110,7 @@ class Pathfinder final : public Workload {
     const std::int64_t fused = std::min(configuration.integer("fused_steps"), steps() - first_row);
     // In whole vectors, which keeps them aligned.
     const std::int64_t rim =
-        configuration.integer("local_copies") > 0 ? groups_for(fused, width) * width : 0;
+        configuration.integer("local_copies") > 0 ? rounded_up(fused, width) : 0;
     queue.launch(
         {.kernel = "descend",
          .groups = {groups_for(m_columns, tile - 2 * rim)},
@@ -127,6 +128,6 @@ class Pathfinder final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Pathfinder);
+PORTUNE_WORKLOAD(portune::suites::Pathfinder);

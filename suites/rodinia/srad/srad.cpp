@@ -6,14 +6,15 @@
 #include <portune/plugin.hpp>
 
 #include "diffuse.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "suites/rodinia/common/number_reader.hpp"
-#include "suites/rodinia/common/sizes.hpp"
 #include "total.cl.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 /// `image` holds grey levels before and after a run, and their exponentials during it.
@@ -92,7 +93,9 @@ Picture read_picture(const InputFile& file) {
   }
   NumberReader reader({file.path, text});
   if (reader.word("P2") != "P2") {
-    reader.fail("a PGM image in text form starts with P2, and this file does not");
+    reader.fail(
+        "a PGM image in text form starts with P2, and this file does not; convert it with "
+        "pnmtoplainpnm");
   }
   Picture picture;
   picture.columns = reader.integer("a width", 1, most_elements);
@@ -156,8 +159,8 @@ class Srad final : public Workload {
     for (const char* name : {"partial_sums", "next_partial_sums"}) {
       buffers.push_back(scratch_buffer(name, ElementType::float32, 2 * most_groups));
     }
-    buffers.push_back(scratch_buffer("totals", ElementType::float32, 2));
-    buffers.back().distribution = Distribution::reduced_by_sum;
+    buffers.push_back(
+        reduced(scratch_buffer("totals", ElementType::float32, 2), Distribution::reduced_by_sum));
 
     const auto updates = static_cast<double>(pixels * m_steps);
     // Taking exponentials and logarithms are two more passes.
@@ -224,14 +227,10 @@ class Srad final : public Workload {
     if (position.step == 0) {
       pass("extract", part, {buffer(image), buffer(next_image), buffer(partial_sums)});
     } else {
-      std::vector<Argument> arguments{buffer(image),
-                                      buffer(totals),
-                                      float_argument(1 / static_cast<double>(m_rows * m_columns)),
-                                      buffer(coefficients),
-                                      buffer(to_north),
-                                      buffer(to_south),
-                                      buffer(to_west),
-                                      buffer(to_east)};
+      const auto per_pixel = static_cast<float>(1 / static_cast<double>(m_rows * m_columns));
+      std::vector<Argument> arguments{buffer(image),        buffer(totals),   scalar(per_pixel),
+                                      buffer(coefficients), buffer(to_north), buffer(to_south),
+                                      buffer(to_west),      buffer(to_east)};
       if (configuration.integer("stored_planes") > 0) {
         // One row more than the part, which saves an exchange.
         pass("store_planes", {part.begin, std::min(part.end + 1, m_rows)}, arguments);
@@ -271,7 +270,7 @@ class Srad final : public Workload {
            .groups = {blocks},
            .group_size = {adding_items},
            .arguments = {buffer(partial_sums), buffer(blocks > 1 ? next_partial_sums : totals),
-                         local(adding_items * 2 * sizeof(float)), int_argument(count),
+                         local_array<float>(2 * adding_items), int_argument(count),
                          int_argument(block)}});
       queue.swap(partial_sums, next_partial_sums);
       count = blocks;
@@ -331,6 +330,6 @@ class Srad final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Srad);
+PORTUNE_WORKLOAD(portune::suites::Srad);

@@ -8,15 +8,15 @@
 #include <portune/random.hpp>
 
 #include "measure.cl.hpp"
-#include "suites/rodinia/common/buffers.hpp"
-#include "suites/rodinia/common/fill.hpp"
-#include "suites/rodinia/common/launch.hpp"
-#include "suites/rodinia/common/sizes.hpp"
-#include "suites/rodinia/common/working_memory.hpp"
+#include "suites/common/buffers.hpp"
+#include "suites/common/fill.hpp"
+#include "suites/common/launch.hpp"
+#include "suites/common/programs.hpp"
+#include "suites/common/sizes.hpp"
 #include "trial.cl.hpp"
 #include "unroll.cl.hpp"
 
-namespace portune::rodinia {
+namespace portune::suites {
 namespace {
 
 enum Buffers : BufferId {
@@ -195,7 +195,7 @@ class Streamcluster final : public Workload {
       const Configuration& /*configuration*/) const override {
     return {{.source = unroll_cl + with_helpers(measure_cl)},
             {.source = trial_cl,
-             .options = {"-DSLOTS=" + std::to_string(slots)},
+             .options = {define_option("SLOTS", slots)},
              .define_parameters = false}};
   }
 
@@ -210,9 +210,7 @@ class Streamcluster final : public Workload {
   }
 
  private:
-  [[nodiscard]] std::int64_t pitch() const {
-    return groups_for(m_points, widest_vector) * widest_vector;
-  }
+  [[nodiscard]] std::int64_t pitch() const { return rounded_up(m_points, widest_vector); }
   [[nodiscard]] std::int64_t trials() const { return m_rounds * m_trials_per_round; }
   [[nodiscard]] bool ends_round(std::int64_t trial) const {
     return (trial + 1) % m_trials_per_round == 0;
@@ -301,6 +299,6 @@ class Streamcluster final : public Workload {
 };
 
 }  // namespace
-}  // namespace portune::rodinia
+}  // namespace portune::suites
 
-PORTUNE_WORKLOAD(portune::rodinia::Streamcluster);
+PORTUNE_WORKLOAD(portune::suites::Streamcluster);

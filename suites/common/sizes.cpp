@@ -1,9 +1,9 @@
-#include "suites/rodinia/common/sizes.hpp"
+#include "suites/common/sizes.hpp"
 
 #include <stdexcept>
 #include <vector>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 void read_sizes(Setup& setup, std::initializer_list<SizeRule> rules) {
   std::vector<Size> defaults;
@@ -40,4 +40,4 @@ void require_indexable(const std::string& what, std::initializer_list<std::int64
   require(room > 0, what + " must be at most " + std::to_string(most_elements));
 }
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

@@ -8,7 +8,10 @@
 #include <string>
 #include <utility>
 
-namespace portune::rodinia {
+namespace portune::suites {
+
+/// For reals that kernels and reference round alike.
+inline constexpr Tolerance exactly{.absolute = 0};
 
 [[nodiscard]] inline Buffer input_buffer(std::string name, ElementType type, std::int64_t length) {
   return {std::move(name), type, static_cast<std::size_t>(length), Access::read_only};
@@ -43,9 +46,26 @@ namespace portune::rodinia {
           {Comparison::ignore}};
 }
 
+/// Starts each run as it was filled, which is with zeros unless `fill` writes it. It is not
+/// checked.
+[[nodiscard]] inline Buffer working_buffer(std::string name, ElementType type,
+                                           std::int64_t length) {
+  return {std::move(name),
+          type,
+          static_cast<std::size_t>(length),
+          Access::read_write,
+          {Comparison::ignore}};
+}
+
 [[nodiscard]] inline Buffer partitioned(Buffer buffer, std::int64_t halo = 0) {
   buffer.distribution = Distribution::partitioned;
   buffer.halo = halo;
+  return buffer;
+}
+
+/// Each part of a split run holds its own, and a phase that shares it combines them in that way.
+[[nodiscard]] inline Buffer reduced(Buffer buffer, Distribution way) {
+  buffer.distribution = way;
   return buffer;
 }
 
@@ -61,4 +81,4 @@ class Elements : public std::span<T> {
   }
 };
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

@@ -1,9 +1,9 @@
-#include "suites/rodinia/common/fill.hpp"
+#include "suites/common/fill.hpp"
 
 #include <cstddef>
 #include <portune/random.hpp>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 void fill_reals(std::span<float> values, std::uint64_t seed, double low, double high) {
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -20,4 +20,4 @@ void fill_integers(std::span<std::int32_t> values, std::uint64_t seed, std::int3
   }
 }
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites

@@ -6,7 +6,7 @@
 #include <portune/workload.hpp>
 #include <string>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 /// The most that a size, or a count of elements, may be. It leaves a kernel's `int` room for an
 /// index somewhat past the end.
@@ -37,4 +37,8 @@ void require(bool condition, const std::string& complaint);
 /// Refuses positive factors whose product is over `most_elements`. `what` is as "rows x columns".
 void require_indexable(const std::string& what, std::initializer_list<std::int64_t> factors);
 
-}  // namespace portune::rodinia
+[[nodiscard]] constexpr std::int64_t rounded_up(std::int64_t count, std::int64_t multiple) {
+  return groups_for(count, multiple) * multiple;
+}
+
+}  // namespace portune::suites

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-namespace portune::rodinia {
+namespace portune::suites {
 
 /// Uniform between `low` and `high`.
 void fill_reals(std::span<float> values, std::uint64_t seed, double low, double high);
@@ -12,4 +12,4 @@ void fill_reals(std::span<float> values, std::uint64_t seed, double low, double 
 void fill_integers(std::span<std::int32_t> values, std::uint64_t seed, std::int32_t least,
                    std::int32_t most);
 
-}  // namespace portune::rodinia
+}  // namespace portune::suites
