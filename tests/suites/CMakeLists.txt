@@ -16,6 +16,7 @@ portune_test(suites
     equalize_test.cpp
     input_test.cpp
     loaded_workload.cpp
+    local_bench.cpp
     polybench_test.cpp
     sample.cpp
     split_test.cpp

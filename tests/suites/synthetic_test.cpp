@@ -10,6 +10,7 @@
 #include "devices/probe/cache.hpp"
 #include "orchestrator/nightly/suite.hpp"
 #include "tests/suites/loaded_workload.hpp"
+#include "tests/suites/local_bench.hpp"
 #include "tests/suites/tuning.hpp"
 #include "worker/problems/survey.hpp"
 #include "worker/simulation/simulation.hpp"
@@ -47,10 +48,10 @@ TEST(Synthetic, TheReferenceGivesKnownAnswers) {
 }
 
 TEST(Synthetic, EachKindOfKernelMatchesTheReference) {
+  LocalBench bench;
   for (const char* name :
        {"synthetic/tile-r2-a2-m8-q1-b3", "synthetic/stride-r2", "synthetic/gather-b2"}) {
-    EXPECT_THAT(tune({name, "--size", "21x150x4", "--set", "vector_width=4"}), ElementsAre("ok"))
-        << name;
+    EXPECT_THAT(bench.failures({name, "21x150x4"}, {Values{4}}), ::testing::IsEmpty()) << name;
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "core/space/space.hpp"
 #include "tests/suites/loaded_workload.hpp"
+#include "tests/suites/local_bench.hpp"
 #include "tests/suites/sample.hpp"
 #include "tests/suites/tuning.hpp"
 
@@ -19,6 +20,7 @@ namespace {
 using ::testing::DoubleNear;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 using ::testing::Pointwise;
 using ::testing::StartsWith;
 
@@ -63,14 +65,21 @@ void check_description(const WorkloadTests& tests) {
 }
 
 void check_sample(const WorkloadTests& tests) {
+  LocalBench bench;
+  std::vector<Values> tried;
   for (const std::string& size : {std::string("tiny"), tests.odd_size}) {
-    const SpaceDefinition space = LoadedWorkload(problem_of(tests), size).space();
-    for (const Values& configuration : sample_of(space, tests.variants)) {
-      const std::string pins = text_of(space, configuration);
-      EXPECT_THAT(tune({problem_of(tests), "--size", size, "--set", pins}), ElementsAre("ok"))
-          << pins << " at " << size;
-    }
+    const LoadedWorkload loaded(problem_of(tests), size);
+    const std::vector<Values> sample = sample_of(loaded.space(), tests.variants);
+    EXPECT_THAT(bench.failures(loaded, sample), IsEmpty()) << "at " << size;
+    tried.insert(tried.end(), sample.begin(), sample.end());
   }
+
+  // These are built already.
+  const LoadedWorkload smallest(problem_of(tests), tests.smallest_size);
+  const Space space(smallest.space());
+  std::erase_if(tried, [&](const Values& configuration) { return !space.find(configuration); });
+  EXPECT_THAT(tried, ::testing::Contains(default_of(smallest.space())));
+  EXPECT_THAT(bench.failures(smallest, tried), IsEmpty()) << "at " << tests.smallest_size;
 }
 
 void check_sample_under_oclgrind(const WorkloadTests& tests, const std::string& size) {

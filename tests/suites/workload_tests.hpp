@@ -65,6 +65,8 @@ struct WorkloadTests {
   std::string odd_size;
   /// Likewise, but with about the work of `tiny`, since Oclgrind interprets it.
   std::string tiny_odd_size;
+  /// The least of each size that is accepted.
+  std::string smallest_size;
   /// Conditions that pick out code which the default does not run. Each is sampled on its own.
   std::vector<std::string> variants;
   std::vector<KnownAnswer> known_answers;

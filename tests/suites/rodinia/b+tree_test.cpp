@@ -8,6 +8,7 @@ const Registration b_plus_tree({
     .least_configurations = 1000,
     .odd_size = "70001x1003x501x77",
     .tiny_odd_size = "1003x23x11x77",
+    .smallest_size = "1x1x1x0",
     .variants = {"order == 12 and bisect and queries_per_team == 3",
                  "order == 24 and vector_width == 8 and queries_per_team == 2"},
     .known_answers =

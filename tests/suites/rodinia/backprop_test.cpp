@@ -15,6 +15,7 @@ const Registration backprop(
         .least_configurations = 10'000,
         .odd_size = "10007",
         .tiny_odd_size = "331",
+        .smallest_size = "1",
         .variants = {"vector_width == 4 and forward_items == 24 and forward_rows == 6 and "
                      "adjust_rows == 3 and adjacent_rows"},
         .known_answers =

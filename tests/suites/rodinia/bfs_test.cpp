@@ -9,6 +9,7 @@ const Registration bfs(
         .least_configurations = 10'000,
         .odd_size = "10007x3",
         .tiny_odd_size = "503x3",
+        .smallest_size = "1x1",
         .variants = {"queued and visited_bits and ordered_costs and items_per_node == 3 and "
                      "advance_group == 96 and loads_per_item == 3"},
         .known_answers =

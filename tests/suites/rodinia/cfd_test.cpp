@@ -8,6 +8,7 @@ const Registration cfd({
     .least_configurations = 1000,
     .odd_size = "2012x3",
     .tiny_odd_size = "204x1",
+    .smallest_size = "1x1",
     .variants = {"vector_width == 4 and fuse_advance and not stored_step_factors and "
                  "unrolled_faces == 1"},
     // From Rodinia's formulas in double precision. The first cell meets the second, a wall and the

@@ -21,6 +21,7 @@ const Registration dwt2d({
     .least_configurations = 5000,
     .odd_size = "77x203x3",
     .tiny_odd_size = "19x37x2",
+    .smallest_size = "1x1x1",
     .variants = {"not local_window and fuse_split and pairs_x == 3 and pairs_y == 2"},
     // Both are from lifting a padded copy in place, as the standard describes it.
     .known_answers =

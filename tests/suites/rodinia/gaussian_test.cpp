@@ -9,6 +9,7 @@ const Registration gaussian({
     // Past the order up to which the host eliminates, so that the known solution is tested too.
     .odd_size = "515",
     .tiny_odd_size = "23",
+    .smallest_size = "1",
     .variants = {"not rows_first and vector_width == 8 and cells_y == 3 and fused_pivots == 4"},
     .known_answers =
         {

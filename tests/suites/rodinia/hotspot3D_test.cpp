@@ -8,6 +8,7 @@ const Registration hotspot3d({
     .least_configurations = 20'000,
     .odd_size = "37x44x7x5",
     .tiny_odd_size = "11x28x3x5",
+    .smallest_size = "1x1x1x1",
     .variants = {"fused_steps == 3 and group_x * group_y <= 256 and cells_x * cells_y == 2",
                  "vector_width == 4 and cells_y == 3 and cells_z == 3"},
     // Both are from Rodinia's formula in double precision. A float's step at 330 is 3e-5.

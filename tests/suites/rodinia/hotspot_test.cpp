@@ -8,6 +8,7 @@ const Registration hotspot({
     .least_configurations = 20'000,
     .odd_size = "67x45x23",
     .tiny_odd_size = "29x35x5",
+    .smallest_size = "1x1x1",
     .variants = {"local_tiles == 0 and vector_width == 4 and cells_y == 3"},
     // On Rodinia's 1024 x 1024 chip, dt/C = 1.365333, Rx = Ry = 10 and Rz = 20480. The air is
     // at 80.

@@ -8,6 +8,7 @@ const Registration hybridsort({
     .least_configurations = 10'000,
     .odd_size = "50021",
     .tiny_odd_size = "1103",
+    .smallest_size = "1",
     // A bucket is then several blocks at the odd size.
     .variants = {"buckets == 64 and group_size == 32 and run_length == 7 and local_runs == 1 and "
                  "split_merges and deal_group == 1"},

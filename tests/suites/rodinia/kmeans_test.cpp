@@ -9,6 +9,7 @@ const Registration kmeans(
         .least_configurations = 5000,
         .odd_size = "1003x13x7x3",
         .tiny_odd_size = "301x5x3x2",
+        .smallest_size = "1x1x1x1",
         .variants = {"local_points and local_centres and atomic_sums and group_size == 96 and "
                      "vector_width == 2 and centres_at_once == 3"},
         .known_answers =

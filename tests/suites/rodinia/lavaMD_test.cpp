@@ -8,6 +8,7 @@ const Registration lava_md({
     .least_configurations = 2000,
     .odd_size = "3x2x4x37",
     .tiny_odd_size = "3x1x2x13",
+    .smallest_size = "1x1x1x1",
     .variants = {"teams == 3 and vector_width == 4 and vectors_per_item == 2 and whole_warps and "
                  "not local_boxes and unroll_others == 2"},
     .known_answers =

@@ -9,6 +9,7 @@ const Registration lud({
     // Past the order up to which the host eliminates, so that the known factors are tested too.
     .odd_size = "524",
     .tiny_odd_size = "44",
+    .smallest_size = "1",
     .variants = {"not local_panels and vector_width == 4 and block == 24 and group_x == 4"},
     .known_answers =
         {

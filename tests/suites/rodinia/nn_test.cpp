@@ -8,6 +8,7 @@ const Registration nn({
     .least_configurations = 2000,
     .odd_size = "20011x50",
     .tiny_odd_size = "4999x3",
+    .smallest_size = "1x1",
     .variants = {"vector_width == 4 and group_size == 96 and loads_per_item == 3 and not "
                  "atomic_minimum and not store_distances"},
     .known_answers =

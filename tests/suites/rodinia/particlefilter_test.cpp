@@ -16,6 +16,7 @@ const Registration particlefilter(
         .least_configurations = 500,
         .odd_size = "5003x37x5",
         .tiny_odd_size = "601x17x2",
+        .smallest_size = "1x9x1",
         .variants = {"map_discs and unroll_disc and resume_search and group_size == 96 and "
                      "particles_per_item == 3"},
         .known_answers =

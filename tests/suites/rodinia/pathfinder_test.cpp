@@ -8,6 +8,7 @@ const Registration pathfinder({
     .least_configurations = 10'000,
     .odd_size = "5004x44",
     .tiny_odd_size = "508x23",
+    .smallest_size = "1x2",
     .variants = {"local_copies == 0 and vector_width == 4",
                  "local_copies == 2 and vector_width == 4 and fused_steps == 7 and "
                  "group_size == 96"},

@@ -8,6 +8,7 @@ const Registration srad({
     .least_configurations = 20'000,
     .odd_size = "37x44x5",
     .tiny_odd_size = "13x44x2",
+    .smallest_size = "1x1x1",
     .variants = {"stored_planes == 0 and fuse_sums and vector_width == 4 and cells_y == 3 and "
                  "group_x * group_y == 24"},
     // The first and the last are from Rodinia's formulas in double precision.

@@ -13,6 +13,7 @@ const Registration streamcluster({
     .least_configurations = 10'000,
     .odd_size = "1003x13x6x11x5",
     .tiny_odd_size = "131x5x3x3x3",
+    .smallest_size = "1x1x1x1x1",
     .variants = {"batch == 3 and vector_width == 4 and vectors_per_item == 2 and trial_group == 1 "
                  "and not local_candidates"},
     .known_answers =
