@@ -1,5 +1,6 @@
 portune_library(stencil
   analysis/analysis.cpp
+  analysis/comparison.cpp
   analysis/forms.cpp
   analysis/interpret_accesses.cpp
   analysis/interpret_conditions.cpp
@@ -24,6 +25,7 @@ portune_library(stencil
   language/flow.cpp
   language/lexer.cpp
   language/library.cpp
+  language/library_constants.cpp
   language/literals.cpp
   language/macros.cpp
   language/parse_declarations.cpp

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "stencil/analysis/transfer.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::stencil::abstract {
 namespace {

@@ -1,3 +1,4 @@
+#include "stencil/analysis/comparison.hpp"
 #include "stencil/analysis/interpreter.hpp"
 #include "stencil/analysis/transfer.hpp"
 
@@ -21,9 +22,7 @@ Interpreter::Ways Interpreter::divide(const Expression& condition) {
   if (!m_state.alive) {
     return {};
   }
-  const bool is_operator =
-      condition.kind == Expression::Kind::unary || condition.kind == Expression::Kind::binary;
-  if (!is_operator || condition.op < Operator::less || condition.op == Operator::comma) {
+  if (!is_comparison_or_logical(condition)) {
     return divide_by_comparison(condition, Operator::not_equal, nullptr);
   }
   Ways ways =

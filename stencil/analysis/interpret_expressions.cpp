@@ -20,15 +20,8 @@ Value Interpreter::evaluate(const Expression& expression) {
 Value Interpreter::compute(const Expression& expression) {
   using Kind = Expression::Kind;
   const std::vector<Expression>& operands = expression.operands;
-  if ((expression.kind == Kind::unary || expression.kind == Kind::binary) &&
-      expression.op >= Operator::less && expression.op != Operator::comma) {
-    const bool certain = m_state.certain;
-    Ways ways = divide(expression);
-    const Interval truth{ways.no.alive ? 0.0 : 1.0, ways.yes.alive ? 1.0 : 0.0};
-    m_state = std::move(ways.yes);
-    merge(m_state, std::move(ways.no));
-    m_state.certain = certain;
-    return m_state.alive ? within(expression.type, truth) : anything(expression.type);
+  if (is_comparison_or_logical(expression)) {
+    return truth_of(expression);
   }
   switch (expression.kind) {
     case Kind::literal:
@@ -73,6 +66,16 @@ Value Interpreter::arithmetic(const Expression& expression, const Value& left, c
     m_stencil.source.refuse(expression.place, "this divides an integer by zero");
   }
   return op == Operator::comma ? right : after(op, left, right);
+}
+
+Value Interpreter::truth_of(const Expression& expression) {
+  const bool certain = m_state.certain;
+  Ways ways = divide(expression);
+  const Interval truth{ways.no.alive ? 0.0 : 1.0, ways.yes.alive ? 1.0 : 0.0};
+  m_state = std::move(ways.yes);
+  merge(m_state, std::move(ways.no));
+  m_state.certain = certain;
+  return m_state.alive ? within(expression.type, truth) : anything(expression.type);
 }
 
 Value Interpreter::conditional(const Expression& expression) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/support/overloaded.hpp"
+#include "stencil/analysis/comparison.hpp"
 #include "stencil/analysis/transfer.hpp"
 
 namespace portune::stencil::abstract {

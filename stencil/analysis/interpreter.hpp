@@ -64,6 +64,7 @@ class Interpreter {
   Value evaluate(const Expression& expression);
   Value compute(const Expression& expression);
   Value arithmetic(const Expression& expression, const Value& left, const Value& right);
+  Value truth_of(const Expression& expression);
   Value conditional(const Expression& expression);
   Value assign(const Expression& expression);
   Value call(const Expression& expression);

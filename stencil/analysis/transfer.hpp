@@ -1,7 +1,6 @@
 // What each operation of the tree makes of what is known of its operands.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "stencil/analysis/value.hpp"
@@ -17,12 +16,5 @@ namespace portune::stencil::abstract {
 
 /// The sum or difference as if nothing wrapped or was rounded, so perhaps outside its type.
 [[nodiscard]] Value ideal(Operator op, const Value& left, const Value& right);
-
-/// What `left` is where the comparison gives `truth`, or nothing if it never does.
-[[nodiscard]] std::optional<Value> given(const Value& left, Operator op, const Value& right,
-                                         bool truth);
-
-/// The comparison that says the same with its operands exchanged.
-[[nodiscard]] Operator mirrored(Operator op);
 
 }  // namespace portune::stencil::abstract

@@ -23,7 +23,7 @@ Precedence precedence_of(Operator op) {
     case comma:
       return Precedence::comma;
     default:
-      return op >= less ? Precedence::comparison : Precedence::bitwise;
+      return is_comparison(op) ? Precedence::comparison : Precedence::bitwise;
   }
 }
 

@@ -70,7 +70,7 @@ struct Design {
   Unrolling unrolling;
 
   [[nodiscard]] std::size_t axes() const { return static_cast<std::size_t>(stencil.dimensions); }
-  /// Whether the kernel has that argument as a parameter, and not as a constant.
+  /// False for a scalar argument, which the source holds as a constant.
   [[nodiscard]] bool is_passed(VariableId id) const { return !givens.values.contains(id); }
   /// Of an array or an image.
   [[nodiscard]] std::int64_t length_of(VariableId id) const;

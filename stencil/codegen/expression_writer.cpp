@@ -22,9 +22,7 @@ bool is_test(const Expression& expression) {
   if (expression.kind == Expression::Kind::builtin) {
     return info(expression.builtin).signature == Signature::test_of_real;
   }
-  return (expression.kind == Expression::Kind::unary ||
-          expression.kind == Expression::Kind::binary) &&
-         expression.op >= Operator::less && expression.op != Operator::comma;
+  return is_comparison_or_logical(expression);
 }
 
 /// In PoCL 3.1, the lanes of doubles disturb each other in some of these, and may hang them.

@@ -10,9 +10,6 @@ namespace {
 
 std::string argument_type(Draft& draft, VariableId id) {
   const Design& design = draft.design;
-  if (design.stencil.variables[id].shape == Shape::scalar) {
-    return draft.type_of(id);
-  }
   return design.stencil.arguments[argument_index(id)].written
              ? draft.type_of(id) + "*"
              : design.arguments[argument_index(id)].names.at("memory");

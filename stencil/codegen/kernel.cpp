@@ -17,8 +17,8 @@ std::vector<KernelArgument> kernel_arguments(const codegen::Design& design) {
     const VariableId id = design.stencil.arguments[index].variable;
     const Variable& variable = design.stencil.variables[id];
     if (design.is_passed(id)) {
-      own.push_back({variable.shape == Shape::scalar ? scalar : buffer, design.variable_names[id],
-                     index, variable.type, design.arguments[index].image.parameter});
+      own.push_back({buffer, design.variable_names[id], index, variable.type,
+                     design.arguments[index].image.parameter});
     }
     if (variable.shape == Shape::image) {
       added.push_back({first_held, design.arguments[index].names.at("first"), index});
@@ -28,24 +28,17 @@ std::vector<KernelArgument> kernel_arguments(const codegen::Design& design) {
   return own;
 }
 
-Argument scalar_argument(const Number& number, ElementType type) {
-  return with_element_type(type, [&](auto zero) {
-    return std::visit([](auto value) { return scalar(static_cast<decltype(zero)>(value)); },
-                      number);
-  });
-}
+Argument slice_argument(std::int64_t slice) { return scalar(static_cast<std::int32_t>(slice)); }
 
 Argument launch_argument(const KernelArgument& argument, const Configuration& configuration,
                          portune::Range part, const Actual& actual) {
   switch (argument.role) {
-    case KernelArgument::Role::scalar:
-      return scalar_argument(actual.value, argument.type);
     case KernelArgument::Role::part_begin:
-      return scalar_argument(part.begin, argument.type);
+      return slice_argument(part.begin);
     case KernelArgument::Role::part_end:
-      return scalar_argument(part.end, argument.type);
+      return slice_argument(part.end);
     case KernelArgument::Role::first_held:
-      return scalar_argument(actual.first_held, argument.type);
+      return slice_argument(actual.first_held);
     case KernelArgument::Role::buffer:
       break;
   }

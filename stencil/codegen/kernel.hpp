@@ -18,10 +18,8 @@ namespace portune::stencil {
 
 struct KernelArgument {
   enum class Role : std::uint8_t {
-    /// An image or an array.
+    /// An image or an array. Scalars are constants of the source.
     buffer,
-    /// A scalar that was not among the Givens. The others are constants of the source.
-    scalar,
     /// Each an int32. Slices are along the last axis, and the part's end is not included.
     part_begin,
     part_end,
@@ -39,15 +37,12 @@ struct KernelArgument {
   std::string image_parameter;
 };
 
-/// What a launch is given for one of the stencil's arguments.
+/// What a launch is given for one of the stencil's images or arrays.
 struct Actual {
-  /// Of an image or an array.
   BufferId buffer = 0;
   /// The slice with which an image's buffer starts. The buffer must hold the slices of the grid
   /// that the part's footprint covers, or all where that is unbounded. No others are touched.
   std::int64_t first_held = 0;
-  /// Of a scalar that was not among the Givens.
-  Number value;
 };
 
 struct TunableKernel {
@@ -72,8 +67,8 @@ struct TunableKernel {
                                              std::span<const Actual> actuals) const;
 };
 
-/// `analysis` is of `givens`, which must have the extent. Throws an InputError if a directive
-/// cannot be honoured, or if an array's length is unknown.
+/// `analysis` is of `givens`, which must have the extent and every scalar. Throws an InputError if
+/// a directive cannot be honoured, or if an array's length is unknown.
 [[nodiscard]] TunableKernel generate_kernel(const Stencil& stencil, const Givens& givens,
                                             const Analysis& analysis);
 

@@ -42,10 +42,8 @@ class LaneFinder {
   }
 
  private:
-  struct Region {
-    enum class Kind : std::uint8_t { function, branch, choice, loop, turn };
-
-    Kind kind;
+  struct OpenRegion {
+    Region kind;
     const Statement* statement;
     bool has_mask;
   };
@@ -53,7 +51,7 @@ class LaneFinder {
   /// Of the function that is being walked.
   struct Frame {
     FunctionId function = 0;
-    std::vector<Region> regions;
+    std::vector<OpenRegion> regions;
     /// How many masks there were where each variable was declared.
     std::map<VariableId, std::ptrdiff_t> depths;
     /// Those that may still hold the zero that stands for a missing initialiser.
@@ -63,7 +61,7 @@ class LaneFinder {
   };
 
   [[nodiscard]] std::ptrdiff_t depth() const {
-    return std::ranges::count(m_frame.regions, true, &Region::has_mask);
+    return std::ranges::count(m_frame.regions, true, &OpenRegion::has_mask);
   }
 
   [[nodiscard]] bool is_speculative() const {
@@ -89,7 +87,7 @@ class LaneFinder {
     const Function& function = m_stencil.functions[id];
     const FunctionLanes& lanes = m_lanes.functions[id];
     Frame caller = std::exchange(m_frame, {.function = id});
-    m_frame.regions = {{Region::Kind::function, nullptr, lanes.takes_mask || lanes.returns_early}};
+    m_frame.regions = {{Region::function, nullptr, lanes.takes_mask || lanes.returns_early}};
     for (const VariableId parameter : function.parameters) {
       m_frame.depths[parameter] =
           m_stencil.variables[parameter].shape == Shape::scalar ? depth() : 0;
@@ -111,7 +109,7 @@ class LaneFinder {
     m_frame.blank = blank;
   }
 
-  void walk_region(Region region, const Block& block) {
+  void walk_region(OpenRegion region, const Block& block) {
     m_frame.regions.push_back(region);
     perhaps([&] { walk(block); });
     m_frame.regions.pop_back();
@@ -140,14 +138,13 @@ class LaneFinder {
   }
 
   void walk(const If& node, const Statement* statement) {
-    const Region branch{Region::Kind::branch, statement,
-                        diverges(statement, visit(node.condition))};
+    const OpenRegion branch{Region::branch, statement, diverges(statement, visit(node.condition))};
     walk_region(branch, node.then);
     walk_region(branch, node.otherwise);
   }
 
   void walk(const Switch& node, const Statement* statement) {
-    const Region choice{Region::Kind::choice, statement, diverges(statement, visit(node.value))};
+    const OpenRegion choice{Region::choice, statement, diverges(statement, visit(node.value))};
     for (const Case& option : node.cases) {
       walk_region(choice, option.body);
     }
@@ -155,8 +152,7 @@ class LaneFinder {
 
   void walk(const Loop& node, const Statement* statement) {
     walk(node.start);
-    m_frame.regions.push_back(
-        {Region::Kind::loop, statement, m_lanes.divergent.contains(statement)});
+    m_frame.regions.push_back({Region::loop, statement, m_lanes.divergent.contains(statement)});
     // Lanes that have left never see the loop's own variables again.
     for (const Statement& start : node.start.statements) {
       if (const auto* declare = std::get_if<Declare>(&start.node)) {
@@ -166,7 +162,7 @@ class LaneFinder {
     if (node.condition) {
       perhaps([&] { diverges(statement, visit(*node.condition)); });
     }
-    walk_region({Region::Kind::turn, statement, m_lanes.skipping.contains(statement)}, node.body);
+    walk_region({Region::turn, statement, m_lanes.skipping.contains(statement)}, node.body);
     if (node.step) {
       perhaps([&] { visit(*node.step); });
     }
@@ -174,14 +170,14 @@ class LaneFinder {
   }
 
   /// The innermost region of those kinds, unless all its lanes take the jump.
-  const Region* masked_target(const Statement* jump, Region::Kind kind, Region::Kind other) {
+  const OpenRegion* masked_target(const Statement* jump, Region kind, Region other) {
     bool crosses_mask = false;
     auto region = m_frame.regions.rbegin();
     for (; region->kind != kind && region->kind != other; ++region) {
       crosses_mask |= region->has_mask;
     }
     // The other lanes of a switch may have cases to come.
-    crosses_mask |= region->kind == Region::Kind::choice && region->has_mask;
+    crosses_mask |= region->kind == Region::choice && region->has_mask;
     if (!crosses_mask) {
       return nullptr;
     }
@@ -190,13 +186,13 @@ class LaneFinder {
   }
 
   void walk(const Break& /*node*/, const Statement* statement) {
-    if (const Region* target = masked_target(statement, Region::Kind::loop, Region::Kind::choice)) {
+    if (const OpenRegion* target = masked_target(statement, Region::loop, Region::choice)) {
       add(m_lanes.divergent, target->statement);
     }
   }
 
   void walk(const Continue& /*node*/, const Statement* statement) {
-    if (const Region* target = masked_target(statement, Region::Kind::turn, Region::Kind::turn)) {
+    if (const OpenRegion* target = masked_target(statement, Region::turn, Region::turn)) {
       add(m_lanes.skipping, target->statement);
     }
   }
@@ -205,12 +201,12 @@ class LaneFinder {
     if (node.value) {
       widen(m_results[m_frame.function], visit(*node.value));
     }
-    if (masked_target(statement, Region::Kind::function, Region::Kind::function) != nullptr) {
+    if (masked_target(statement, Region::function, Region::function) != nullptr) {
       raise(m_lanes.functions[m_frame.function].returns_early);
       widen(m_results[m_frame.function], Spread::mixed);
       // This may be the only way out of them.
-      for (const Region& region : m_frame.regions) {
-        if (region.kind == Region::Kind::loop) {
+      for (const OpenRegion& region : m_frame.regions) {
+        if (region.kind == Region::loop) {
           add(m_lanes.divergent, region.statement);
         }
       }

@@ -20,6 +20,9 @@ enum class Spread : std::uint8_t {
   mixed,
 };
 
+/// What may have a mask, and what a jump may leave.
+enum class Region : std::uint8_t { function, branch, choice, loop, turn };
+
 struct ExpressionLanes {
   Spread spread = Spread::same;
   /// Whether it may be evaluated when no pixel would, so that the analysis does not vouch for it.

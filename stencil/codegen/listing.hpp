@@ -1,7 +1,6 @@
 // The lines of one function, with the scopes and the masks that are open.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -10,9 +9,6 @@
 #include "stencil/codegen/expression_writer.hpp"
 
 namespace portune::stencil::codegen {
-
-/// What a jump may leave.
-enum class Region : std::uint8_t { function, branch, choice, loop, turn };
 
 class Listing {
  public:

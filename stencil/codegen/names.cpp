@@ -9,23 +9,21 @@ namespace portune::stencil::codegen {
 namespace {
 
 constexpr std::string_view opencl_words =
-    "asm auto break case complex const constant continue default defined do else enum extern false "
-    "for generic global goto if imaginary inline kernel linux local main pipe private read_only "
-    "read_write register restrict return signed sizeof static struct switch true typedef typeof "
-    "uniform union unix unroll unsigned vec_step void volatile while write_only aligned "
-    "always_inline "
-    "reqd_work_group_size event_t intptr_t ndrange_t ptrdiff_t queue_t reserve_id_t sampler_t "
-    "size_t "
-    "uintptr_t clk_event_t dev_image_t dev_sampler_t kernel_exec MAXFLOAT INFINITY NAN NULL "
+    "asm auto break case complex const constant continue default defined do else enum extern "
+    "false for generic global goto if imaginary inline kernel linux local main pipe private "
+    "read_only read_write register restrict return signed sizeof static struct switch true "
+    "typedef typeof uniform union unix unroll unsigned vec_step void volatile while write_only "
+    "aligned always_inline reqd_work_group_size event_t intptr_t ndrange_t ptrdiff_t queue_t "
+    "reserve_id_t sampler_t size_t uintptr_t clk_event_t dev_image_t dev_sampler_t kernel_exec "
+    "MAXFLOAT INFINITY NAN NULL "
     // The functions that stencils cannot call. Some runtimes make macros of them.
     "abs_diff acospi add_sat all any asinpi atan2pi atanpi barrier bitselect cross ctz distance "
-    "dot "
-    "fast_distance fast_length fast_normalize fract frexp hadd ilogb isequal isgreater "
+    "dot fast_distance fast_length fast_normalize fract frexp hadd ilogb isequal isgreater "
     "isgreaterequal isless islessequal islessgreater isnormal isnotequal isordered isunordered "
     "length lgamma_r logb mad mad24 mad_hi mad_sat maxmag mem_fence memcpy memmove memset minmag "
     "modf mul24 mul_hi nan nextafter normalize pown powr prefetch printf read_mem_fence remquo "
-    "rhadd rootn rotate select shuffle shuffle2 sincos sub_sat tanpi to_global to_local to_private "
-    "upsample wait_group_events write_mem_fence";
+    "rhadd rootn rotate select shuffle shuffle2 sincos sub_sat tanpi to_global to_local "
+    "to_private upsample wait_group_events write_mem_fence";
 
 constexpr std::string_view opencl_prefixes =
     "_ CL_ CLK_ CLANG_ CHAR_ DBL_ FLT_ FP_ HALF_ HUGE_ IMG_ INT_ INTTYPE LLVM_ LONG_ M_ NV_ POCL_ "
@@ -38,9 +36,9 @@ constexpr std::string_view opencl_prefixes =
 constexpr std::string_view frame_words =
     "idx idy idz item Item clamped compute WIDTH HEIGHT DEPTH INLINE JOIN EXPAND VECTOR LANES "
     "LANES_2 LANES_4 LANES_8 LANES_16 IN_GRID FOR_LANES CONVERT LOAD STORE STORE_ALIGNED VECTORS "
-    "STEP_X EACH_ROW LANE jammed tile_row compute_jammed ROW block_size_x "
-    "block_size_y block_size_z tile_size_x tile_size_y tile_size_z vector_width interleaved "
-    "aligned_loads streaming_stores";
+    "STEP_X EACH_ROW LANE jammed tile_row compute_jammed ROW block_size_x block_size_y "
+    "block_size_z tile_size_x tile_size_y tile_size_z vector_width interleaved aligned_loads "
+    "streaming_stores";
 
 constexpr std::string_view kernel_words = "x y z i j k begin end inside group";
 

@@ -220,8 +220,7 @@ void add_computation(Fields& fields, const Design& design) {
           "  ${T}v ${value}[tile_size_y];\n  EACH_ROW ${value}[tile_row] = " + load + ";\n", own);
       fields["jammed_stores"] += "  EACH_ROW " + store + "[tile_row]);\n";
     } else {
-      const bool is_scalar = design.stencil.variables[id].shape == Shape::scalar;
-      parameters.push_back(fill(is_scalar ? "${T} ${name}" : "${memory} ${name}", own));
+      parameters.push_back(fill("${memory} ${name}", own));
       handed.push_back(own.at("name"));
     }
   }

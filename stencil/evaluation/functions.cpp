@@ -62,7 +62,7 @@ Ball<T> root_of(Ball<T> a, bool is_magnitude) {
 
 template <class T>
 Ball<T> fused(Ball<T> a, Ball<T> b, Ball<T> c) {
-  // `mad` arrives as fma, and may be either.
+  // The radius of the two separate operations covers the fused one.
   return {std::fma(a.value, b.value, c.value), (a * b + c).radius};
 }
 

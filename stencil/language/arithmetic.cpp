@@ -148,8 +148,6 @@ ElementType common_type(ElementType left, ElementType right) {
   return promoted(std::max(left, right));
 }
 
-bool is_comparison(Operator op) { return op >= Operator::less && op <= Operator::not_equal; }
-
 TypedNumber lowest_of(ElementType type) {
   return {wrapped_to(type, is_signed(type) ? std::uint64_t{1} << (bits_of(type) - 1) : 0), type};
 }

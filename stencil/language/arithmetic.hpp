@@ -21,7 +21,6 @@ struct TypedNumber {
 /// C's integer promotions, and its usual arithmetic conversions.
 [[nodiscard]] ElementType promoted(ElementType type);
 [[nodiscard]] ElementType common_type(ElementType left, ElementType right);
-[[nodiscard]] bool is_comparison(Operator op);
 
 /// Of an integer type.
 [[nodiscard]] TypedNumber lowest_of(ElementType type);

@@ -68,10 +68,7 @@ Expression Builder::convert(Expression operand, ElementType type) {
 
 Expression Builder::truth(Expression operand) {
   const Place place = operand.place;
-  const bool is_zero_or_one =
-      (operand.kind == Expression::Kind::unary || operand.kind == Expression::Kind::binary) &&
-      operand.op >= Operator::less && operand.op != Operator::comma;
-  if (!is_zero_or_one) {
+  if (!is_comparison_or_logical(operand)) {
     operand = binary(Operator::not_equal, std::move(operand), integer(0, place), place);
   }
   return convert(std::move(operand), ElementType::uint8);

@@ -38,7 +38,7 @@ void Checker::declare(const syntax::Declarator& declarator, Block& block) {
 }
 
 void Checker::require_object_type(const syntax::Declarator& declarator) const {
-  if (declarator.type.base > syntax::Type::Base::pixel) {
+  if (!declarator.type.has_element()) {
     refuse(declarator.place,
            fmt::format("'{}' needs a type such as int or float", declarator.name));
   }

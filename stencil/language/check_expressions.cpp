@@ -77,8 +77,7 @@ Expression Checker::operation(const syntax::Expression& node) {
 }
 
 Expression Checker::cast(const syntax::Expression& node) {
-  if (!node.type->is_scalar() || node.type->reference ||
-      node.type->base > syntax::Type::Base::pixel) {
+  if (!node.type->is_scalar() || node.type->reference || !node.type->has_element()) {
     refuse(node.place, "a value can only be cast to a number");
   }
   return value_as(node.operands[0], *node.type);
@@ -107,7 +106,7 @@ Expression Checker::size_query(const syntax::Expression& node) {
     }
   }
   if ((!extents.empty() && extents[0] == 0) ||
-      (node.type && (node.type->image || node.type->base > syntax::Type::Base::pixel))) {
+      (node.type && (node.type->image || !node.type->has_element()))) {
     refuse(node.place, "the size of this is not known");
   }
   const std::int64_t bytes = length_of(extents, limits::extent, node.place) * (bits_of(type) / 8);

@@ -187,7 +187,7 @@ std::map<std::string, ElementType> pixel_types(std::span<const Directive> direct
       const auto value = item_value(item, "pixel(in:uchar)", source);
       const syntax::Type& declared = entry.parameters[named_argument(item[0], entry, source)].type;
       const syntax::Type type = parse_type(source, value, unit);
-      if (!type.is_scalar() || type.base > syntax::Type::Base::pixel) {
+      if (!type.is_scalar() || !type.has_element()) {
         source.refuse(value[0].place, "the pixels of an image must be numbers");
       }
       const bool open = declared.base == syntax::Type::Base::pixel;

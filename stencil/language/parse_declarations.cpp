@@ -191,7 +191,7 @@ void Parser::keyword_type(Specifiers& specifiers) {
 void Parser::image_type(Type& type) {
   const Place place = peek().place;
   type = type_name();
-  if (!type.is_scalar() || type.reference || type.base > Type::Base::pixel) {
+  if (!type.is_scalar() || type.reference || !type.has_element()) {
     m_source.refuse(place, "the pixels of an image must be numbers");
   }
   type.image = true;

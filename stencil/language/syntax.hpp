@@ -28,6 +28,8 @@ struct Type {
   bool pointer = false;
 
   [[nodiscard]] bool is_scalar() const { return !image && extents.empty(); }
+  /// False for `void` and `auto`.
+  [[nodiscard]] bool has_element() const { return base != Base::nothing && base != Base::deduced; }
 };
 
 struct Expression {

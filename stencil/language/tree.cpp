@@ -21,6 +21,29 @@ std::string_view spelling(ElementType type) {
   return spellings.at(static_cast<std::size_t>(type));
 }
 
+bool is_comparison(Operator op) { return op >= Operator::less && op <= Operator::not_equal; }
+
+Operator mirrored(Operator op) {
+  switch (op) {
+    case Operator::less:
+      return Operator::greater;
+    case Operator::less_equal:
+      return Operator::greater_equal;
+    case Operator::greater:
+      return Operator::less;
+    case Operator::greater_equal:
+      return Operator::less_equal;
+    default:
+      return op;
+  }
+}
+
+bool is_comparison_or_logical(const Expression& expression) {
+  const bool is_operation =
+      expression.kind == Expression::Kind::unary || expression.kind == Expression::Kind::binary;
+  return is_operation && expression.op >= Operator::less && expression.op <= Operator::logical_or;
+}
+
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit) {
   for (const Statement& statement : block.statements) {
     visit(statement);

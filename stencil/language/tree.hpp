@@ -149,6 +149,12 @@ struct Statement {
 [[nodiscard]] std::string_view spelling(Operator op);
 [[nodiscard]] std::string_view spelling(ElementType type);
 
+[[nodiscard]] bool is_comparison(Operator op);
+/// The comparison that says the same with its operands exchanged.
+[[nodiscard]] Operator mirrored(Operator op);
+/// Whether it is an operation that gives 0 or 1.
+[[nodiscard]] bool is_comparison_or_logical(const Expression& expression);
+
 /// Whether it holds an assignment, or a call of a helper.
 [[nodiscard]] bool may_have_effects(const Expression& expression);
 

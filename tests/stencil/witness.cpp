@@ -53,10 +53,14 @@ class Witness {
  private:
   enum class Flow : std::uint8_t { onward, broken, continued, returned };
 
-  void require(bool holds, Place place, std::string_view fact) {
+  [[noreturn]] void contradict(Place place, std::string_view fact) {
+    throw FalseFact(m_stencil.source.message(
+        place, fmt::format("false {} at pixel {}, {}", fact, integer(0), integer(1))));
+  }
+
+  void require(bool holds, Place place, const char* fact) {
     if (!holds) {
-      throw FalseFact(m_stencil.source.message(
-          place, fmt::format("false {} at pixel {}, {}", fact, integer(0), integer(1))));
+      contradict(place, fact);
     }
   }
 
@@ -145,8 +149,9 @@ class Witness {
     const ExpressionFacts& facts = m_analysis.of(expression);
     require(facts.reached, expression.place, "reached");
     if (const auto* number = std::get_if<std::int64_t>(&value)) {
-      require(allows(facts.range, *number), expression.place,
-              fmt::format("range, for {}", *number));
+      if (!allows(facts.range, *number)) {
+        contradict(expression.place, fmt::format("range, for {}", *number));
+      }
       require(!facts.affine || value_of(*facts.affine) == *number, expression.place, "affine");
     }
     return value;

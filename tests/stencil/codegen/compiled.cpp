@@ -75,7 +75,7 @@ void compute_part(const Compiled& compiled, Device& device, Module& module,
   std::vector<std::span<std::byte>> held;
   for (std::size_t i = 0; i < contents.size(); ++i) {
     const stencil::Variable& variable = compiled.parsed.variable(compiled.parsed.arguments[i]);
-    actuals.push_back({.buffer = i, .value = value_for(variable)});
+    actuals.push_back({.buffer = i});
     held.emplace_back(contents[i]);
     if (const auto& offsets = compiled.analysis.arguments[i].footprint[axis];
         variable.shape == Shape::image && offsets) {
@@ -105,7 +105,7 @@ Compiled::Compiled(std::string_view text, const Grid3& extent)
     : parsed(stencil::parse_stencil("test.imcl", text)), givens{.extent = extent} {
   for (const stencil::StencilArgument& argument : parsed.arguments) {
     const stencil::Variable& variable = parsed.variable(argument);
-    if (variable.shape == Shape::scalar && is_integer(variable.type)) {
+    if (variable.shape == Shape::scalar) {
       givens.values[argument.variable] = value_for(variable);
     }
   }
