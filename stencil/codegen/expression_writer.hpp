@@ -87,6 +87,7 @@ class ExpressionWriter {
   [[nodiscard]] Code index(const Expression& element);
   [[nodiscard]] Code element(const Expression& expression);
   [[nodiscard]] Code coordinate(const Expression& pixel, std::size_t axis);
+  [[nodiscard]] Code own_pixel(const Expression& pixel, std::vector<Code>& steps);
   [[nodiscard]] Code pixel(const Expression& expression);
   [[nodiscard]] Code assignment(const Expression& expression, bool is_used, bool cannot_overflow);
   [[nodiscard]] Code update(const Expression& expression, const Code& target, Guard guard);

@@ -22,6 +22,14 @@ bool is_fixed_offset(const Expression& index, std::size_t axis) {
          is_fixed_offset(index.operands[0], axis);
 }
 
+/// With commas between them.
+Code in_sequence(const std::vector<Code>& steps) {
+  Code whole = steps.front();
+  std::for_each(steps.begin() + 1, steps.end(),
+                [&](const Code& step) { whole = infix(whole, Operator::comma, step); });
+  return whole;
+}
+
 }  // namespace
 
 Code ExpressionWriter::index(const Expression& element) {
@@ -61,12 +69,26 @@ Code ExpressionWriter::coordinate(const Expression& pixel, std::size_t axis) {
                called("clamped", {offset, integer_code(-before), integer_code(after)}));
 }
 
+/// Of a written image. The indices are known to name the pixel's own place, so only what they do on
+/// the way counts, and that is added to `steps`.
+Code ExpressionWriter::own_pixel(const Expression& pixel, std::vector<Code>& steps) {
+  for (const Expression& position : pixel.operands) {
+    if (may_have_effects(position)) {
+      steps.push_back(effect(position));
+    }
+  }
+  return {"*" + name(*pixel.variable).text, Precedence::prefix};
+}
+
 Code ExpressionWriter::pixel(const Expression& expression) {
   const Design& design = m_draft.design;
   const VariableId id = *expression.variable;
   const std::vector<Expression>& position = expression.operands;
   if (design.stencil.arguments[argument_index(id)].written) {
-    return {"*" + name(id).text, Precedence::prefix};
+    std::vector<Code> steps;
+    const Code own = own_pixel(expression, steps);
+    steps.push_back(own);
+    return in_sequence(steps);
   }
   if (!design.analysis.of(expression).reached) {
     return is_mixed(expression) ? splat({"0"}, expression.type)
@@ -103,7 +125,9 @@ Code ExpressionWriter::assignment(const Expression& expression, bool is_used,
   // The target may be written more than once, but its index must be evaluated just once.
   std::vector<Code> steps;
   Code target;
-  if (place.kind == Expression::Kind::element && may_have_effects(place)) {
+  if (place.kind == Expression::Kind::pixel) {
+    target = own_pixel(place, steps);
+  } else if (place.kind == Expression::Kind::element && may_have_effects(place)) {
     const Code at = temporary("at", ElementType::int32, false);
     steps.push_back(assigned(at, Operator::none, index(place)));
     target = {fmt::format("{}[{}]", name(*place.variable).text, at.text)};
@@ -123,10 +147,7 @@ Code ExpressionWriter::assignment(const Expression& expression, bool is_used,
   } else {
     steps.push_back(update(expression, target, guard));
   }
-  Code whole = steps.front();
-  std::for_each(steps.begin() + 1, steps.end(),
-                [&](const Code& step) { whole = infix(whole, Operator::comma, step); });
-  return whole;
+  return in_sequence(steps);
 }
 
 Code ExpressionWriter::update(const Expression& expression, const Code& target, Guard guard) {

@@ -99,6 +99,15 @@ void rows(Image<unsigned char> in, Image<int> out) {
   keep_larger(out, sums[0] - sums[1]);
 })";
 
+constexpr std::string_view counting_indices = R"(
+#pragma imcl grid(in, out)
+void count(Image<int> in, Image<int> out) {
+  int x = idx, y = idy;
+  if (in[idx][idy] & 1) out[x++][idy] += 5;
+  int own = out[idx][y--];
+  out[idx][idy] = own + 100 * x + 10000 * y;
+})";
+
 /// Every name is taken by OpenCL or by the code around the stencil.
 constexpr std::string_view awkward_names = R"(
 #pragma imcl grid(global, x)
@@ -138,6 +147,7 @@ const std::vector<KernelCase> kernel_cases = {
      {{{"aligned_loads", 0}, {"unroll_d", 1}, {"tile_size_y", 1}}}},
     {"FarReads", far_reads, {80, 12, 1}, {{{"streaming_stores", 1}, {"tile_size_y", 1}}}},
     {"Jammed", shared_loops, {40, 41, 1}, {{{"jammed", 1}, {"aligned_loads", 0}}}},
+    {"IndicesWithEffects", counting_indices, {19, 5, 1}, {{{"tile_size_y", 1}}}},
     {"AwkwardNames", awkward_names, {19, 5, 1}, {{}}}};
 
 class GeneratedKernel : public ::testing::TestWithParam<KernelCase> {
