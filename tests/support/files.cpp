@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/support/digest.hpp"
+#include "core/support/environment.hpp"
 
 namespace portune::testing {
 
@@ -42,7 +43,8 @@ fs::path source_path(const fs::path& relative) { return fs::path(PORTUNE_SOURCE_
 fs::path build_path(const fs::path& relative) { return fs::path(PORTUNE_BINARY_DIR) / relative; }
 
 fs::path public_data_path(const fs::path& relative) {
-  return source_path("../shared/data") / relative;
+  return source_path(environment_variable("PORTUNE_PUBLIC_DATA").value_or("../shared/data")) /
+         relative;
 }
 
 }  // namespace portune::testing

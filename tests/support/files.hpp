@@ -29,7 +29,7 @@ class TemporaryFolder {
 
 [[nodiscard]] std::filesystem::path source_path(const std::filesystem::path& relative);
 [[nodiscard]] std::filesystem::path build_path(const std::filesystem::path& relative);
-/// Public data, which lies beside the checkout if it is there at all.
+/// Public data, which may be absent. docs/public-data.md says where it is sought.
 [[nodiscard]] std::filesystem::path public_data_path(const std::filesystem::path& relative);
 
 }  // namespace portune::testing
