@@ -68,18 +68,23 @@ std::vector<Node> list_of(Nodes... nodes) {
   return list;
 }
 
+/// A name in backticks can be spelled like any symbol, even the empty one that is the end.
+bool is_symbol(const Token& token, std::string_view symbol) {
+  return token.kind != Token::Kind::name && token.text == symbol;
+}
+
 /// A comprehension uses its variable before it names it. This gives the name for the position of
 /// the token that follows the opening bracket.
 std::map<std::size_t, std::string_view> find_loop_variables(const std::vector<Token>& tokens) {
   std::map<std::size_t, std::string_view> variables;
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const std::string_view text = tokens[i].text;
-    if (text == "(" || text == "[") {
+    const auto is = [&](std::string_view symbol) { return is_symbol(tokens[i], symbol); };
+    if (is("(") || is("[")) {
       open.push_back(i + 1);
-    } else if (!open.empty() && (text == ")" || text == "]")) {
+    } else if (!open.empty() && (is(")") || is("]"))) {
       open.pop_back();
-    } else if (!open.empty() && text == "for") {
+    } else if (!open.empty() && is("for")) {
       const Token& variable = tokens[i + 1];
       if (variable.kind != Token::Kind::name) {
         fail("expected the name of the loop variable", variable.offset);
@@ -106,7 +111,7 @@ class Parser {
   [[nodiscard]] const Token& next() const { return m_tokens[m_position]; }
 
   bool accept(std::string_view symbol) {
-    const bool found = next().text == symbol;
+    const bool found = is_symbol(next(), symbol);
     if (found && next().kind != Token::Kind::end) {
       ++m_position;
     }
@@ -123,9 +128,10 @@ class Parser {
   [[noreturn]] void fail_expected(std::string_view what) const {
     constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>(
         {{"&&", "and"}, {"||", "or"}, {"!", "not"}, {"=", "=="}});
-    std::string found = next().text.empty() ? "the end" : fmt::format("'{:.40}'", next().text);
+    std::string found =
+        next().kind == Token::Kind::end ? "the end" : fmt::format("'{:.40}'", next().text);
     for (const auto& [written, meant] : spellings) {
-      if (next().text == written) {
+      if (is_symbol(next(), written)) {
         found += fmt::format("; did you mean '{}'?", meant);
       }
     }
@@ -134,11 +140,10 @@ class Parser {
 
   /// Takes the next operator if it is one of `bindings`, at a level from `loosest` to `tightest`.
   std::optional<Binding> accept(std::span<const Binding> bindings, Level loosest, Level tightest) {
-    const bool not_in = next().text == "not" && m_tokens[m_position + 1].text == "in";
-    const std::string_view symbol = not_in ? "not in" : next().text;
+    const bool not_in = is_symbol(next(), "not") && is_symbol(m_tokens[m_position + 1], "in");
     for (const Binding& binding : bindings) {
       if (binding.level >= loosest && binding.level <= tightest &&
-          symbol_of(binding.op) == symbol) {
+          (not_in ? binding.op == Operator::not_in : is_symbol(next(), symbol_of(binding.op)))) {
         m_position += not_in ? 2 : 1;
         return binding;
       }
@@ -191,7 +196,7 @@ class Parser {
   }
 
   Node joined(Node first, std::string_view keyword, Form form, Level operand_level) {
-    if (next().text != keyword) {
+    if (!is_symbol(next(), keyword)) {
       return first;
     }
     const std::size_t offset = next().offset;
@@ -302,7 +307,7 @@ class Parser {
   [[nodiscard]] bool at_list_of_one() const {
     const std::string name(next().text);
     return m_scope.constants.contains(name) && m_scope.lists.contains(name) &&
-           m_tokens[m_position + 1].text == ")";
+           is_symbol(m_tokens[m_position + 1], ")");
   }
 
   [[nodiscard]] bool at_comprehension() const { return m_loop_variables.contains(m_position); }
@@ -312,7 +317,7 @@ class Parser {
     std::vector<Node> operands = list_of(in_loop(variable, Level::conditional));
     const std::size_t offset = next().offset;
     expect("for");
-    expect(variable);
+    ++m_position;  // Past the variable.
     expect("in");
     operands.push_back(expression(Level::disjunction));
     if (accept("if")) {

@@ -47,6 +47,16 @@ std::string repeated(const std::string& text, int times) {
   return result;
 }
 
+TEST(Expression, TakesAnyTextInBackticksForAName) {
+  const Scope scope{.variables = {"not", "(", "for"}};
+  EXPECT_EQ(
+      Expression("sum(`in` * `not` for `in` in [`(`, `for`])", scope).evaluate(Values{2, 3, 4}),
+      Value(14));
+  expect_errors({{"seven `+` 1", "expected an operator, found '+'"},
+                 {"seven `` and 0", "expected an operator, found ''"},
+                 {"seven `and` 0", "expected an operator"}});
+}
+
 TEST(Expression, ReadsLiterals) {
   expect_results({{"1_000", "1000"},
                   {"0x_fF", "255"},
