@@ -1,41 +1,32 @@
 #include "analysis/inactive.hpp"
 
-#include <algorithm>
+#include <optional>
 
 #include "analysis/versions.hpp"
 #include "core/results/session_terms.hpp"
 
 namespace portune::analysis {
+namespace {
 
-InactiveParameters::InactiveParameters(const Run& run, ProblemId problem) : m_run(run) {
+/// With no rules if the latest session did not store its space.
+SpaceDefinition recorded_space(const Run& run, ProblemId problem) {
   const ProblemRecord& record = run.problems()[problem];
   std::optional<SessionTerms> terms = terms_of(latest_session(run, problem));
   if (terms && names_of(terms->space.parameters) == record.parameters) {
     terms->space.constants.insert(record.sizes.begin(), record.sizes.end());
-    m_tests.emplace(terms->space);
+    return std::move(terms->space);
   }
+  SpaceDefinition space;
+  for (const std::string& name : record.parameters) {
+    space.parameters.push_back({.name = name});
+  }
+  return space;
 }
 
-std::vector<std::string> InactiveParameters::names_in(Row row) const {
-  std::vector<std::string> names;
-  if (m_tests) {
-    for (const std::size_t i : m_tests->inactive_in(m_run.configuration(row))) {
-      names.push_back(m_run.problems()[m_run.problem(row)].parameters[i]);
-    }
-  }
-  return names;
-}
+}  // namespace
 
-std::string InactiveParameters::active_text(Row row) const {
-  std::vector<std::string> names = m_run.problems()[m_run.problem(row)].parameters;
-  Values values = m_run.configuration(row);
-  for (const std::string& name : names_in(row)) {
-    const auto place = std::ranges::find(names, name);
-    values.erase(values.begin() + (place - names.begin()));
-    names.erase(place);
-  }
-  return portune::to_text(names, values);
-}
+InactiveParameters::InactiveParameters(const Run& run, ProblemId problem)
+    : m_run(run), m_tests(recorded_space(run, problem)) {}
 
 std::string active_text(const Run& run, Row row) {
   return InactiveParameters(run, run.problem(row)).active_text(row);

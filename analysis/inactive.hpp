@@ -1,7 +1,6 @@
 // Which values of a stored configuration had no effect.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,14 +15,24 @@ class InactiveParameters {
   /// `run` must outlive it.
   InactiveParameters(const Run& run, ProblemId problem);
 
-  [[nodiscard]] std::vector<std::string> names_in(Row row) const;
+  [[nodiscard]] std::vector<std::string> names_in(const Values& configuration) const {
+    return m_tests.inactive_names(configuration);
+  }
+  [[nodiscard]] std::vector<std::string> names_in(Row row) const {
+    return names_in(m_run.configuration(row));
+  }
+
   /// `name=value` for each of the others, apart by spaces.
-  [[nodiscard]] std::string active_text(Row row) const;
+  [[nodiscard]] std::string active_text(const Values& configuration) const {
+    return m_tests.active_assignments(configuration);
+  }
+  [[nodiscard]] std::string active_text(Row row) const {
+    return active_text(m_run.configuration(row));
+  }
 
  private:
   const Run& m_run;
-  /// Absent if the session did not store its space.
-  std::optional<ActivityTests> m_tests;
+  ActivityTests m_tests;
 };
 
 /// For a single result.

@@ -12,6 +12,7 @@
 #include "analysis/changes.hpp"
 #include "analysis/heats.hpp"
 #include "analysis/history.hpp"
+#include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/versions.hpp"
 #include "core/results/class_labels.hpp"
@@ -191,7 +192,7 @@ class Comparer {
         const std::string& reason = m_tonight.reason(row);
         failures.push_back(fmt::format(
             "{} ({}) now fails with {}{}{}", has_won ? "the earlier winner" : "the default",
-            portune::to_text(names, configuration), portune::to_text(m_tonight.status(row)),
+            active_text(m_tonight, row), portune::to_text(m_tonight.status(row)),
             reason.empty() ? "" : ": ", reason.substr(0, reason.find('\n'))));
       }
     }

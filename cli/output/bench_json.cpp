@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "analysis/inactive.hpp"
 #include "analysis/suite_summary.hpp"
 #include "cli/output/bench_findings.hpp"
 #include "cli/output/bench_output.hpp"
@@ -10,7 +11,7 @@
 namespace portune::cli {
 namespace {
 
-Json transfer_json(const ProblemRecord& problem,
+Json transfer_json(const ProblemRecord& problem, const analysis::InactiveParameters& rules,
                    const std::optional<analysis::Transfer>& transfer) {
   if (!transfer) {
     return {};
@@ -19,25 +20,28 @@ Json transfer_json(const ProblemRecord& problem,
   for (const std::optional<analysis::Efficiency>& cell : transfer->efficiencies) {
     efficiencies.push_back(cell ? Json(cell->value) : Json());
   }
-  return {{"configuration", configuration_json(problem.parameters, transfer->configuration)},
-          {"efficiencies", efficiencies},
-          {"score", transfer->score ? Json(*transfer->score) : Json()}};
+  Json json = {{"configuration", configuration_json(problem.parameters, transfer->configuration)},
+               {"efficiencies", efficiencies},
+               {"score", transfer->score ? Json(*transfer->score) : Json()}};
+  mark_inactive(json, rules.names_in(transfer->configuration));
+  return json;
 }
 
 Json portability_json(const Run& run, const analysis::Portability& portability) {
   const ProblemRecord& problem = run.problems()[portability.problem];
+  const analysis::InactiveParameters rules(run, portability.problem);
   const std::vector<std::string> labels = class_labels(run.classes());
   Json devices = Json::array();
   Json winners = Json::array();
   for (std::size_t i = 0; i < portability.classes.size(); ++i) {
     devices.push_back(labels[portability.classes[i]]);
-    winners.push_back(transfer_json(problem, portability.winners[i]));
+    winners.push_back(transfer_json(problem, rules, portability.winners[i]));
   }
   return {{"problem", problem.name},
           {"devices", devices},
           {"winners", winners},
-          {"default", transfer_json(problem, portability.default_configuration)},
-          {"best_single", transfer_json(problem, portability.best_single)}};
+          {"default", transfer_json(problem, rules, portability.default_configuration)},
+          {"best_single", transfer_json(problem, rules, portability.best_single)}};
 }
 
 Json score_json(const std::optional<analysis::SuiteScore>& score) {

@@ -5,6 +5,7 @@
 #include "analysis/failures.hpp"
 #include "analysis/inactive.hpp"
 #include "analysis/suite_summary.hpp"
+#include "analysis/verification.hpp"
 #include "cli/output/bench_findings.hpp"
 #include "cli/output/bench_output.hpp"
 #include "cli/output/wording.hpp"
@@ -37,7 +38,8 @@ std::string standing_text(const Run& run, const Standing& standing) {
     text += fmt::format(", default {}", to_text(*standing.default_status));
   }
   text += fmt::format("\n      {}\n", analysis::active_text(run, standing.winner->row));
-  if (standing.verified_against.starts_with("the default")) {
+  if (analysis::verification_of(standing.verified_against) ==
+      analysis::Verification::against_defaults) {
     text += "      no reference: an edit that breaks every configuration alike would pass\n";
   }
   return text;
@@ -69,8 +71,8 @@ std::string matrix_text(const Run& run, const Portability& portability) {
       matrix_row("default", portability.default_configuration),
       matrix_row("best single", portability.best_single),
       portability.best_single
-          ? "best single configuration: " + to_text(run.problems()[portability.problem].parameters,
-                                                    portability.best_single->configuration)
+          ? "best single configuration: " + analysis::InactiveParameters(run, portability.problem)
+                                                .active_text(portability.best_single->configuration)
           : "no configuration is known to work on all classes");
 }
 

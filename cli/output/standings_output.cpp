@@ -14,6 +14,7 @@
 #include "analysis/inactive.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/stage_times.hpp"
+#include "analysis/verification.hpp"
 #include "cli/output/size_table.hpp"
 #include "cli/output/standings_json.hpp"
 #include "cli/output/wording.hpp"
@@ -148,11 +149,14 @@ void print_front(const Run& run, const Standing& standing) {
 }
 
 std::string verification_text(const std::string& against) {
-  constexpr std::string_view nothing = "nothing";
-  if (against.starts_with(nothing)) {
-    return "not by portune" + against.substr(nothing.size());
+  switch (analysis::verification_of(against)) {
+    case analysis::Verification::unrecorded:
+      return "no";
+    case analysis::Verification::none:
+      return "not by portune: no output is compared";
+    default:
+      return "against " + against;
   }
-  return against.empty() ? "no" : "against " + against;
 }
 
 /// A winner must not hide that other configurations of its kernel are wrong.

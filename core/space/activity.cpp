@@ -30,6 +30,13 @@ std::string python_literal(const Value& value) {
   return fmt::format("'{}'", text);
 }
 
+/// In backticks if it is a reserved word, as `lambda` is.
+std::string python_name(const std::string& name) {
+  expression::Heap heap;
+  return tokenize(name, heap).front().kind == expression::Token::Kind::name ? name
+                                                                            : '`' + name + '`';
+}
+
 /// Leaves out empty and repeated terms.
 std::string joined_terms(std::span<const std::string> terms, std::string_view keyword) {
   std::vector<std::string_view> kept;
@@ -212,18 +219,19 @@ void resolve_activities(SpaceDefinition& space) {
     const Parameter& parameter = space.parameters[position];
     const ActivityRule& activity = space.activities.emplace_back(
         ActivityRule{parameter.name, shield.test_of(position), resting_value(parameter)});
-    space.conditions.push_back(fmt::format("({}) or {} == {}", activity.test, activity.parameter,
+    space.conditions.push_back(fmt::format("({}) or {} == {}", activity.test,
+                                           python_name(activity.parameter),
                                            python_literal(activity.resting)));
   }
 }
 
 std::string only_at_rest(const ActivityRule& activity) {
-  return fmt::format("not ({}) or {} != {}", activity.test, activity.parameter,
+  return fmt::format("not ({}) or {} != {}", activity.test, python_name(activity.parameter),
                      python_literal(activity.resting));
 }
 
-ActivityTests::ActivityTests(const SpaceDefinition& space) {
-  const Scope scope{.variables = names_of(space.parameters), .constants = space.constants};
+ActivityTests::ActivityTests(const SpaceDefinition& space) : m_names(names_of(space.parameters)) {
+  const Scope scope{.variables = m_names, .constants = space.constants};
   for (const ActivityRule& activity : space.activities) {
     m_tests.push_back({position_among(scope.variables, activity.parameter),
                        Expression(activity.test, scope), activity.resting});
@@ -240,6 +248,27 @@ std::vector<std::size_t> ActivityTests::inactive_in(std::span<const Value> confi
   return positions;
 }
 
+std::vector<std::string> ActivityTests::inactive_names(std::span<const Value> configuration) const {
+  std::vector<std::string> names;
+  for (const std::size_t position : inactive_in(configuration)) {
+    names.push_back(m_names[position]);
+  }
+  return names;
+}
+
+std::string ActivityTests::active_assignments(std::span<const Value> configuration) const {
+  const std::vector<std::size_t> inactive = inactive_in(configuration);
+  std::vector<std::string> names;
+  Values values;
+  for (std::size_t position = 0; position < m_names.size(); ++position) {
+    if (std::ranges::count(inactive, position) == 0) {
+      names.push_back(m_names[position]);
+      values.push_back(configuration[position]);
+    }
+  }
+  return to_text(names, values);
+}
+
 Values ActivityTests::at_rest(Values configuration) const {
   for (const Test& test : m_tests) {
     if (is_failed(test, configuration)) {
@@ -251,21 +280,11 @@ Values ActivityTests::at_rest(Values configuration) const {
 
 std::vector<std::string> inactive_names(const SpaceDefinition& space,
                                         std::span<const Value> configuration) {
-  std::vector<std::string> names;
-  for (const std::size_t position : ActivityTests(space).inactive_in(configuration)) {
-    names.push_back(space.parameters[position].name);
-  }
-  return names;
+  return ActivityTests(space).inactive_names(configuration);
 }
 
-std::string active_assignments(const SpaceDefinition& space, Values configuration) {
-  std::vector<std::string> names = names_of(space.parameters);
-  for (const std::string& name : inactive_names(space, configuration)) {
-    const auto place = std::ranges::find(names, name);
-    configuration.erase(configuration.begin() + (place - names.begin()));
-    names.erase(place);
-  }
-  return to_text(names, configuration);
+std::string active_assignments(const SpaceDefinition& space, std::span<const Value> configuration) {
+  return ActivityTests(space).active_assignments(configuration);
 }
 
 }  // namespace portune

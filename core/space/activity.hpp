@@ -39,17 +39,21 @@ class ActivityTests {
   [[nodiscard]] bool empty() const { return m_tests.empty(); }
   /// The positions of the inactive parameters.
   [[nodiscard]] std::vector<std::size_t> inactive_in(std::span<const Value> configuration) const;
+  [[nodiscard]] std::vector<std::string> inactive_names(std::span<const Value> configuration) const;
+  /// `name=value` for each of the others, apart by spaces.
+  [[nodiscard]] std::string active_assignments(std::span<const Value> configuration) const;
   /// With each inactive parameter at its resting value.
   [[nodiscard]] Values at_rest(Values configuration) const;
 
  private:
+  std::vector<std::string> m_names;
   std::vector<Test> m_tests;
 };
 
-/// The names of the parameters that are inactive in one configuration.
+// For a single configuration.
 [[nodiscard]] std::vector<std::string> inactive_names(const SpaceDefinition& space,
                                                       std::span<const Value> configuration);
-/// `name=value` for each of the others, apart by spaces.
-[[nodiscard]] std::string active_assignments(const SpaceDefinition& space, Values configuration);
+[[nodiscard]] std::string active_assignments(const SpaceDefinition& space,
+                                             std::span<const Value> configuration);
 
 }  // namespace portune

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/verification.hpp"
 #include "core/error.hpp"
 #include "core/results/session_terms.hpp"
 #include "core/support/digest.hpp"
@@ -150,12 +151,13 @@ void choose_default(TuningPlan& plan, const Values& configuration) {
 
 std::string verified_against(const TuningPlan& plan) {
   if (!plan.compares_outputs) {
-    return plan.briefing.settings.referee.empty() ? "nothing: no output is compared" : "a referee";
+    return plan.briefing.settings.referee.empty() ? std::string(analysis::verified_words::nothing)
+                                                  : "a referee";
   }
   if (plan.unreferenced.empty()) {
     return "the reference";
   }
-  return fmt::format("the default configuration's output{} (no reference for {})",
+  return fmt::format("{}{} (no reference for {})", analysis::verified_words::defaults,
                      plan.briefing.baselines.size() > 1
                          ? ", or a stand-in's where the default cannot be built or launched"
                          : "",

@@ -62,6 +62,10 @@ TEST(Tune, AWinnerWhoseOutputsAreAllIgnoredIsNotCalledVerified) {
 
   ASSERT_EQ(finished.status, 0) << finished.err;
   EXPECT_EQ(standing_in(finished)["verified_against"], "nothing: no output is compared");
+  EXPECT_THAT(run_portune({"best", tuning.output()}).out, HasSubstr("not by portune: no output"));
+  const std::filesystem::path page = tuning.output().string() + ".html";
+  ASSERT_EQ(run_portune({"report", tuning.output(), "-o", page}).status, 0);
+  EXPECT_THAT(read_file(page), HasSubstr("portune has not verified the winners."));
 }
 
 TEST(Tune, EachResultKeepsItsSamplesTimesAndResources) {

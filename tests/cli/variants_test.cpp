@@ -220,6 +220,26 @@ TEST_F(MarkedParameters, KeepTheirRestingResultsAndAreNarrowedOnlyWhereActive) {
               ::testing::AllOf(HasSubstr("on=0\n  ok"), Not(HasSubstr("tile"))));
 }
 
+TEST_F(MarkedParameters, AreLeftOutOfANightsTextAndItsReportWhereInactive) {
+  write({.parameters = switched_tile("[4, 8]"), .choice = "on"});
+  const Words bench = {"env",
+                       "POCL_DEVICES=basic pthread",
+                       build_path("bin/portune"),
+                       "bench",
+                       m_folder.write("suite.json", R"({"problems": ["k.json"]})"),
+                       "-o",
+                       m_tuning.output()};
+
+  EXPECT_THAT(run(bench).out, HasSubstr("best single configuration: on=0\n"));
+  EXPECT_EQ(nlohmann::json::parse(
+                run(bench + Words{"--json"}).out)["portability"][0]["best_single"]["inactive"]
+                .dump(),
+            R"(["tile"])");
+  std::ignore = out_of("report", {"-o", m_folder / "night.html"});
+  EXPECT_THAT(read_file(m_folder / "night.html"),
+              ::testing::AllOf(HasSubstr("inactive: tile"), Not(HasSubstr("<span>tile=4"))));
+}
+
 TEST_F(MarkedParameters, AreTriedAgainAtANewRestingValueAfterAFailure) {
   write({.parameters = switched_tile("[4, 8]"), .choice = "tile", .right = "8"});
   tune();

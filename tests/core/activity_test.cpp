@@ -86,6 +86,16 @@ TEST(ActiveWhen, RestsAtValuesOfEveryType) {
   }
 }
 
+TEST(ActiveWhen, RestsAParameterThatIsNamedByAReservedWord) {
+  for (const char* name : {"lambda", "True"}) {
+    SpaceDefinition space{.parameters = {{"on", integers({0, 1})}, {name, integers({1, 2})}},
+                          .conditions = {active_when(name, "on")}};
+    resolve_activities(space);
+
+    EXPECT_THAT(members_of(space), ElementsAre("01", "11", "12")) << name;
+  }
+}
+
 TEST(ActiveWhen, FindsAConfigurationWhateverItsInactiveValue) {
   const Space space(switched({}));
 

@@ -1,7 +1,8 @@
 #include "analysis/report/page/widgets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace portune::analysis::report {
@@ -66,14 +67,19 @@ Markup bar(double share, const Markup& text) {
 }
 
 Markup configuration(std::span<const std::string> names, const Values& values,
-                     const Values& usual) {
+                     std::span<const std::string> inactive, const Values& usual) {
   Markup settings;
   for (std::size_t i = 0; i < names.size(); ++i) {
+    if (std::ranges::count(inactive, names[i]) > 0) {
+      continue;
+    }
     const std::string setting = fmt::format("{}={}", names[i], portune::to_text(values[i]));
     const bool stands_out = !usual.empty() && usual[i] != values[i];
     settings += (stands_out ? tag("b", setting) : tag("span", setting)) + " ";
   }
-  return names.empty() ? aside("no parameters") : tag("code.settings", settings);
+  return (names.empty() ? aside("no parameters") : tag("code.settings", settings)) +
+         (inactive.empty() ? Markup()
+                           : aside(fmt::format("inactive: {}", fmt::join(inactive, ", "))));
 }
 
 }  // namespace portune::analysis::report

@@ -35,8 +35,9 @@ namespace portune::analysis::report {
 /// A bar filled to `share`, from 0 to 1, and a text that gives the value.
 [[nodiscard]] Markup bar(double share, const Markup& text);
 
-/// `name=value` for each parameter. Those that differ from `usual`, if it is given, stand out.
+/// `name=value` for each parameter but the `inactive` ones, which are only named. Those that differ
+/// from `usual`, if it is given, stand out.
 [[nodiscard]] Markup configuration(std::span<const std::string> names, const Values& values,
-                                   const Values& usual = {});
+                                   std::span<const std::string> inactive, const Values& usual = {});
 
 }  // namespace portune::analysis::report

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "analysis/front.hpp"
+#include "analysis/inactive.hpp"
 #include "analysis/report/page/chart.hpp"
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
@@ -32,6 +33,7 @@ class TradeOff {
       : m_run(run),
         m_standing(standing),
         m_parameters(run.problems()[standing.problem].parameters),
+        m_inactive(run, standing.problem),
         m_front(pareto_front(standing.metered)),
         m_others(others_in_view()) {}
 
@@ -68,7 +70,8 @@ class TradeOff {
           "tr",
           row_heading(quantity_text(metric::time, timing.time_ms)) +
               tag("td.number", quantity_text(metric::energy, point_of(timing).y)) +
-              tag("td", configuration(m_parameters, m_run.configuration(timing.row), usual) +
+              tag("td", configuration(m_parameters, m_run.configuration(timing.row),
+                                      m_inactive.names_in(timing.row), usual) +
                             (breaches.empty() ? Markup() : aside("misses " + listed(breaches)))));
     }
     return fold(name, "the front",
@@ -131,13 +134,13 @@ class TradeOff {
   }
 
   [[nodiscard]] std::string tip(const Timing& timing) const {
-    return fmt::format("{}: {}", figures_text(timing.figures),
-                       portune::to_text(m_parameters, m_run.configuration(timing.row)));
+    return fmt::format("{}: {}", figures_text(timing.figures), m_inactive.active_text(timing.row));
   }
 
   const Run& m_run;
   const Standing& m_standing;
   const std::vector<std::string>& m_parameters;
+  InactiveParameters m_inactive;
   std::vector<Timing> m_front;
   std::vector<Timing> m_others;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/inactive.hpp"
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
@@ -62,8 +63,10 @@ Markup matrix(const Survey& survey, const ProblemSurvey& problem) {
           column("Score"),
       rows);
   if (portability.best_single) {
-    content += note("Best single: " + configuration(survey.run.problems()[problem.id].parameters,
-                                                    portability.best_single->configuration));
+    const Values& values = portability.best_single->configuration;
+    content += note("Best single: " +
+                    configuration(survey.run.problems()[problem.id].parameters, values,
+                                  InactiveParameters(survey.run, problem.id).names_in(values)));
   }
   return content;
 }

@@ -8,6 +8,7 @@
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
+#include "analysis/verification.hpp"
 
 namespace portune::analysis::report {
 namespace {
@@ -65,7 +66,9 @@ Markup verification(const Survey& survey) {
   for (const ProblemSurvey& problem : survey.problems) {
     for (const Standing& standing : problem.standings) {
       if (standing.winner) {
-        problems_by_basis[standing.verified_against].insert(problem.name);
+        const std::string& basis = standing.verified_against;
+        problems_by_basis[verification_of(basis) == Verification::none ? "" : basis].insert(
+            problem.name);
       }
     }
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/inactive.hpp"
 #include "analysis/report/page/widgets.hpp"
 #include "analysis/report/page/wording.hpp"
 #include "analysis/report/sections/sections.hpp"
@@ -94,12 +95,14 @@ Markup why_no_winner(const Run& run, const Standing& standing) {
          aside(
              fmt::format("The nearest misses {}: ", listed(standing.goal.breaches(miss->figures))) +
              configuration(run.problems()[standing.problem].parameters,
-                           run.configuration(miss->row)));
+                           run.configuration(miss->row),
+                           InactiveParameters(run, standing.problem).names_in(miss->row)));
 }
 
 Markup winners_table(const Survey& survey, const ProblemSurvey& problem) {
   const ProblemRecord& record = survey.run.problems()[problem.id];
   const Values& usual = latest_session(survey.run, problem.id).default_configuration;
+  const InactiveParameters inactive(survey.run, problem.id);
   const std::set<std::string> further = further_metrics(problem);
   Markup further_columns;
   for (const std::string& name : further) {
@@ -112,9 +115,9 @@ Markup winners_table(const Survey& survey, const ProblemSurvey& problem) {
       cells += time_cell(survey.run, standing) + figure_cells(further, winner->figures);
       cells += usual.empty() ? Markup() : gain_cell(standing);
       cells += record.work ? throughput_cell(*record.work, *winner) : Markup();
-      cells +=
-          tag("td", configuration(record.parameters, survey.run.configuration(winner->row), usual) +
-                        (standing.how_to_apply ? aside(*standing.how_to_apply) : Markup()));
+      cells += tag("td", configuration(record.parameters, survey.run.configuration(winner->row),
+                                       inactive.names_in(winner->row), usual) +
+                             (standing.how_to_apply ? aside(*standing.how_to_apply) : Markup()));
     } else {
       const std::size_t others =
           2 + further.size() + (usual.empty() ? 0 : 1) + (record.work ? 1 : 0);
