@@ -18,7 +18,7 @@
 #include "store/data.hpp"
 #include "worker/problems/problem_request.hpp"
 #include "worker/problems/sized_problems.hpp"
-#include "worker/simulation/simulation.hpp"
+#include "worker/simulation/oclgrind.hpp"
 
 namespace portune::orchestrator {
 namespace {

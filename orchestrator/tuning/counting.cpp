@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "orchestrator/cluster/stop_signal.hpp"
 #include "orchestrator/tuning/resume.hpp"
+#include "worker/simulation/oclgrind.hpp"
 #include "worker/simulation/simulator_pool.hpp"
 
 namespace portune::orchestrator {

@@ -13,7 +13,7 @@
 #include "tests/suites/local_bench.hpp"
 #include "tests/suites/tuning.hpp"
 #include "worker/problems/survey.hpp"
-#include "worker/simulation/simulation.hpp"
+#include "worker/simulation/oclgrind.hpp"
 
 namespace portune::testing {
 namespace {

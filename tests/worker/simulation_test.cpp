@@ -2,9 +2,14 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <csignal>
+#include <fstream>
+#include <iterator>
+
 #include "store/run_file.hpp"
 #include "tests/support/tuning.hpp"
 #include "worker/problems/survey.hpp"
+#include "worker/simulation/oclgrind.hpp"
 #include "worker/simulation/sample.hpp"
 #include "worker/simulation/simulator_pool.hpp"
 
@@ -277,6 +282,28 @@ TEST_F(Oclgrind, GoesOnAfterAHangAndReportsFaults) {
       simulate_all(gather_problem(tuning.problem(), {}), {{0}, {1}}, {.most_steps = 100'000});
   EXPECT_THAT(std::get<std::string>(outcomes.at({0})), HasSubstr("kernel 'run' runs too long"));
   EXPECT_THAT(std::get<reply::Simulated>(outcomes.at({1})).complaint, HasSubstr("Invalid read"));
+}
+
+TEST_F(Oclgrind, TriesAgainAllThatAShortageOfMemoryKilledAtOnce) {
+  const Tuning tuning(sketch("out[i] = choice;"));
+  SimulatorPool pool(gather_problem(tuning.problem(), {}), {{0}, {1}});
+  std::vector<SimulatorPool::Finding> findings = pool.advance();
+  std::ifstream listed("/proc/thread-self/children");
+  const std::vector<pid_t> children(std::istream_iterator<pid_t>(listed), {});
+  if (children.size() != 2) {
+    GTEST_SKIP() << "it takes two cores, and a kernel that lists a thread's children";
+  }
+
+  for (const pid_t child : children) {
+    kill(child, SIGKILL);
+  }
+  while (!pool.is_done()) {
+    std::ranges::move(pool.advance(), std::back_inserter(findings));
+  }
+
+  const auto is_counted = ::testing::Field(&SimulatorPool::Finding::outcome,
+                                           ::testing::VariantWith<reply::Simulated>(::testing::_));
+  EXPECT_THAT(findings, ElementsAre(is_counted, is_counted));
 }
 
 std::vector<std::int64_t> counted_in(const Tuning& tuning) {

@@ -12,7 +12,7 @@
 #include "devices/probe/probe.hpp"
 #include "worker/executor/launch_counters.hpp"
 #include "worker/host/turns.hpp"
-#include "worker/simulation/simulation.hpp"
+#include "worker/simulation/oclgrind.hpp"
 
 namespace portune::worker {
 namespace {

@@ -9,6 +9,7 @@
 #include "core/support/file_io.hpp"
 #include "core/support/wire.hpp"
 #include "devices/launcher.hpp"
+#include "worker/simulation/oclgrind.hpp"
 
 namespace portune::worker {
 namespace {
@@ -52,8 +53,7 @@ std::vector<SimulatorPool::Finding> SimulatorPool::advance() {
     std::optional<Outcome> outcome = seat->child.poll();
     const bool is_gone = outcome && std::holds_alternative<Demise>(*outcome);
     if (outcome && seat->configuration) {
-      if (auto finding =
-              conclude(*std::exchange(seat->configuration, std::nullopt), std::move(*outcome))) {
+      if (auto finding = conclude(*seat, std::move(*outcome))) {
         findings.push_back(std::move(*finding));
       }
     }
@@ -77,16 +77,17 @@ void SimulatorPool::hand_out() {
     }
     seat->configuration = std::move(m_waiting.front());
     m_waiting.pop_front();
+    seat->is_alone = m_capacity == 1 && m_seats.size() == 1;
     seat->child.ask(request::Simulate{m_bundle_file, m_effort, *seat->configuration});
   }
 }
 
-std::optional<SimulatorPool::Finding> SimulatorPool::conclude(Values configuration,
-                                                              Outcome outcome) {
+std::optional<SimulatorPool::Finding> SimulatorPool::conclude(Seat& seat, Outcome outcome) {
+  Values configuration = *std::exchange(seat.configuration, std::nullopt);
   if (const auto* demise = std::get_if<Demise>(&outcome)) {
-    if (demise->cause == Demise::Cause::killed && m_capacity > 1) {
+    if (demise->cause == Demise::Cause::killed && !seat.is_alone) {
       // Memory is shorter than it seemed, as under a batch system's limit.
-      m_capacity /= 2;
+      m_capacity = std::max<std::size_t>(m_capacity / 2, 1);
       m_waiting.push_front(std::move(configuration));
       return std::nullopt;
     }

@@ -37,11 +37,13 @@ class SimulatorPool {
 
     Child child;
     std::optional<Values> configuration;
+    /// Whether that has the memory to itself, so that no further try could do better.
+    bool is_alone = false;
   };
 
   void hand_out();
   /// Nothing if the configuration is to be tried again.
-  [[nodiscard]] std::optional<Finding> conclude(Values configuration, Outcome outcome);
+  [[nodiscard]] std::optional<Finding> conclude(Seat& seat, Outcome outcome);
 
   devices::Topology m_topology;
   devices::Cores m_cores;
