@@ -40,10 +40,9 @@ std::vector<Parameter> assignments_in(std::span<const std::string> pins) {
 
 /// A failure at one size is held against every size, but not against another configuration.
 void change(Case& one, const Layout::Column& column, const Value& value) {
-  const auto setting = std::ranges::find(one.settings, column.name, &Setting::name);
+  auto setting = std::ranges::find(one.settings, column.name, &Setting::name);
   if (setting == one.settings.end()) {
-    one.settings.push_back({column.name, value});
-    return;
+    setting = one.settings.insert(setting, {column.name, column.usual.value_or(value)});
   }
   if (setting->value == value ||
       (number_in(value) && number_in(value) == number_in(setting->value))) {

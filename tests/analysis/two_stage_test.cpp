@@ -6,6 +6,7 @@
 
 #include "analysis/two_stage/forecast.hpp"
 #include "analysis/two_stage/stored.hpp"
+#include "analysis/two_stage/variation.hpp"
 #include "core/error.hpp"
 
 namespace portune::analysis::two_stage {
@@ -163,6 +164,18 @@ TEST(TwoStage, UsesCompilerResourcesWhereAQueryHasThem) {
   EXPECT_EQ(forecasts[0].knowledge, Knowledge::all_static);
   EXPECT_NEAR(forecasts[0].outcome[time_target] / asked[0].outcome[time_target], 100, 3);
   EXPECT_EQ(forecasts[1].knowledge, Knowledge::settings);
+}
+
+TEST(TwoStage, ALaunchLosesItsFactsOnLeavingAUsualValueThatItDidNotState) {
+  const Model model{.layouts = {{"kernel", {{.name = "tile", .usual = std::int64_t{1}}}}}};
+  const Case recorded{.problem = "kernel", .facts = {{"registers", 40}}};
+
+  const std::vector<Case> cases =
+      varied(model, {recorded}, {}, std::vector<std::string>{"tile=1,2"});
+
+  ASSERT_EQ(cases.size(), 2);
+  EXPECT_EQ(cases[0].facts, recorded.facts);
+  EXPECT_TRUE(cases[1].facts.empty());
 }
 
 TEST(TwoStage, NeverChoosesWhatWasWrongOrLooksBoundToFail) {
