@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -101,5 +102,19 @@ class TableReader {
   const StoredModel* m_model;
   std::map<ColumnName, std::size_t> m_next_rows;
 };
+
+inline void require_sense(bool makes_sense, std::string_view part) {
+  if (!makes_sense) {
+    throw InputError(fmt::format("{} makes no sense", part));
+  }
+}
+
+/// `tables` is a TableWriter or a TableReader.
+void walk_finite(auto& tables, ColumnName name, auto& number) {
+  tables.cell(name, number);
+  if (tables.reads && !std::isfinite(number)) {
+    throw InputError(fmt::format("'{}' of '{}' cannot be {}", name.second, name.first, number));
+  }
+}
 
 }  // namespace portune::analysis

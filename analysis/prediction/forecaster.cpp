@@ -44,7 +44,7 @@ class Forecaster {
   Forecaster(const TrainingSet& training, std::span<const DeviceProfile> targets)
       : m_training(training), m_targets(targets), m_labels(training.labels()) {
     for (const DeviceProfile& target : targets) {
-      m_places.push_back(trained_place(target.device_class));
+      m_places.push_back(m_training.find_measured(target.device_class));
     }
   }
 
@@ -60,11 +60,6 @@ class Forecaster {
   }
 
  private:
-  [[nodiscard]] std::optional<std::size_t> trained_place(const DeviceClass& device) const {
-    const std::optional<std::size_t> place = m_training.find(device);
-    return place && m_training.is_measured(*place) ? place : std::nullopt;
-  }
-
   [[nodiscard]] std::span<const Counter> attributes_of(const DeviceClass& device) const {
     for (const DeviceProfile& target : m_targets) {
       if (target.device_class == device && !target.attributes.empty()) {
@@ -102,10 +97,7 @@ std::vector<Evidence> Forecaster::evidence_in(const Query& query) const {
   }
   std::vector<std::vector<Observation>> by_class;
   for (const Observation& observation : query.measured) {
-    if (!std::isnormal(observation.time_ms) || observation.time_ms < 0) {
-      throw InputError(
-          fmt::format("{} has the time {} ms", observation.workload, observation.time_ms));
-    }
+    require_time(observation);
     auto group = std::ranges::find(by_class, observation.device,
                                    [](const auto& those) { return those.front().device; });
     (group == by_class.end() ? by_class.emplace_back() : *group).push_back(observation);
@@ -130,7 +122,8 @@ std::vector<Evidence> Forecaster::evidence_in(const Query& query) const {
 Evidence Forecaster::evidence_on(std::span<const Observation> on_class,
                                  const Extent& extent) const {
   const DeviceClass& device = on_class.front().device;
-  Evidence evidence{.attributes = attributes_of(device), .source = trained_place(device)};
+  Evidence evidence{.attributes = attributes_of(device),
+                    .source = m_training.find_measured(device)};
   evidence.own =
       resized(on_class, extent,
               evidence.source ? m_training.pace(*evidence.source) : Pace(evidence.attributes, {}));
@@ -222,8 +215,8 @@ std::optional<Forecast> Forecaster::known_forecast(
   std::optional<Forecast> forecast = place ? trained[*place] : std::nullopt;
   for (const Evidence& one : evidence) {
     const DeviceClass& device = one.own.observation.device;
-    const bool is_there =
-        device == m_targets[target].device_class || (place && place == trained_place(device));
+    const bool is_there = device == m_targets[target].device_class ||
+                          (place && place == m_training.find_measured(device));
     if (is_there && (!forecast || one.own.forecast.basis == Forecast::Basis::measured)) {
       forecast = one.own.forecast;
     }
@@ -244,7 +237,7 @@ Forecasts Forecaster::forecasts_from(std::span<const Evidence> evidence) const {
     if (one.source) {
       carry(one, trained, forecasts.warnings);
     }
-    if (!trained_place(one.own.observation.device)) {
+    if (!m_training.find_measured(one.own.observation.device)) {
       anchors.push_back({one.attributes, one.own.forecast});
       forecasts.warnings.push_back(
           fmt::format("the model was not trained on {}, so {}", one.own.observation.device.model,

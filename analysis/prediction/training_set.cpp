@@ -27,14 +27,16 @@ bool is_named_by(const DeviceClass& ours, const DeviceClass& foreign) {
 
 }  // namespace
 
+void require_time(const Observation& observation) {
+  if (!std::isnormal(observation.time_ms) || observation.time_ms < 0) {
+    throw InputError(fmt::format("{} has the time {} ms on {}", observation.workload,
+                                 observation.time_ms, observation.device.model));
+  }
+}
+
 TrainingSet::TrainingSet(std::vector<Observation> observations,
                          std::span<const DeviceProfile> profiles) {
-  for (const Observation& observation : observations) {
-    if (!std::isnormal(observation.time_ms) || observation.time_ms < 0) {
-      throw InputError(fmt::format("{} has the time {} ms on {}", observation.workload,
-                                   observation.time_ms, observation.device.model));
-    }
-  }
+  std::ranges::for_each(observations, require_time);
   m_observations = without_repeats(std::move(observations));
   for (const DeviceProfile& profile : profiles) {
     if (!profile.attributes.empty()) {
@@ -136,6 +138,11 @@ std::optional<std::size_t> TrainingSet::find(const DeviceClass& device_class) co
     }
   }
   return alike;
+}
+
+std::optional<std::size_t> TrainingSet::find_measured(const DeviceClass& device_class) const {
+  const std::optional<std::size_t> place = find(device_class);
+  return place && is_measured(*place) ? place : std::nullopt;
 }
 
 double TrainingSet::typical_log_ratio(std::size_t source, std::size_t target) const {

@@ -13,6 +13,9 @@
 
 namespace portune::analysis {
 
+/// Throws InputError unless its time is positive and finite.
+void require_time(const Observation& observation);
+
 /// One workload at one size.
 struct Case {
   /// Numbers the applications or, if there is only one, the workloads.
@@ -49,6 +52,8 @@ class TrainingSet {
 
   /// As PortabilityModel::find.
   [[nodiscard]] std::optional<std::size_t> find(const DeviceClass& device_class) const;
+  /// Likewise, but nothing for a device that was only probed.
+  [[nodiscard]] std::optional<std::size_t> find_measured(const DeviceClass& device_class) const;
   /// Whether the device has observations, and not only attributes.
   [[nodiscard]] bool is_measured(std::size_t device) const { return m_levels[device].has_value(); }
   [[nodiscard]] const Pace& pace(std::size_t device) const { return m_paces[device]; }

@@ -94,8 +94,7 @@ class Examiner {
  private:
   [[nodiscard]] std::optional<std::size_t> place_in(const TrainingSet& rest,
                                                     std::size_t device) const {
-    const std::optional<std::size_t> place = rest.find(m_whole.devices()[device].device_class);
-    return place && rest.is_measured(*place) ? place : std::nullopt;
+    return rest.find_measured(m_whole.devices()[device].device_class);
   }
 
   void score(const Case& entry, std::size_t source, const Forecasts& answer,

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/numbers.hpp"
+#include "core/counters/occupancy.hpp"
 
 namespace portune::analysis::shapes {
 namespace {
@@ -63,11 +64,6 @@ std::vector<ParameterFeature> parameter_features(const DataSet& data) {
   return features;
 }
 
-/// The share of the tiles that the extent fills.
-double filled_share(double extent, double tile) {
-  return extent / (std::ceil(extent / tile) * tile);
-}
-
 /// How much of the differences in merit within each case the cut's remainder explains.
 double relevance_of(const GridAxis& cut, const DataSet& data) {
   double covariance = 0;
@@ -76,7 +72,7 @@ double relevance_of(const GridAxis& cut, const DataSet& data) {
     std::vector<double> shares;
     double mean = 0;
     for (const Attempt& attempt : one.attempts) {
-      shares.push_back(filled_share(cut.extent(one.shape),
+      shares.push_back(share_filled(cut.extent(one.shape),
                                     cut.tile(data.configurations[attempt.configuration])));
       mean += shares.back() / static_cast<double>(one.attempts.size());
     }
@@ -161,8 +157,8 @@ void Entrant::write_joint_features(std::span<const double> extents,
     groups *= cut < m_axes ? tiles : 1;
   }
   *next++ = std::log2(static_cast<float>(groups / m_units));
-  *next++ = static_cast<float>(filled_share(groups, m_units));
-  *next = static_cast<float>(filled_share(groups, m_places));
+  *next++ = static_cast<float>(share_filled(groups, m_units));
+  *next = static_cast<float>(share_filled(groups, m_places));
 }
 
 std::vector<float> shape_features(std::span<const std::int64_t> shape) {

@@ -11,6 +11,7 @@
 #include "analysis/shapes/conditions.hpp"
 #include "analysis/shapes/distance.hpp"
 #include "analysis/shapes/scorer.hpp"
+#include "analysis/shapes/stored.hpp"
 #include "core/error.hpp"
 
 namespace portune::analysis::shapes {
@@ -148,8 +149,6 @@ const std::vector<std::string>& Model::size_names() const { return m_state->size
 const std::vector<Target>& Model::targets() const { return m_state->targets; }
 
 const std::vector<Shape>& Model::shapes() const { return m_state->shapes; }
-
-const std::vector<std::string>& Model::conditions() const { return m_state->space.conditions; }
 
 const SpaceDefinition& Model::space() const { return m_state->space; }
 

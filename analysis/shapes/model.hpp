@@ -79,9 +79,7 @@ class Model {
   /// What it was trained on.
   [[nodiscard]] const std::vector<Target>& targets() const;
   [[nodiscard]] const std::vector<Shape>& shapes() const;
-  /// The problem's, as Python text over parameters and sizes, where they depend on a size.
-  [[nodiscard]] const std::vector<std::string>& conditions() const;
-  /// Those conditions with their constants, and the parameters with their bindings but no values.
+  /// The conditions that depend on a size, and the parameters with their bindings but no values.
   [[nodiscard]] const SpaceDefinition& space() const;
 
   /// For one of `targets`, or for any other device. Limits that are unknown are taken to be those

@@ -24,7 +24,7 @@ struct ModelState {
   std::vector<Portfolio> portfolios;
 
   std::vector<Shape> shapes;
-  /// A shape that is further than this from all of those is far, by `shape_distance`.
+  /// A shape that is further than this from all of those is far, as a ShapeCloud measures it.
   double reach = 0;
 
   FeaturePlan features;
@@ -33,9 +33,5 @@ struct ModelState {
   /// Predicts ShapeCase::merit, but for an amount that is the same throughout a case.
   NeuralEnsemble::State network;
 };
-
-[[nodiscard]] StoredModel stored(const ModelState& state);
-/// Throws InputError, naming the file, if it holds no such model or a damaged one.
-[[nodiscard]] ModelState restored(const ModelFile& file);
 
 }  // namespace portune::analysis::shapes

@@ -1,9 +1,10 @@
+#include "analysis/shapes/stored.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "analysis/shapes/conditions.hpp"
-#include "analysis/shapes/state.hpp"
 #include "analysis/table_walk.hpp"
 #include "core/results/class_labels.hpp"
 #include "core/support/text.hpp"
@@ -13,12 +14,6 @@ namespace {
 
 constexpr std::uint32_t shapes_version = 1;
 constexpr auto any_size = static_cast<std::size_t>(std::numeric_limits<std::int64_t>::max()) + 1;
-
-void require_sense(bool makes_sense, std::string_view part) {
-  if (!makes_sense) {
-    throw InputError(fmt::format("{} makes no sense", part));
-  }
-}
 
 template <class Number>
 Value number_from(const std::string& text) {
@@ -42,11 +37,6 @@ Value typed_value(std::size_t type, const std::string& text) {
 }
 
 // Each of these takes a TableWriter and a constant part, or a TableReader and an empty one.
-
-void walk_number(auto& tables, ColumnName name, auto& number) {
-  tables.cell(name, number);
-  require_sense(std::isfinite(number), name.second);
-}
 
 template <class Tables>
 void walk_value(Tables& tables, auto& value) {
@@ -110,12 +100,12 @@ void walk_candidates(auto& tables, ColumnName name, auto& candidates, const Mode
     tables.each({"candidates", "values"}, candidate.configuration,
                 [&](auto& value) { walk_value(tables, value); });
     require_sense(candidate.configuration.size() == state.space.parameters.size(), "a candidate");
-    walk_number(tables, {"candidates", "group_items"}, candidate.needs.group_items);
-    walk_number(tables, {"candidates", "local_bytes"}, candidate.needs.local_bytes);
-    walk_number(tables, {"candidates", "registers"}, candidate.needs.registers);
-    walk_number(tables, {"candidates", "resident_groups"}, candidate.needs.resident_groups);
-    walk_number(tables, {"candidates", "most_group_items"}, candidate.most_group_items);
-    walk_number(tables, {"candidates", "most_local_bytes"}, candidate.most_local_bytes);
+    walk_finite(tables, {"candidates", "group_items"}, candidate.needs.group_items);
+    walk_finite(tables, {"candidates", "local_bytes"}, candidate.needs.local_bytes);
+    walk_finite(tables, {"candidates", "registers"}, candidate.needs.registers);
+    walk_finite(tables, {"candidates", "resident_groups"}, candidate.needs.resident_groups);
+    walk_finite(tables, {"candidates", "most_group_items"}, candidate.most_group_items);
+    walk_finite(tables, {"candidates", "most_local_bytes"}, candidate.most_local_bytes);
     walk_shapes(tables, {"candidates", "proven"}, candidate.proven, state.size_names.size());
   });
 }
@@ -130,7 +120,7 @@ void walk_axes(auto& tables, ColumnName name, auto& axes, const ModelState& stat
   tables.each(name, axes, [&](auto& axis) {
     walk_factors(tables, {"axes", "sizes"}, axis.sizes, state.size_names.size());
     walk_factors(tables, {"axes", "divisors"}, axis.divisors, state.space.parameters.size());
-    walk_number(tables, {"axes", "constant"}, axis.constant);
+    walk_finite(tables, {"axes", "constant"}, axis.constant);
   });
 }
 
@@ -155,13 +145,13 @@ void walk_feature_plan(Tables& tables, auto& plan, const ModelState& state) {
 
 void walk_network(auto& tables, auto& ensemble) {
   tables.each({"model", "scales"}, ensemble.features, [&](auto& scale) {
-    walk_number(tables, {"scales", "centre"}, scale.centre);
-    walk_number(tables, {"scales", "spread"}, scale.spread);
+    walk_finite(tables, {"scales", "centre"}, scale.centre);
+    walk_finite(tables, {"scales", "spread"}, scale.spread);
   });
   tables.each({"model", "networks"}, ensemble.networks, [&](auto& network) {
     tables.each({"networks", "weights"}, network.weights, [&](auto& weight) {
       double wide = weight;
-      walk_number(tables, {"weights", "value"}, wide);
+      walk_finite(tables, {"weights", "value"}, wide);
       if constexpr (!std::is_const_v<std::remove_reference_t<decltype(weight)>>) {
         weight = static_cast<float>(wide);
       }
@@ -188,11 +178,11 @@ void walk_state(auto& tables, auto& state) {
     walk_candidates(tables, {"portfolios", "reserves"}, portfolio.reserves, state);
   });
   walk_shapes(tables, {"model", "shapes"}, state.shapes, state.size_names.size());
-  walk_number(tables, {"model", "reach"}, state.reach);
+  walk_finite(tables, {"model", "reach"}, state.reach);
   walk_feature_plan(tables, state.features, state);
   tables.each({"model", "ranges"}, state.ranges, [&](auto& range) {
-    walk_number(tables, {"ranges", "low"}, range.low);
-    walk_number(tables, {"ranges", "high"}, range.high);
+    walk_finite(tables, {"ranges", "low"}, range.low);
+    walk_finite(tables, {"ranges", "high"}, range.high);
     require_sense(range.low <= range.high, "a range");
   });
   walk_network(tables, state.network);

@@ -10,18 +10,7 @@ namespace {
 
 constexpr std::uint32_t stored_version = 1;
 
-void require_sound(bool is_sound, std::string_view part) {
-  if (!is_sound) {
-    throw InputError(fmt::format("{} makes no sense", part));
-  }
-}
-
 // Each of these takes a TableWriter and a constant part, or a TableReader and an empty one.
-
-void walk_finite(auto& tables, ColumnName name, auto& number) {
-  tables.cell(name, number);
-  require_sound(!tables.reads || std::isfinite(number), name.first);
-}
 
 void walk_feature(auto& tables, auto& feature) {
   tables.cell({"features", "origin"}, feature.origin, origin_count);
@@ -61,12 +50,12 @@ void walk_estimator(auto& tables, auto& estimator, std::size_t width) {
       walk_finite(tables, {"points", "x"}, point.x);
       walk_finite(tables, {"points", "y"}, point.y);
     });
-    require_sound(
+    require_sense(
         !line.points.empty() && std::ranges::adjacent_find(line.points, std::greater_equal(),
                                                            &Trend::Point::x) == line.points.end(),
         "a line");
   });
-  require_sound(estimator.trend.lines.size() <= width, "a trend");
+  require_sense(estimator.trend.lines.size() <= width, "a trend");
   walk_trees(tables, estimator.trees, width);
 }
 
@@ -101,7 +90,7 @@ void walk_predictor(auto& tables, auto& predictor) {
   tables.cell({"predictors", "device"}, predictor.device);
   tables.each({"predictors", "stages"}, predictor.stages,
               [&](auto& stages) { walk_stages(tables, stages); });
-  require_sound(!predictor.stages.empty(), "a predictor");
+  require_sense(!predictor.stages.empty(), "a predictor");
   tables.each({"predictors", "ranges"}, predictor.ranges, [&](auto& range) {
     walk_feature(tables, range.feature);
     tables.cell({"ranges", "low"}, range.low);
