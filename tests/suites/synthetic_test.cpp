@@ -56,16 +56,16 @@ TEST(Synthetic, EachKindOfKernelMatchesTheReference) {
 }
 
 TEST(Synthetic, ALostRoundOrACellOutOfPlaceIsAWrongResult) {
+  LocalBench bench;
   for (const auto& [right, wrong] :
        {std::pair<std::string, std::string>("turn = 0; turn < rounds", "turn = 1; turn < rounds"),
         {"max(tile_left + x, 0)", "max(tile_left + x,16)"}}) {
     std::string library = read_file(build_path("lib/portune/generators/synthetic.so"));
     library.replace(library.find(right), right.size(), wrong);
     TemporaryFolder folder;
-    EXPECT_THAT(tune({folder.write("faulty.so", library), "--input",
-                      "name=" + folder.write("name", "tile-m8").string(), "--size", "tiny", "--set",
-                      "vector_width=4"}),
-                ElementsAre(StartsWith("wrong_result")))
+    const LoadedWorkload faulty(folder.write("faulty.so", library), "tiny",
+                                {"name=" + folder.write("name", "tile-m8").string()});
+    EXPECT_THAT(bench.failures(faulty, {Values{4}}), ElementsAre(StartsWith("wrong_result")))
         << wrong;
   }
 }
