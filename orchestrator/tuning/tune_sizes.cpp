@@ -235,7 +235,7 @@ class Tour {
   SizesOutcome m_outcome;
 };
 
-bool is_complete(const std::optional<SizeOutcome>& outcome) {
+bool was_completed(const std::optional<SizeOutcome>& outcome) {
   return outcome && std::ranges::all_of(outcome->classes, &ClassProgress::complete);
 }
 
@@ -263,7 +263,7 @@ SizesOutcome tune_sizes(const TuneOptions& options, const ManySizes& sizes, Clus
       count_operations(planner.plan(size), session->problem, example.time_limit, campaign);
     }
   }
-  conclude(campaign, std::ranges::all_of(outcome.sizes, is_complete));
+  conclude(campaign, std::ranges::all_of(outcome.sizes, was_completed));
   outcome.writer = std::move(writer);
   return outcome;
 }

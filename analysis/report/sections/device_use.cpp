@@ -15,7 +15,7 @@
 namespace portune::analysis::report {
 namespace {
 
-constexpr std::size_t slice_count = 120;
+constexpr std::size_t drawn_slices = 120;
 /// With more devices, each class gets one strip for the mean of its devices.
 constexpr std::size_t most_devices_apart = 16;
 
@@ -41,9 +41,9 @@ std::vector<Strip> strips_of(const Run& run, const Timeline& timeline) {
 }
 
 std::vector<double> mean_busy(const Strip& strip) {
-  std::vector<double> mean(slice_count);
+  std::vector<double> mean(drawn_slices);
   for (const DeviceUse* use : strip.devices) {
-    for (std::size_t slice = 0; slice < slice_count; ++slice) {
+    for (std::size_t slice = 0; slice < drawn_slices; ++slice) {
       mean[slice] += use->busy[slice] / static_cast<double>(strip.devices.size());
     }
   }
@@ -68,9 +68,10 @@ Markup strip_chart(const Survey& survey, const Timeline& timeline, const Strip& 
   }
   const std::vector<double> busy = mean_busy(strip);
   std::vector<Point> outline = {{0, 0}};
-  for (std::size_t slice = 0; slice < slice_count; ++slice) {
+  for (std::size_t slice = 0; slice < drawn_slices; ++slice) {
     for (const std::size_t edge : {slice, slice + 1}) {
-      outline.push_back({timeline.length_s * static_cast<double>(edge) / slice_count, busy[slice]});
+      outline.push_back(
+          {timeline.length_s * static_cast<double>(edge) / drawn_slices, busy[slice]});
     }
   }
   outline.push_back({timeline.length_s, 0});
@@ -86,7 +87,7 @@ Markup strip_chart(const Survey& survey, const Timeline& timeline, const Strip& 
 }  // namespace
 
 Markup device_use_section(const Survey& survey) {
-  const Timeline whole = timeline(survey.run, slice_count);
+  const Timeline whole = timeline(survey.run, drawn_slices);
   const std::vector<Strip> strips = strips_of(survey.run, whole);
   if (strips.empty()) {
     return {};
