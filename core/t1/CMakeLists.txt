@@ -25,8 +25,11 @@ target_sources(portune_core PRIVATE
   signature/tokens.cpp
   source_text.cpp
   sources.cpp
+  starter/bounds.cpp
   starter/indexing.cpp
   starter/kernel_text.cpp
+  starter/sides.cpp
+  starter/signs.cpp
   starter/starter.cpp
   starter/structures.cpp
   starter/usage.cpp

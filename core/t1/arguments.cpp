@@ -17,7 +17,8 @@ enum class MemoryType : std::uint8_t { scalar, vector, local, symbol };
 
 /// `keys`, with those that arguments and references share.
 std::vector<std::string> with_common_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"Name", "FillType", "FillValue", "DataSource", "Dataset", "RandomSeed"});
+  keys.insert(keys.end(), {"Name", "FillType", "FillValue", "FillMinimum", "DataSource", "Dataset",
+                           "RandomSeed"});
   std::ranges::move(check_keys(), std::back_inserter(keys));
   return keys;
 }

@@ -56,16 +56,17 @@ T generated_lane(const Formula& formula, const DataType& type, std::size_t index
 }
 
 template <class T>
-void write_random(std::span<T> lanes, Number limit, std::uint64_t seed) {
+void write_random(std::span<T> lanes, Number minimum, Number limit, std::uint64_t seed) {
   if constexpr (std::is_integral_v<T>) {
-    const auto largest = static_cast<std::uint64_t>(limit - 1);
+    const auto least = static_cast<std::uint64_t>(static_cast<T>(minimum));
+    const auto largest = static_cast<std::uint64_t>(limit - 1 - minimum);
     const bool any_bits = largest == std::numeric_limits<std::uint64_t>::max();
     for (std::size_t i = 0; i < lanes.size(); ++i) {
       const std::uint64_t bits = random_bits(seed, i);
-      lanes[i] = static_cast<T>(any_bits ? bits : bits % (largest + 1));
+      lanes[i] = static_cast<T>(least + (any_bits ? bits : bits % (largest + 1)));
     }
   } else {
-    fill_with_random_reals(lanes, static_cast<double>(limit), seed);
+    fill_with_random_reals(lanes, static_cast<double>(limit), seed, static_cast<double>(minimum));
   }
 }
 
@@ -171,11 +172,22 @@ Fill::Random Fill::read_random(const Node& node, const FillTarget& target, const
   const Formula limit = integral || node.find("FillValue") ? Formula(node.at("FillValue"), scope)
                                                            : Formula("1", {}, node.place());
   Random random{.limit = limit.number(), .seed = first_unseeded_stream + target.position};
-  if (!std::isfinite(random.limit) || random.limit <= 0) {
-    limit.place().fail("a Random fill is uniform on [0, FillValue), so this must be above 0");
+  const auto can_hold = [&](Number number) {
+    return with_element_type(type.lane_type, [&]<class T>(T) { return fits<T>(number, type); });
+  };
+  if (const std::optional<Node> minimum = node.find("FillMinimum")) {
+    random.minimum = Formula(*minimum, scope).number();
+    if (!std::isfinite(random.minimum) || !can_hold(random.minimum)) {
+      minimum->fail(
+          fmt::format("{} does not fit the type {}", number_text(random.minimum), type.name));
+    }
   }
-  const Number largest = integral ? random.limit - 1 : random.limit;
-  if (!with_element_type(type.lane_type, [&]<class T>(T) { return fits<T>(largest, type); })) {
+  if (!std::isfinite(random.limit) || random.limit <= random.minimum) {
+    limit.place().fail(
+        fmt::format("a Random fill is uniform on [{0}, FillValue), so this must be above {0}",
+                    number_text(random.minimum)));
+  }
+  if (!can_hold(integral ? random.limit - 1 : random.limit)) {
     limit.place().fail(fmt::format("the range up to {} does not fit the type {}",
                                    number_text(random.limit), type.name));
   }
@@ -191,7 +203,9 @@ void Fill::write_lanes(std::span<T> lanes, std::span<const Value> variables) con
                  [&](const Constant& constant) {
                    std::ranges::fill(lanes, evaluate_lane<T>(constant.value, m_type, variables));
                  },
-                 [&](const Random& random) { write_random(lanes, random.limit, random.seed); },
+                 [&](const Random& random) {
+                   write_random(lanes, random.minimum, random.limit, random.seed);
+                 },
                  [&](const Generator& generator) {
                    for (std::size_t i = 0; i < lanes.size(); ++i) {
                      lanes[i] = generated_lane<T>(generator.value, m_type, i);
@@ -212,7 +226,8 @@ std::string Fill::meaning() const {
       Overloaded{
           [](const Constant& constant) { return "constant " + constant.value.meaning(); },
           [](const Random& random) {
-            return fmt::format("random {} {}", number_text(random.limit), random.seed);
+            return fmt::format("random {} {}{}", number_text(random.limit), random.seed,
+                               random.minimum == 0 ? "" : " from " + number_text(random.minimum));
           },
           [](const Generator& generator) { return "generator " + generator.value.meaning(); },
           [](const FileData& data) { return data.meaning(); },

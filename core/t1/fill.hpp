@@ -51,6 +51,7 @@ class Fill {
     Formula value;
   };
   struct Random {
+    Number minimum = 0;
     Number limit = 0;
     std::uint64_t seed = 0;
   };

@@ -90,10 +90,84 @@ class Kernels(FolderCase):
 
     def test_init_gives_reals_that_show_a_swap_and_says_what_stays_hidden(self):
         said, _, kernel = self.draft("""kernel void k(global float* y, float a, float b, float c) {
-              y[get_global_id(0)] = a * y[get_global_id(0)] + b - c;
+              y[get_global_id(0)] = a * sqrt(y[get_global_id(0)]) + b - c;
             }""")
         self.assertEqual(len({each["FillValue"] for each in kernel["Arguments"][1:]}), 3)
-        self.assertIn("no datum is negative", said)
+        self.assertIn("nothing in y is negative", said)
+        self.assertIn("no length is odd", said)
+
+    def test_init_catches_variants_that_need_plain_data(self):
+        self.draft("""kernel void k(global const float* in, global float* out, int w, int h) {
+              const int x = get_global_id(0), y = get_global_id(1);
+              if (x >= w || y >= h || (FAULT == 1 && x >= w / 2 * 2)) return;
+              const float value = in[y * w + x];
+              out[x * (FAULT == 2 ? w : h) + y] = FAULT == 4 ? value : fmax(value, 0);
+            }""")
+        problem = self.folder / "k.json"
+        problem.write_text(problem.read_text().replace("[1, 2, 4]", "[0, 1, 2, 4]"))
+        problem.write_text(problem.read_text().replace('"Default": 1}', '"Default": 0}'))
+        tune = ["tune", "k.json", "--set=block_size_x=16,block_size_y=16"]
+        for size, wrong in [([], {"1", "2", "4"}), (["--size=round"], {"4"})]:
+            self.portune(*tune, *size)
+            failed = {row["FAULT"] for row in self.rows("k.h5") if row["status"] != "ok"}
+            self.assertEqual(failed, wrong)
+
+    def test_init_gives_no_sign_to_data_that_could_not_bear_one(self):
+        for statement, signed in {
+            "out[i] = a[i] * b[i] + at[i]": "a b at out",
+            "float t = a[i]; t += 1; out[i] = native_sqrt(t) * b[i]": "b at out",
+            "out[i] = log(fabs(a[i])) + exp(b[i]) / (1 + exp(b[i]))": "a b at out",
+            "float d = a[i]; out[i] = rsqrt(d * d + 1) / b[i]": "a at out",
+            "out[i] = root(a[i]) + LOG(b[i])": "at out",
+            "out[i] = sqrt(FIRST) + b[i]": "b at out",
+            "const int j = at[i]; out[i] = a[j] + *(b + i)": "a b out",
+            "out[i] = *(a + at[i]); out[(int)b[i]] = 0": "a out",
+            "for (int j = 0; j < at[i]; ++j) bytes[i] = a[i]": "b out",
+        }.items():
+            with self.subTest(statement):
+                kernel = self.draft(f"""#define LOG(v) log(v)
+                    #define FIRST a[0]
+                    float root(float of) {{ return sqrt(of); }}
+                    kernel void k(global const float* a, global const float* b,
+                                  global const int* at, global float* out, global uchar* bytes) {{
+                      const int i = get_global_id(0);
+                      {statement};
+                    }}""")[2]
+                names = [each["Name"] for each in kernel["Arguments"] if "FillMinimum" in each]
+                self.assertEqual(" ".join(names), signed)
+
+    def test_init_makes_sizes_as_awkward_as_the_kernel_allows(self):
+        product = "for (int j = 0; j < d; ++j) a[y * w + x] += a[y * d + j];"
+        for body, sizes, launch in [
+            (f"if (y < h && w > x) {product}", {"w": 253, "h": 247, "d": 241}, "w h"),
+            (
+                f"if (x < h && y < w) {product} __syncthreads();",
+                {"w": 253, "h": 247, "d": 256},
+                "h w",
+            ),
+            (product, {"w": 256, "h": 512, "d": 241}, "w h"),
+            ("if (x < w && y < h) a[y * d + x] = 0;", {"w": 253, "h": 247}, "w h"),
+            ("if (x < w && y < w) ((float4*)a)[y * w + x].x = 0;", {"n": 252}, "n n"),
+            ("int v = 0; if (x + 1 < w) v = 1; a[y * w + x] = v;", {"w": 256, "h": 512}, "w h"),
+            ("a[x] = y;", {"w": 256, "h": 256}, "w h"),
+        ]:
+            with self.subTest(body):
+                source = f"""__global__ void k(float* a, int w, int h, int d) {{
+                      const int x = blockIdx.x * blockDim.x + threadIdx.x;
+                      const int y = blockIdx.y * blockDim.y + threadIdx.y;
+                      {body}
+                    }}"""
+                kernel = self.draft(source, name="k.cu")[2]
+                chosen = {each["Name"]: each["Default"] for each in self.read("k.json")["Sizes"]}
+                self.assertEqual((chosen, kernel["ProblemSize"]), (sizes, launch.split()))
+
+    def test_init_gives_each_row_a_group_if_the_kernel_does(self):
+        kernel = self.draft("""kernel void k(global float* a, int rows, int length) {
+              const int row = get_group_id(0);
+              for (int i = get_local_id(0); i < length; i += get_local_size(0))
+                a[row * length + i] = 0;
+            }""")[2]
+        self.assertEqual((kernel["ProblemSize"], kernel["GridDivX"]), (["rows"], ["1"]))
 
     def test_init_keeps_to_a_tile_that_the_source_fixes(self):
         said, values, kernel = self.draft("""#define TS 16

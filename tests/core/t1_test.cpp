@@ -351,6 +351,24 @@ TEST_F(T1, RandomFillsFollowTheirSeedAndStayBelowTheLimit) {
   EXPECT_TRUE(std::ranges::all_of(contents<Half>(3), [](Half lane) { return lane < Half{3}; }));
 }
 
+TEST_F(T1, ARandomFillStartsAtItsMinimum) {
+  const auto from = [](const std::string& type, const std::string& minimum) {
+    return vector_of(
+        type, R"("Size": 2000, "FillType": "Random", "FillValue": 3, "FillMinimum": )" + minimum);
+  };
+  const Identity signed_data = load({.arguments = from("int8", "-128")}).identity;
+  EXPECT_THAT(contents<std::int8_t>(), AllOf(Each(Lt(3)), Contains(-128), Contains(2)));
+  load({.arguments = from("double", "-1")});
+  EXPECT_THAT(contents<double>(),
+              AllOf(Each(AllOf(Ge(-1), Lt(3))), Contains(Lt(-0.9)), Contains(Ge(2.9))));
+
+  const Identity from_zero = load({.arguments = from("int8", "0")}).identity;
+  EXPECT_NE(from_zero, signed_data);
+  EXPECT_EQ(from_zero, load({.arguments = from("int8", "null")}).identity);
+  EXPECT_THAT(error_of({.arguments = from("uint8", "-1")}), HasSubstr("-1 does not fit the type"));
+  EXPECT_THAT(error_of({.arguments = from("float", "3")}), HasSubstr("must be above 3"));
+}
+
 TEST_F(T1, RawDataTravelsInTheBundleUnchanged) {
   const std::string raw = R"("FillType": "BinaryRaw", "DataSource": "data.bin")";
   const auto path = folder.write("data.bin", std::string("\r\n\0\1", 4));

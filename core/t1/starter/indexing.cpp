@@ -26,24 +26,6 @@ constexpr std::array<IdSpelling, 4> id_spellings = {{{"get_global_id", "", "@glo
                                                      {"get_local_id", "threadIdx", "@local"},
                                                      {"get_local_size", "blockDim", "@side"}}};
 
-/// Makes one token, such as `@group1`, of `get_group_id(1)` or `blockIdx.y`.
-Tokens with_short_ids(const Tokens& code) {
-  Tokens shortened;
-  for (std::ptrdiff_t i = 0; i < std::ssize(code); ++i) {
-    std::string& text = shortened.emplace_back(code[static_cast<std::size_t>(i)]).text;
-    for (const auto& [opencl, cuda, token] : id_spellings) {
-      const bool is_call = text == opencl;
-      const std::size_t axis =
-          std::string_view(is_call ? "012" : "xyz").find(token_at(code, i + 2));
-      if ((is_call || text == cuda) && axis < most_axes) {
-        text = fmt::format("{}{}", token, axis);
-        i += is_call ? 3 : 2;
-      }
-    }
-  }
-  return shortened;
-}
-
 class IndexReader {
  public:
   IndexReader(const KernelText& text, std::span<const UsedMacro> macros)
@@ -129,6 +111,23 @@ class IndexReader {
 };
 
 }  // namespace
+
+Tokens with_short_ids(const Tokens& code) {
+  Tokens shortened;
+  for (std::ptrdiff_t i = 0; i < std::ssize(code); ++i) {
+    std::string& text = shortened.emplace_back(code[static_cast<std::size_t>(i)]).text;
+    for (const auto& [opencl, cuda, token] : id_spellings) {
+      const bool is_call = text == opencl;
+      const std::size_t axis =
+          std::string_view(is_call ? "012" : "xyz").find(token_at(code, i + 2));
+      if ((is_call || text == cuda) && axis < most_axes) {
+        text = fmt::format("{}{}", token, axis);
+        i += is_call ? 3 : 2;
+      }
+    }
+  }
+  return shortened;
+}
 
 Indexing indexing_of(const KernelText& text, std::span<const UsedMacro> macros) {
   return IndexReader(text, macros).read();

@@ -28,6 +28,9 @@ struct Indexing {
   bool has_dynamic_shared_memory = false;
 };
 
+/// Makes one token, such as `@group1`, of `get_group_id(1)` or `blockIdx.y`.
+[[nodiscard]] signature::Tokens with_short_ids(const signature::Tokens& code);
+
 [[nodiscard]] Indexing indexing_of(const KernelText& text, std::span<const UsedMacro> macros);
 
 }  // namespace portune::t1::starter

@@ -1,6 +1,7 @@
 #include "core/t1/starter/kernel_text.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <iterator>
 #include <vector>
 
@@ -26,8 +27,10 @@ void add_definition(std::string_view operand, std::string_view absent, KernelTex
   if (body.starts_with('(')) {
     const std::string_view parameters = body.substr(0, body.find(')'));
     text.defined.merge(words_in(parameters));
+    text.macros[name].parameters.merge(words_in(parameters));
     body.remove_prefix(parameters.size());
   }
+  text.macros[name].body.merge(words_in(body));
   const Tokens value = signature::tokenize(body);
   const std::optional<int> number =
       value.size() == 1 ? parse_number<int>(value.front().text) : std::nullopt;
@@ -115,6 +118,26 @@ std::string namespaces_of(const KernelText& text, std::string_view kernel) {
 std::string_view token_at(signature::TokenSpan tokens, std::ptrdiff_t i) {
   return i < 0 || i >= std::ssize(tokens) ? std::string_view(";")
                                           : tokens[static_cast<std::size_t>(i)].text;
+}
+
+signature::TokenSpan expression_at(signature::TokenSpan tokens, std::ptrdiff_t first,
+                                   std::string_view ends) {
+  const auto start = tokens.begin() + std::min(first, std::ssize(tokens));
+  auto end = start;
+  for (int depth = 0; end != tokens.end(); ++end) {
+    if (depth == 0 && (is_one_of(end->text, ") ] }") || is_one_of(end->text, ends))) {
+      break;
+    }
+    depth += is_one_of(end->text, "( [ {") ? 1 : is_one_of(end->text, ") ] }") ? -1 : 0;
+  }
+  return {start, end};
+}
+
+bool mentions(const std::string& name, std::string_view parts) {
+  const std::string lower = boost::to_lower_copy(name);
+  return std::ranges::any_of(split(parts, ' '), [&](std::string_view part) {
+    return lower.find(part) != std::string::npos;
+  });
 }
 
 }  // namespace portune::t1::starter

@@ -13,6 +13,11 @@
 namespace portune::t1::starter {
 
 struct KernelText {
+  struct Macro {
+    Words parameters;
+    Words body;
+  };
+
   /// With the bodies of macros.
   signature::Tokens code;
   /// What `#if` and `#elif` test.
@@ -25,6 +30,8 @@ struct KernelText {
   std::map<std::string, std::string, std::less<>> fallbacks;
   /// The other macros, and their parameters.
   Words defined;
+  /// The words of each definition.
+  std::map<std::string, Macro> macros;
   /// What `#ifdef` asks for.
   Words switches;
 };
@@ -37,5 +44,12 @@ struct KernelText {
 
 /// Past either end there are semicolons.
 [[nodiscard]] std::string_view token_at(signature::TokenSpan tokens, std::ptrdiff_t i);
+
+/// From `first` up to the bracket that closes around it, or any of `ends` that is in no brackets.
+[[nodiscard]] signature::TokenSpan expression_at(signature::TokenSpan tokens, std::ptrdiff_t first,
+                                                 std::string_view ends = "");
+
+/// Whether one of the blank-separated `parts` is in `name`, in any letter case.
+[[nodiscard]] bool mentions(const std::string& name, std::string_view parts);
 
 }  // namespace portune::t1::starter

@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <nlohmann/json.hpp>
+#include <type_traits>
 
 #include "core/error.hpp"
 #include "core/language.hpp"
@@ -15,7 +16,10 @@
 #include "core/t1/signature/macros.hpp"
 #include "core/t1/signature/signature.hpp"
 #include "core/t1/starter/indexing.hpp"
+#include "core/t1/starter/sides.hpp"
+#include "core/t1/starter/signs.hpp"
 #include "core/t1/starter/structures.hpp"
+#include "core/workload/element.hpp"
 
 namespace portune::t1::starter {
 namespace {
@@ -25,8 +29,6 @@ using signature::AddressSpace;
 using signature::Declarator;
 using signature::Signature;
 
-/// The side of a problem of 1, 2 or 3 dimensions that a CPU tunes in seconds.
-constexpr std::array<int, 3> starting_sides = {65536, 256, 32};
 constexpr std::string_view axis_letters = "xyz";
 
 /// A tuning parameter.
@@ -89,13 +91,6 @@ Signature choose_kernel(const std::vector<Signature>& all, const std::optional<s
   return *chosen;
 }
 
-bool mentions(const std::string& name, std::string_view parts) {
-  const std::string lower = boost::to_lower_copy(name);
-  return std::ranges::any_of(split(parts, ' '), [&](std::string_view part) {
-    return lower.find(part) != std::string::npos;
-  });
-}
-
 /// For names such as `block_size_y`, `WG_SIZE` and `BLOCK_X`.
 bool names_group_side(const std::string& name, char axis) {
   const char named = mentions(name, "row")   ? 'y'
@@ -125,6 +120,10 @@ bool is_count(const Declarator& parameter) {
          !small_value_for(parameter.name);
 }
 
+bool has_sign(ElementType type) {
+  return with_element_type(type, []<class T>(T) { return !std::is_unsigned_v<T>; });
+}
+
 /// An argument's type, as T1 can say it.
 struct TypeKeys {
   std::string keys;
@@ -150,7 +149,8 @@ class Drafter {
     }
     m_kernel = choose_kernel(signatures(""), kernel);
     instantiate();
-    m_rank = std::max<std::size_t>(m_group.size(), has_rows() ? 2 : 1);
+    choose_sizes();
+    find_signless();
   }
 
   Starter draft(const std::string& kernel_file) && {
@@ -161,11 +161,17 @@ class Drafter {
     for (const Declarator& parameter : m_kernel.parameters.value()) {
       arguments.push_back(argument_for(parameter, arguments.size()));
     }
+    if (!m_kept_signless.empty()) {
+      m_advice.push_back(fmt::format(
+          "Arguments: nothing in {} is negative, so faults with such data go unseen; if the "
+          "kernel allows it, add a FillMinimum",
+          fmt::join(m_kept_signless, ", ")));
+    }
     m_advice.emplace_back(
         "ReferenceArguments: with none, outputs are compared with the default configuration's");
     std::string json = fmt::format(
         R"({{
-  "Sizes": [{{"Name": "{}", "Default": {}}}],
+  "Sizes": [{}],
   "ConfigurationSpace": {{
     "TuningParameters": [
       {}
@@ -184,7 +190,7 @@ class Drafter {
   }}
 }}
 )",
-        m_size, starting_side(), fmt::join(knobs, ",\n      "), fmt::join(conditions(), ", "),
+        sizes_json(), fmt::join(knobs, ",\n      "), fmt::join(conditions(), ", "),
         to_text(m_language), m_name,
         nlohmann::json(kernel_file).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
         fmt::join(launch_keys(), ",\n    "), fmt::join(arguments, ",\n      "));
@@ -230,6 +236,67 @@ class Drafter {
     }
     // A smaller one is rather a count of something else.
     return side >= starting_sides.back() ? side : starting_sides.at(m_rank - 1);
+  }
+
+  /// Where a macro gives a size too, nothing tells which counts must equal it.
+  void choose_sizes() {
+    std::vector<std::string> counts;
+    for (const Declarator& parameter : m_kernel.parameters.value()) {
+      if (is_count(parameter) && !parameter.name.empty()) {
+        counts.push_back(parameter.name);
+      }
+    }
+    const Bounds bounds = bounds_of(m_text, m_indexing, {counts.begin(), counts.end()});
+    m_rank = std::max<std::size_t>(m_group.size(), has_rows() ? 2 : 1);
+    std::size_t factors = 0;
+    for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
+      factors += bounds.axes[axis].counts.size();
+      if (bounds.axes[axis].has_group_for_each) {
+        m_divisors[axis] = {"1"};
+      }
+    }
+    m_rank = std::clamp(factors, m_rank, starting_sides.size());
+    if (std::ranges::any_of(m_macros, [](const UsedMacro& macro) {
+          return macro.is_relevant && macro.is_problem_size();
+        })) {
+      counts.clear();
+    }
+    m_sides.emplace(bounds, counts, starting_side(), m_size);
+    for (Knob& knob : m_knobs) {
+      if (knob.kind == Knob::Kind::size) {
+        knob.values = {m_sides->longest()};
+      }
+    }
+  }
+
+  [[nodiscard]] bool has_plain_sizes() const {
+    return std::ranges::all_of(m_sides->sizes(),
+                               [&](const Size& size) { return size.value == starting_side(); });
+  }
+
+  [[nodiscard]] std::string sizes_json() const {
+    const std::string preset =
+        has_plain_sizes() ? "" : fmt::format(R"(, "Presets": {{"round": {}}})", starting_side());
+    std::vector<std::string> entries;
+    for (const Size& size : m_sides->sizes()) {
+      entries.push_back(
+          fmt::format(R"({{"Name": "{}", "Default": {}{}}})", size.name, size.value, preset));
+    }
+    return fmt::format("{}", fmt::join(entries, ",\n            "));
+  }
+
+  void find_signless() {
+    Words buffers;
+    Words unsigned_buffers;
+    for (const Declarator& parameter : m_kernel.parameters.value()) {
+      if (parameter.type.is_pointer == true) {
+        buffers.insert(parameter.name);
+        if (parameter.type.numbers && !has_sign(parameter.type.numbers->lane_type)) {
+          unsigned_buffers.insert(parameter.name);
+        }
+      }
+    }
+    m_signless = needing_no_sign(m_text, buffers, std::move(unsigned_buffers));
   }
 
   [[nodiscard]] std::string group_side(std::size_t axis) const {
@@ -338,7 +405,8 @@ class Drafter {
   [[nodiscard]] std::vector<std::string> conditions() const {
     std::vector<std::string> entries;
     for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
-      if (std::ranges::count(m_divisors[axis], m_group[axis]) == 0) {
+      if (std::ranges::count(m_divisors[axis], m_group[axis]) == 0 &&
+          m_divisors[axis] != std::vector<std::string>{"1"}) {
         entries.push_back(fmt::format(R"({{"Expression": "{} <= {}"}})", m_group[axis],
                                       fmt::join(m_divisors[axis], " * ")));
       }
@@ -347,8 +415,12 @@ class Drafter {
   }
 
   [[nodiscard]] std::vector<std::string> launch_keys() const {
-    std::vector<std::string> keys = {fmt::format(
-        R"("ProblemSize": ["{}"])", fmt::join(std::vector(m_group.size(), m_size), R"(", ")"))};
+    std::vector<std::string> lengths(m_group.size());
+    for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
+      lengths[axis] = m_sides->of_axis(axis);
+    }
+    std::vector<std::string> keys = {
+        fmt::format(R"("ProblemSize": ["{}"])", fmt::join(lengths, R"(", ")"))};
     std::vector<std::string> sides;
     for (std::size_t axis = 0; axis < m_group.size(); ++axis) {
       const char letter = std::string_view("XYZ")[axis];
@@ -389,7 +461,7 @@ class Drafter {
       return "0";
     }
     if (is_count(scalar)) {
-      return '"' + m_size + '"';
+      return '"' + m_sides->of_count(scalar.name) + '"';
     }
     if (!is_integer(*type.lane_type)) {
       // A factor of 1 would hide a multiplication that is left out, and equal ones a swap.
@@ -408,16 +480,27 @@ class Drafter {
           "Arguments: {} gets a number from each group, so only its Sum is compared", vector.name));
       return R"("FillValue": 0, "Comparison": "Sum")";
     }
-    if (!is_integer(*type.lane_type)) {
+    const bool is_real = !is_integer(*type.lane_type);
+    if (has_sign(*type.lane_type) && !m_signless.contains(vector.name)) {
+      return fmt::format(R"("FillType": "Random", "FillMinimum": -{0}, "FillValue": {0})",
+                         is_real ? 1 : 16);
+    }
+    if (is_real) {
+      m_kept_signless.push_back(vector.name);
       return R"("FillType": "Random")";
     }
     // Integers may well be indices, so they stay below any length.
     if (is_input) {
       m_advice.push_back(fmt::format(
-          "Arguments: {} holds numbers below 16; if they are indices, give it real ones",
+          "Arguments: {} holds numbers from 0 to 15; if they are indices, give it real ones",
           vector.name));
     }
     return R"("FillType": "Random", "FillValue": 16)";
+  }
+
+  /// Which counts give a buffer's length is not known, so it is ample for any.
+  [[nodiscard]] std::string buffer_length() const {
+    return m_rank == 1 ? m_sides->longest() : fmt::format("{} ** {}", m_sides->longest(), m_rank);
   }
 
   std::string argument_for(const Declarator& parameter, std::size_t position) {
@@ -438,8 +521,8 @@ class Drafter {
     }
     const bool is_input = parameter.type.is_const || parameter.type.space == AddressSpace::constant;
     return fmt::format("{}: \"Vector\", \"Size\": \"{}{}\",\n       \"AccessType\": \"{}\", {}}}",
-                       start, type.factor, fmt::join(std::vector(m_rank, m_size), " * "),
-                       is_input ? "ReadOnly" : "ReadWrite", fill_for(parameter, type, is_input));
+                       start, type.factor, buffer_length(), is_input ? "ReadOnly" : "ReadWrite",
+                       fill_for(parameter, type, is_input));
   }
 
   void advise_on_macros() {
@@ -468,10 +551,29 @@ class Drafter {
     }
   }
 
+  void advise_on_sizes() {
+    std::vector<std::string> assignments;
+    for (const Size& size : m_sides->sizes()) {
+      assignments.push_back(fmt::format("{}={}", size.name, size.value));
+    }
+    m_advice.push_back(
+        fmt::format("Sizes: every length follows from {}; tune at the size that you will run",
+                    fmt::join(assignments, ",")));
+    if (!has_plain_sizes()) {
+      m_advice.emplace_back(
+          "Sizes: they are awkward, to show faults; if the kernel needs round ones, add --size "
+          "round");
+    }
+    if (std::ranges::none_of(m_sides->sizes(),
+                             [](const Size& size) { return size.value % 2 != 0; })) {
+      m_advice.push_back(fmt::format(
+          "Sizes: no length is odd{}, as the kernel may not allow it; faults with those go unseen",
+          has_plain_sizes() && m_rank > 1 ? " and no side differs" : ""));
+    }
+  }
+
   void advise_on_launch() {
-    m_advice.push_back(fmt::format(
-        "Sizes: {} is {}, and gives every length and count; tune at the size that you will run",
-        m_size, starting_side()));
+    advise_on_sizes();
     advise_on_macros();
     std::vector<std::string> divisors;
     for (const std::vector<std::string>& axis : m_divisors) {
@@ -480,10 +582,6 @@ class Drafter {
     m_advice.push_back(fmt::format("LocalSize, GridDiv: a group of {} work-items covers {} points",
                                    group_items(), fmt::join(divisors, " * ")));
     m_advice.emplace_back("Arguments: the buffers' random data, and the scalars' values");
-    m_advice.push_back(
-        fmt::format("Arguments, Sizes: no datum is negative{}, so faults with those go unseen",
-                    m_rank > 1 ? ", no side differs from another and no length is odd"
-                               : " and no length is odd"));
   }
 
   std::string m_source;
@@ -502,6 +600,11 @@ class Drafter {
   std::string m_name;
   /// How many dimensions the buffers have.
   std::size_t m_rank = 1;
+  /// Known once the kernel's parameters are.
+  std::optional<Sides> m_sides;
+  Words m_signless;
+  /// The buffers of reals among those.
+  std::vector<std::string> m_kept_signless;
   std::size_t m_real_scalars = 0;
   std::vector<std::string> m_advice;
 };
