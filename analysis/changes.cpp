@@ -4,23 +4,35 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
 #include <set>
 #include <string_view>
 
+#include "core/counters/checksums.hpp"
 #include "core/sizes/variants.hpp"
 #include "core/workload/padding.hpp"
 
 namespace portune::analysis {
 namespace {
 
-/// Whether no size bears on that part of an identity. A second language's have its name in front.
-bool is_part_of_code(std::string_view name) {
+/// Of a part of an identity. A second language's have its name in front.
+bool is_part_of_kernel(std::string_view name) {
   constexpr std::array endings = {"kernel source", "kernel name", "compiler options"};
+  return std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+/// Whether outputs should stay as they are when that part changes. A library makes its data too.
+bool is_part_of_method(std::string_view name) {
+  return is_part_of_kernel(name) || name == "launch geometry" || name == "list of parameters" ||
+         name == "default configuration";
+}
+
+/// Whether no size bears on that part.
+bool is_part_of_code(std::string_view name) {
   return name == "workload library" || name == "source" || name == "list of parameters" ||
          name == "templates" || name == "files" || name == "commands" ||
-         name.starts_with("argument ") ||
-         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+         name.starts_with("argument ") || is_part_of_kernel(name);
 }
 
 /// The occupancy limiter's parameter is no part of a problem's own code.
@@ -83,6 +95,33 @@ std::vector<std::string> differences(const DeviceClass& before, const DeviceClas
   compare("compute units", &DeviceClass::compute_units);
   compare("power limit", &DeviceClass::power_limit_w);
   return changes;
+}
+
+std::vector<std::string> changed_outputs(const Run& baseline, Row before, const Run& tonight,
+                                         Row now) {
+  if (!std::ranges::all_of(differences(baseline.problems()[baseline.problem(before)],
+                                       tonight.problems()[tonight.problem(now)]),
+                           is_part_of_method)) {
+    return {};
+  }
+  const std::vector<Counter> earlier = baseline.result(before).measurement.counters;
+  const std::vector<Counter> later = tonight.result(now).measurement.counters;
+  std::vector<std::string> outputs;
+  for (const Counter& margin : earlier) {
+    if (margin.source != checksum::source || !margin.name.starts_with(checksum::margin)) {
+      continue;
+    }
+    const std::string output = margin.name.substr(checksum::margin.size());
+    const auto has_moved = [&](std::string_view sum) {
+      const std::optional<double> was = value_of(earlier, std::string(sum) + output);
+      const std::optional<double> is = value_of(later, std::string(sum) + output);
+      return was && is && std::abs(*is - *was) > margin.value;
+    };
+    if (std::ranges::any_of(checksum::sums, has_moved)) {
+      outputs.push_back(output);
+    }
+  }
+  return outputs;
 }
 
 std::optional<Values> carried_over(const Run& baseline, Row row, std::span<const std::string> names,

@@ -24,6 +24,11 @@ namespace portune::analysis {
 [[nodiscard]] std::vector<std::string> differences(const DeviceClass& before,
                                                    const DeviceClass& now);
 
+/// The outputs without a reference whose checksums in two finalists' results differ by more than
+/// their tolerance allows. Empty unless the problems differ in nothing but how they compute.
+[[nodiscard]] std::vector<std::string> changed_outputs(const Run& baseline, Row before,
+                                                       const Run& tonight, Row now);
+
 /// The configuration of the baseline's `row`, for a problem whose parameters are now `names`. Those
 /// that have been added since take their `defaults`; nothing if there are none to take.
 [[nodiscard]] std::optional<Values> carried_over(const Run& baseline, Row row,

@@ -107,6 +107,14 @@ class Comparer {
                              m_tonight.problems()[now.problem])) {
       judge(comparison, *before->winner, *now.winner);
       comparison.failures = new_failures(*before, before->winner->row, now);
+      if (const std::vector<std::string> outputs =
+              changed_outputs(m_baseline, before->winner->row, m_tonight, now.winner->row);
+          !outputs.empty()) {
+        comparison.failures.push_back(
+            fmt::format("the same data now gives another {} in every configuration (if that is "
+                        "meant, make tonight the baseline)",
+                        fmt::join(outputs, " and ")));
+      }
       if (!comparison.failures.empty() && comparison.verdict != Verdict::slower) {
         comparison.verdict = Verdict::failing;
       }

@@ -56,7 +56,8 @@ struct Comparison {
   /// A phrase for each: "kernel source", "driver 550.54, now 560.28".
   std::vector<std::string> changes;
   /// A phrase each for the baseline's winner and the default, if it worked then and fails tonight
-  /// while another works: "the default (X=1) now fails with wrong_result".
+  /// while another works: "the default (X=1) now fails with wrong_result". Another is for
+  /// `changed_outputs`.
   std::vector<std::string> failures;
   /// Whether it is missing because nothing tonight is the baseline's hardware.
   bool is_class_missing = false;

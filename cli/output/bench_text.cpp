@@ -40,7 +40,7 @@ std::string standing_text(const Run& run, const Standing& standing) {
   text += fmt::format("\n      {}\n", analysis::active_text(run, standing.winner->row));
   if (analysis::verification_of(standing.verified_against) ==
       analysis::Verification::against_defaults) {
-    text += "      no reference: an edit that breaks every configuration alike would pass\n";
+    text += "      no reference: an edit that breaks every configuration alike may pass\n";
   }
   return text;
 }

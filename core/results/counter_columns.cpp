@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "core/counters/checksums.hpp"
 #include "core/support/wire.hpp"
 
 namespace portune {
@@ -97,6 +98,7 @@ std::vector<Counter> counters_at(std::span<const CounterColumn> columns, std::si
 std::vector<CounterColumn> all_counters(const Run& run, ProblemId problem) {
   const ResultTable& table = run.results(problem);
   std::vector<CounterColumn> columns = table.counters;
+  std::erase_if(columns, [](const auto& column) { return column.source == checksum::source; });
   if (std::ranges::any_of(columns, [&](const auto& column) { return has_gap(table, column); })) {
     carry_forward(run, table, columns);
   }

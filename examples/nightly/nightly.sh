@@ -6,7 +6,8 @@
 #   nightly.sh FOLDER SUITE [OPTION...]
 #
 # $NIGHT names the night (default: the date); under the same name it resumes. $LAUNCHER starts
-# portune (default: mpirun, with one rank on each host).
+# portune (default: mpirun, with one rank on each host). With ACCEPT=1 the night is compared with
+# nothing and becomes both baselines, which accepts a slowdown or changed outputs.
 set -uo pipefail
 
 if (($# < 2)); then
@@ -20,7 +21,7 @@ mkdir -p "$folder" || exit 2
 
 baselines=()
 for baseline in "$folder"/{last,pinned}.h5; do
-  if [[ -e $baseline && ! $baseline -ef $folder/$night.h5 ]]; then
+  if [[ ! ${ACCEPT-} && -e $baseline && ! $baseline -ef $folder/$night.h5 ]]; then
     baselines+=(--baseline "$baseline")
   fi
 done
@@ -31,7 +32,7 @@ readonly status=$?
 
 if ((status != 0)); then
   # cron mails what is printed. A regression is reported every night until it is mended, or
-  # accepted by pointing the two links at a night that has it.
+  # accepted.
   cat "$folder/$night.txt"
   tail "$folder/$night.log"
   exit "$status"
@@ -44,4 +45,4 @@ if grep -q 'not measured again' "$folder/$night.txt"; then
   exit 0
 fi
 ln -sfn "$night.h5" "$folder/last.h5"
-[[ -e $folder/pinned.h5 ]] || ln -sfn "$night.h5" "$folder/pinned.h5"
+[[ -e $folder/pinned.h5 && ! ${ACCEPT-} ]] || ln -sfn "$night.h5" "$folder/pinned.h5"

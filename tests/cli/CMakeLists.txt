@@ -32,7 +32,7 @@ target_compile_definitions(cli_test PRIVATE
   PORTUNE_JSONSCHEMA_PYTHON="${PORTUNE_JSONSCHEMA_PYTHON}")
 add_dependencies(cli_test mock_icd mock_nvml ripple)
 
-foreach(subject IN ITEMS arrays hints kernels referee)
+foreach(subject IN ITEMS arrays checksums hints kernels referee)
   add_test(NAME cli.${subject}
            COMMAND "${PORTUNE_H5PY_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py" -v)
   set_property(TEST cli.${subject} PROPERTY ENVIRONMENT "PORTUNE=$<TARGET_FILE:portune>")

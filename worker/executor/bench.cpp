@@ -124,7 +124,8 @@ Reply Bench::serve(const request::Race& request) {
     watch_finalists(entrants, request.meter);
     reply::Measured measured{.timing = m_timing, .notes = m_observatory.take_notes()};
     for (const Entrant& entrant : entrants) {
-      measured.measurements.push_back(summarise(entrant));
+      merge_counters(measured.measurements.emplace_back(summarise(entrant)).counters,
+                     m_verifier.checksums());
     }
     return measured;
   });

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
+#include "core/counters/checksums.hpp"
 #include "core/support/statistics.hpp"
+#include "portune/random.hpp"
 #include "portune/workload.hpp"
 
 namespace portune::worker {
@@ -241,6 +244,42 @@ std::optional<std::string> find_mismatch(const OutputUnderTest& output) {
       break;
   }
   return std::nullopt;
+}
+
+// Each element gets a random weight from -1 to 1, which no rounding error can know. By Hoeffding's
+// inequality, errors within their slack then move a sum by over 3.5 times the slacks' Euclidean
+// norm with a chance below 1e-7, however they are distributed. A plain sum would miss a
+// permutation.
+std::vector<Counter> checksums_of(const std::string& name, Comparison comparison,
+                                  const Elements& values, const Agreement::Slack& slack) {
+  constexpr double deviations = 3.5;
+  // For the rounding of the sums themselves.
+  constexpr double least_relative = 1e-13;
+  const Bytes in_order = comparison == Comparison::sorted ? sorted(values) : Bytes();
+  const Elements terms = in_order.empty() ? values : Elements(values.type(), in_order);
+  std::array<long double, checksum::sums.size()> sums{};
+  long double squared_slack = 0;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (const auto term = terms.as<long double>(i); std::isfinite(term)) {
+      for (std::size_t seed = 0; seed < sums.size(); ++seed) {
+        sums.at(seed) += term * (comparison == Comparison::sum ? 1 : 2 * random_unit(seed, i) - 1);
+      }
+      const long double room = slack.absolute + (slack.relative + least_relative) * std::abs(term);
+      squared_slack += room * room;
+    }
+  }
+  const bool bounds_a_total =
+      comparison == Comparison::sum || comparison == Comparison::total_difference;
+  const double margin =
+      bounds_a_total ? slack.absolute + (slack.relative + least_relative) * total_magnitude(terms)
+                     : deviations * static_cast<double>(std::sqrt(squared_slack));
+  std::vector<Counter> counters = {
+      {std::string(checksum::margin) + name, "", checksum::source, margin}};
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    counters.push_back({std::string(checksum::sums.at(i)) + name, "", checksum::source,
+                        static_cast<double>(sums.at(i))});
+  }
+  return counters;
 }
 
 }  // namespace portune::worker

@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/device.hpp"
+#include "core/measurement.hpp"
 #include "worker/executor/elements.hpp"
 
 namespace portune::worker {
@@ -55,5 +57,11 @@ struct OutputUnderTest {
 
 /// Describes the first mismatch; nothing if the output is right.
 [[nodiscard]] std::optional<std::string> find_mismatch(const OutputUnderTest& output);
+
+/// Of the checked range of an output, which is to be known as `name`. See
+/// core/counters/checksums.hpp.
+[[nodiscard]] std::vector<Counter> checksums_of(const std::string& name, Comparison comparison,
+                                                const Elements& values,
+                                                const Agreement::Slack& slack);
 
 }  // namespace portune::worker

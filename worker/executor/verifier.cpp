@@ -180,6 +180,7 @@ void Verifier::forget_baseline() {
   for (Output& output : m_outputs) {
     if (output.follows_baseline()) {
       output.expected.clear();
+      output.checksums.clear();
       output.not_overwritten = 0;
     }
   }
@@ -217,6 +218,25 @@ std::vector<std::string> Verifier::notes() const {
     }
   }
   return notes;
+}
+
+std::vector<Counter> Verifier::checksums() {
+  std::vector<Counter> all;
+  for (Output& output : m_outputs) {
+    if (output.follows_baseline() && output.checksums.empty()) {
+      m_site.pulse(Activity::host);
+      // Another default may have another range, of which only a total must be the same.
+      const auto [begin, end] = output.summed;
+      const Comparison comparison = output.buffer.check.comparison;
+      const bool is_whole =
+          comparison == Comparison::sum || output.counted().size() == output.buffer.length;
+      output.checksums =
+          checksums_of(output.buffer.name + (is_whole ? "" : fmt::format("[{}:{}]", begin, end)),
+                       comparison, output.counted(), output.slack);
+    }
+    all.insert(all.end(), output.checksums.begin(), output.checksums.end());
+  }
+  return all;
 }
 
 std::optional<Flaw> Verifier::find_mismatch(const Values& configuration) {

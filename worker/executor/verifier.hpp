@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/measurement.hpp"
 #include "portune/margins.hpp"
 #include "worker/executor/device_buffers.hpp"
 #include "worker/executor/site.hpp"
@@ -34,6 +35,9 @@ class Verifier {
   /// Oddities of the expected outputs that weaken the check.
   [[nodiscard]] std::vector<std::string> notes() const;
 
+  /// Of the outputs that follow the baseline, once it is adopted.
+  [[nodiscard]] std::vector<Counter> checksums();
+
   /// The first wrong output of the last run; nothing if all are right.
   [[nodiscard]] std::optional<Flaw> find_mismatch(const Values& configuration);
 
@@ -48,6 +52,8 @@ class Verifier {
     Range summed;
     Agreement::Slack slack;
     Margins margins;
+    /// Of `expected`; empty until they are asked for.
+    std::vector<Counter> checksums;
     std::unique_ptr<Memory> on_device;
     /// Whether `on_device` holds a run's output that only its margins let pass, and which must
     /// therefore be matched exactly.
