@@ -86,6 +86,11 @@ std::string quantity_text(std::string_view metric, double value) {
   if (quantity == quantities.end()) {
     return fmt::format("{} {}", readable(value), metric);
   }
+  constexpr double long_time_ms = 10'000;
+  if (metric == metric::time && value >= long_time_ms) {
+    return value < 1e6 ? fmt::format("{:#.4g} s", value / 1000)
+                       : fmt::format("{:.0f} s", value / 1000);
+  }
   return value < 1000 ? fmt::format("{:#.4g} {}", value, quantity->unit)
                       : fmt::format("{:.0f} {}", value, quantity->unit);
 }

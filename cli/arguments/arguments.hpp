@@ -30,6 +30,8 @@ struct Argument {
   Take take;
   /// Empty if any value may be tried.
   std::vector<std::string> choices;
+  /// If set, it gets each value first, and gives one of the `choices` for another name of it.
+  std::function<std::string(const std::string&)> respell;
   bool repeats = false;
   bool is_required = false;
   /// It still works, but is not shown.

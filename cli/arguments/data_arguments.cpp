@@ -45,8 +45,8 @@ void note_hidden_sizes(const std::string& path, const Run& run) {
     }
     if (!hidden.empty()) {
       print_note(fmt::format(
-          "{}: {} is shown at {}, where it was tuned last. The file also has it at {}; `tune` "
-          "with that --size resumes there, and with a list of sizes shows them all",
+          "{}: {} is shown at {}, where it was tuned last. The file also has it at {}; `best` "
+          "takes that --size, and `tune` with a list of sizes makes every command show them all",
           path, shown.name, assignments_of(shown.sizes), fmt::join(hidden, " and at ")));
     }
   }

@@ -189,13 +189,14 @@ class CommandLine {
     }
   }
 
-  void hand_over(const Argument& argument, const std::string& value) const {
+  void hand_over(const Argument& argument, const std::string& given) const {
     // CLI11 takes whatever follows a flag for its value.
-    if (!argument.is_positional() && flag_named(value) != nullptr) {
+    if (!argument.is_positional() && flag_named(given) != nullptr) {
       refuse_bare(argument.name());
     }
     const std::vector<std::string>& choices = argument.choices;
     try {
+      const std::string value = argument.respell ? argument.respell(given) : given;
       if (!choices.empty() && std::ranges::count(choices, value) == 0) {
         throw InputError(fmt::format("'{}' is none of {}{}", value, fmt::join(choices, ", "),
                                      suggestion(value, choices)));

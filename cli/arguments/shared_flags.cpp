@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/foreign_strategies.hpp"
+#include "core/support/text.hpp"
 #include "orchestrator/problem_request.hpp"
 #include "orchestrator/strategies/strategy.hpp"
 
@@ -10,6 +15,21 @@ namespace {
 
 /// As the flag takes it.
 std::string default_of(Seconds usual) { return fmt::format("default: {:g}s", usual.count()); }
+
+std::string own_strategy_for(const std::string& name) {
+  if (is_one_of(name, unmatched_strategies)) {
+    throw InputError(fmt::format("portune has nothing like '{}'; use auto, the default", name));
+  }
+  const auto* const known = std::ranges::find(foreign_strategies, name, &ForeignStrategy::theirs);
+  if (known == foreign_strategies.end()) {
+    return name;
+  }
+  if (!known->is_exact) {
+    throw InputError(fmt::format("portune has no '{}'; use {}, the nearest, or auto, the default",
+                                 name, known->ours));
+  }
+  return std::string(known->ours);
+}
 
 }  // namespace
 
@@ -56,6 +76,7 @@ Argument& declare_set(Arguments& arguments, std::vector<std::string>& target) {
 Argument& declare_strategy(Arguments& arguments, std::optional<std::string>& target) {
   Argument& strategy = arguments.option("--strategy", "NAME", target, "How to search");
   strategy.choices = orchestrator::strategy_names();
+  strategy.respell = own_strategy_for;
   return strategy.here("default: auto, unless the problem names one");
 }
 

@@ -33,9 +33,13 @@ using analysis::Timing;
 /// With fewer, an interval is just the samples' range.
 constexpr std::size_t samples_for_confidence = 6;
 
-/// Without the unit, for the ends of an interval.
-std::string milliseconds(double time_ms) {
-  return time_ms < 1000 ? fmt::format("{:#.4g}", time_ms) : fmt::format("{:.0f}", time_ms);
+/// The ends of an interval, without their unit if it is that of the time between them.
+std::string ends_text(const Interval& interval_ms) {
+  const std::string low = in_ms(interval_ms.low);
+  const std::string high = in_ms(interval_ms.high);
+  const bool is_alike = split(low, ' ').back() == split(high, ' ').back();
+  return is_alike ? fmt::format("{} to {}", split(low, ' ').front(), split(high, ' ').front())
+                  : fmt::format("{} to {}", low, high);
 }
 
 std::string configuration_text(const InactiveParameters& rules, Row row) {
@@ -50,10 +54,9 @@ std::string time_text(const Run& run, const Timing& timing) {
   if (!timing.interval_ms || samples == 1) {
     return in_ms(timing.time_ms);
   }
-  return fmt::format("{} ({} {} to {}, {} {})", in_ms(timing.time_ms),
+  return fmt::format("{} ({} {}, {} {})", in_ms(timing.time_ms),
                      samples < samples_for_confidence ? "range" : "95% interval",
-                     milliseconds(timing.interval_ms->low), milliseconds(timing.interval_ms->high),
-                     samples, heats > 1 ? "heats" : "samples");
+                     ends_text(*timing.interval_ms), samples, heats > 1 ? "heats" : "samples");
 }
 
 /// Empty if there is only a time.

@@ -17,7 +17,8 @@ namespace portune::cli {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
 }
 
-/// A kernel's or a job's time: "0.2059 ms". How long a command took is `to_text(Seconds)`.
+/// A kernel's or a job's time, from milliseconds: "0.2059 ms", "58.24 s". How long a command took
+/// is `to_text(Seconds)`.
 [[nodiscard]] inline std::string in_ms(double time_ms) {
   return analysis::quantity_text(metric::time, time_ms);
 }

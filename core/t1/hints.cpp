@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <string_view>
 
+#include "core/foreign_strategies.hpp"
 #include "core/metrics/definitions.hpp"
 #include "core/t1/formula.hpp"
 
@@ -15,35 +14,15 @@ namespace {
 
 enum class BudgetType : std::uint8_t { duration, count, fraction };
 
-struct StrategyName {
-  std::string_view theirs;
-  std::string_view ours;
-};
-
-/// KTT's names have capitals, and Kernel Tuner's have none.
-constexpr std::array strategies = {
-    StrategyName{"Deterministic", "exhaustive"},
-    StrategyName{"brute_force", "exhaustive"},
-    StrategyName{"Random", "random"},
-    StrategyName{"random_sample", "random"},
-    // KTT's nearest to annealing: a walk among neighbours that sometimes goes uphill.
-    StrategyName{"MCMC", "annealing"},
-    StrategyName{"simulated_annealing", "annealing"},
-    StrategyName{"dual_annealing", "annealing"},
-    StrategyName{"genetic_algorithm", "genetic"},
-    StrategyName{"firefly_algorithm", "firefly"},
-    StrategyName{"bayes_opt", "bayes-gp"},
-};
-
 std::optional<std::string> read_strategy(const Node& search, Notes& notes) {
   search.reject_misspelt_keys({"Name", "Attributes"});
   const Node name = search.at("Name");
   std::vector<std::string> known;
-  for (const auto& [theirs, ours] : strategies) {
-    if (name.text() == theirs) {
-      return std::string(ours);
+  for (const ForeignStrategy& strategy : foreign_strategies) {
+    if (name.text() == strategy.theirs) {
+      return std::string(strategy.ours);
     }
-    known.emplace_back(theirs);
+    known.emplace_back(strategy.theirs);
   }
   notes.push_back(name.place().locate(fmt::format("portune has no search '{}', so it is ignored{}",
                                                   name.text(), suggestion(name.text(), known))));

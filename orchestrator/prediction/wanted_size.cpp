@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "analysis/sizes.hpp"
 #include "analysis/versions.hpp"
 #include "core/error.hpp"
 #include "core/results/imported.hpp"
@@ -133,6 +134,24 @@ analysis::Query WantedSize::query_for(std::vector<analysis::Observation> measure
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", name, error.what()));
   }
+}
+
+std::optional<ProblemId> WantedSize::version_in(const Run& run, const std::string& name) const {
+  const ProblemRecord& latest = run.problems()[analysis::current_version(run, name).value()];
+  std::optional<analysis::Extent> wanted;
+  try {
+    wanted = query_for({{.workload = name, .extent = {.sizes = latest.sizes}}}, run).extent;
+  } catch (const InputError&) {
+    // The size may be meant for another of the run's problems.
+    return std::nullopt;
+  }
+  for (const SessionId session : analysis::sessions_by_size(run, name)) {
+    if (const ProblemId id = run.sessions()[session].problem;
+        run.problems()[id].sizes == wanted.value().sizes) {
+      return id;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace portune::orchestrator

@@ -1,4 +1,4 @@
-// What `predict --size` means for a workload that is known from its results.
+// What `--size` means for a workload that is known from its results.
 #pragma once
 
 #include <optional>
@@ -22,6 +22,9 @@ class WantedSize {
   /// Otherwise only the measured sizes are known, and no work. Throws InputError.
   [[nodiscard]] analysis::Query query_for(std::vector<analysis::Observation> measured,
                                           const Run& run) const;
+
+  /// The version of the problem `name` that `run` holds at this size, with its present code.
+  [[nodiscard]] std::optional<ProblemId> version_in(const Run& run, const std::string& name) const;
 
   /// That of the given problem.
   [[nodiscard]] const std::optional<std::string>& problem_name() const { return m_problem_name; }

@@ -166,11 +166,12 @@ std::string describe(const Ladder& ladder, const Run& run, ProblemId problem) {
   const double unpadded_ms = run.time_ms(results.find(ladder.unpadded).value());
   constexpr double least_real_gain = 1.01;
   return fmt::format(
-      "on {} the best of {} padding{} is {} bytes{}: {:.4g} ms, against {:.4g} ms with none{}",
-      ladder.label, ladder.rungs.size(), ladder.rungs.size() == 1 ? "" : "s",
+      "on {} the best of {} padding{} is {} bytes{}: {}, against {} with none{}", ladder.label,
+      ladder.rungs.size(), ladder.rungs.size() == 1 ? "" : "s",
       to_text(result.configuration.back()),
       groups ? fmt::format(" (resident groups: {}, down from {})", *groups, ladder.resident) : "",
-      padded_ms, unpadded_ms,
+      analysis::quantity_text(metric::time, padded_ms),
+      analysis::quantity_text(metric::time, unpadded_ms),
       unpadded_ms < least_real_gain * padded_ms ? ", so padding saves no time" : "");
 }
 

@@ -136,6 +136,8 @@ TEST_F(UsersFolder, AMistakeIsToldWithWhatToDoNext) {
       {"tune blur.json --set p=1 q=2", "repeat a flag for each"},
       {"tune blur.json -o", "-o needs a value, as in -o RUN.h5"},
       {"tune blur.json -o --json", "-o needs a value"},
+      {"tune blur.json --strategy pso", "nothing like 'pso'; use auto"},
+      {"tune blur.json --strategy dual_annealing", "use annealing, the nearest"},
       {"tune blur.json --seed 1 --seed 2", "give it once"},
       {"tune blur.json -o nights", "but a folder; name a file"},
       {"run blur.json --split 1,2 --nodes 2", "--split does not go with --nodes"},

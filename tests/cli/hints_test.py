@@ -20,8 +20,25 @@ class Hints(FolderCase):
         self.portune("tune", "transpose.json", "--size", "32", *TWO)
         for command in ("best", "export"):
             self.assertRegex(self.portune(command, "transpose.h5"), "at n=32.*also has it at n=48")
+        for size in (32, 48):
+            said = self.portune("best", "transpose.h5", "--size", str(size), "--json")
+            self.assertEqual(
+                [each["sizes"] for each in json.loads(said)["standings"]], [{"n": size}]
+            )
+        refusal = self.portune("best", "transpose.h5", "--size", "n=64", status=2)
+        self.assertIn("transpose at n=48\n  transpose at n=32", refusal)
         self.portune("tune", "transpose.json", "--size", "32,48", *TWO)
         self.assertNotIn("also has it", self.portune("best", "transpose.h5"))
+
+    def test_a_long_time_is_in_seconds(self):
+        (self.folder / "slow.csv").write_text("tile,time_ms\n1,58236\n2,70000\n")
+        self.assertRegex(self.portune("best", "slow.csv"), r"time +58\.24 s,")
+
+    def test_kernel_tuners_name_selects_the_strategy(self):
+        said = self.portune(
+            "tune", "transpose.json", "--size", "32", "--strategy", "brute_force", *TWO
+        )
+        self.assertIn("strategy exhaustive", said)
 
     def test_a_wrong_configuration_is_shown_beside_the_winner(self):
         kernel = self.folder / "transpose.cl"
@@ -32,12 +49,12 @@ class Hints(FolderCase):
     def test_a_night_says_which_problem_has_no_reference(self):
         night = ["bench", "suite.json", "--size", "tiny", "--budget", "1", "-o"]
         (self.folder / "suite.json").write_text('{"problems": ["transpose.json"]}')
-        self.assertNotIn("alike would pass", self.portune(*night, "a.h5"))
+        self.assertNotIn("alike may pass", self.portune(*night, "a.h5"))
         file = self.folder / "transpose.json"
         problem = json.loads(file.read_text())
         del problem["KernelSpecification"]["ReferenceArguments"]
         file.write_text(json.dumps(problem))
-        self.assertIn("alike would pass", self.portune(*night, "b.h5"))
+        self.assertIn("alike may pass", self.portune(*night, "b.h5"))
 
 
 if __name__ == "__main__":
