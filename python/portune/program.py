@@ -1,6 +1,5 @@
 """Finds and runs the program."""
 
-import codecs
 import ctypes
 import json
 import os
@@ -11,7 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +22,8 @@ NO_VALID_RESULT = 1
 _RANK_VARIABLES = ("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK")
 _MPI_PREFIXES = ("OMPI_", "PMIX_", "PMI_", "PRTE_")
 _PR_SET_PDEATHSIG = 1
+# Begins the line on which the program says why it gives up.
+_COMPLAINT = "portune: "
 # The program's advice is for a problem file, which a script cannot edit.
 _REINTERPRETING = (
     'if that is meant, add "Reinterpret": true',
@@ -41,7 +42,7 @@ class Outcome:
 
     def failure(self, summary: str) -> PortuneError:
         """With the program's own complaint if it made one, and else with all that it said."""
-        _, prefix, complaint = f"\n{self.messages}".partition("\nportune: ")
+        _, prefix, complaint = f"\n{self.messages}".partition(f"\n{_COMPLAINT}")
         message = (complaint if prefix else self.messages).replace(*_REINTERPRETING)
         return PortuneError(f"{summary}:\n{message}".rstrip())
 
@@ -63,7 +64,10 @@ def run(
     tolerate: int = 0,
     referee: Referee | None = None,
 ) -> Outcome:
-    """Raises for any exit status but 0 and `tolerate`. With `show`, progress is passed on."""
+    """Raises for any exit status but 0 and `tolerate`.
+
+    With `show`, progress is passed on. A complaint is not, since the exception carries it.
+    """
     command = [*launcher, _find_program(), *map(str, arguments)]
     if launcher and not shutil.which(launcher[0]):
         raise PortuneError(f"cannot find the launcher {launcher[0]!r}")
@@ -82,10 +86,11 @@ def run(
             try:
                 assert child.stderr
                 chunks = _chunks(child.stderr.fileno(), referee)
-                for text in codecs.iterdecode(chunks, "utf-8", "replace"):
-                    messages.append(text)
+                for line in _lines(chunks):
+                    messages.append(line)
+                    show = show and not line.startswith(_COMPLAINT)
                     if show:
-                        sys.stderr.write(text)
+                        sys.stderr.write(line)
                 child.wait()
             except BaseException:
                 child.terminate()
@@ -111,6 +116,14 @@ def _chunks(stream: int, referee: Referee | None) -> Iterator[bytes]:
             return
 
 
+def _lines(chunks: Iterable[bytes]) -> Iterator[str]:
+    rest = b""
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from (line.decode(errors="replace") + "\n" for line in lines)
+    yield rest.decode(errors="replace")
+
+
 def _find_program() -> str:
     named = os.environ.get("PORTUNE_PROGRAM")
     found = shutil.which(named or "portune")
@@ -119,8 +132,8 @@ def _find_program() -> str:
     if named:
         raise PortuneError(f"PORTUNE_PROGRAM is {named!r}, which is not a program")
     raise PortuneError(
-        "cannot find the program `portune`, which pip does not install. Build it with "
-        "`./dev build`, then put build/bin on PATH or set PORTUNE_PROGRAM to build/bin/portune"
+        "cannot find the program `portune`, which pip does not install. Install or build it "
+        "(docs/installing.md), then put its folder on PATH or set PORTUNE_PROGRAM to it"
     )
 
 

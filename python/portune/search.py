@@ -6,16 +6,10 @@ from typing import Any
 
 from portune.errors import UnsupportedError
 
-# By Kernel Tuner's name: portune's, and where Kernel Tuner stops without max_fevals.
-_STRATEGIES: dict[str, tuple[str, int | None]] = {
-    "brute_force": ("exhaustive", None),
-    "random_sample": ("random", None),
-    "simulated_annealing": ("annealing", None),
-    "dual_annealing": ("annealing", None),
-    "genetic_algorithm": ("genetic", 2340),
-    "firefly_algorithm": ("firefly", 2000),
-    "bayes_opt": ("bayes-gp", 100),
-}
+# Where Kernel Tuner stops without max_fevals.
+_USUAL_COUNTS = {"genetic_algorithm": 2340, "firefly_algorithm": 2000, "bayes_opt": 100}
+# The program takes Kernel Tuner's other names itself.
+_NEAREST = {"brute_force": "exhaustive", "dual_annealing": "annealing"}
 _LACKING = {
     "adaptive_tabu_greywolf", "basinhopping", "diff_evo", "greedy_ils", "greedy_mls", "hybrid_vndx",
     "minimize", "mls", "nsga2", "nsga3", "ordered_greedy_mls", "pso", "pyatf_strategies", "skopt",
@@ -33,13 +27,9 @@ class Search:
 def read_search(strategy: object, strategy_options: Mapping[str, Any] | None) -> Search:
     strategy = strategy or "brute_force"
     if not isinstance(strategy, str) or strategy in _LACKING:
-        raise UnsupportedError(
-            f"strategy={strategy!r}",
-            f"use portune's own, 'auto', or one of {', '.join(_STRATEGIES)}",
-        )
-    name, usual_count = _STRATEGIES.get(strategy, (strategy, None))
+        raise UnsupportedError(f"strategy={strategy!r}", "portune has nothing like it; use 'auto'")
     options = dict(strategy_options or {})
-    count = options.pop("max_fevals", usual_count)
+    count = options.pop("max_fevals", _USUAL_COUNTS.get(strategy))
     seconds = options.pop("time_limit", None)
     fraction = options.pop("fraction", _DEFAULT_FRACTION) if strategy == "random_sample" else None
     if options:
@@ -53,7 +43,7 @@ def read_search(strategy: object, strategy_options: Mapping[str, Any] | None) ->
         "TuningDuration": seconds,
     }
     return Search(
-        name,
+        _NEAREST.get(strategy, strategy),
         [
             {"Type": kind, "BudgetValue": float(limit)}
             for kind, limit in limits.items()

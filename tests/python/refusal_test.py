@@ -1,5 +1,7 @@
 """What is refused before anything runs."""
 
+import contextlib
+import io
 import os
 import unittest
 from unittest import mock
@@ -57,6 +59,14 @@ class Refusals(Case):
             with self.subTest(words), self.assertRaisesRegex(kind, words):
                 twice(**options)
         self.assertEqual([*self.home.iterdir(), *self.tmp.iterdir()], [])
+
+    def test_a_complaint_is_in_the_exception_and_is_not_printed_too(self):
+        with (
+            contextlib.redirect_stderr(io.StringIO()) as printed,
+            self.assertRaisesRegex(PortuneError, r"(?s)Vector of double.*\.astype"),
+        ):
+            twice(arguments=[np.zeros_like(X), X.astype(np.float64), np.int32(N)], quiet=False)
+        self.assertNotIn("Vector of double", printed.getvalue())
 
     def test_a_missing_program_is_explained(self):
         for variable, words in [("", "on PATH or set PORTUNE_PROGRAM"), ("nix", "is 'nix'")]:
