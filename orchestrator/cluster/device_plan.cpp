@@ -157,13 +157,15 @@ void assign_ranks(Host& host) {
   }
 }
 
+/// One core in sixteen is left to executors and ranks, unless the host has too few to spare any.
+std::size_t cores_for_compiling(const Host& host) {
+  const std::size_t cores = host.granted.size();
+  return cores < 4 ? cores : cores - std::max<std::size_t>(cores / 16, 1);
+}
+
 /// Twice its fair share of the cores, so that they stay busy when other devices need none.
 std::uint32_t compilers_for(const DeviceInfo& device, const Host& host) {
-  // Virtual cores are rarely all worth a real one, and filling the last quarter can lose more
-  // than it gains; docs/performance.md has the figures.
-  // Offline compilers do not compete for the driver, and leave just enough for the executor.
-  const std::size_t spared = host.granted.size() / (device.compiles_offline ? 16 : 4);
-  const std::size_t cores = host.granted.size() - spared;
+  const std::size_t cores = cores_for_compiling(host);
   std::size_t count = std::min({cores, most_compilers, 2 * cores / host.devices.size()});
   if (!device.is_cpu() && device.compiles_in_context()) {
     count = std::min(count, device.limits.memory_bytes / memory_per_compiler);

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "core/error.hpp"
 #include "core/results/class_labels.hpp"
 #include "orchestrator/cluster/device_plan.hpp"
@@ -14,7 +16,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
 
-worker::Inventory nvidia_node(const std::string& host) {
+worker::Inventory nvidia_node(const std::string& host, unsigned core_count = 8) {
   const auto card = [](const char* backend, const char* driver) {
     const bool is_cuda = std::string_view(backend) == "cuda";
     return DeviceInfo{
@@ -25,7 +27,8 @@ worker::Inventory nvidia_node(const std::string& host) {
         .compiles_offline = is_cuda};
   };
   const DeviceInfo cpu{.device_class = {.model = "Xeon", .backend = "opencl"}, .address = "cpu"};
-  const std::vector<unsigned> cores = {0, 1, 2, 3, 4, 5, 6, 7};
+  std::vector<unsigned> cores(core_count);
+  std::iota(cores.begin(), cores.end(), 0U);
   return {host, cores, cores, {card("opencl", "580"), cpu, card("cuda", "580, NVRTC 13.0")}};
 }
 
@@ -59,11 +62,27 @@ TEST(Languages, AnOpenClProblemDoesNotNoticeCuda) {
 
   EXPECT_EQ(plan.devices.size(), 4);
   EXPECT_THAT(plan.notes, IsEmpty());
-  EXPECT_EQ(plan.devices[0].placed.compilers, 6);
+  EXPECT_EQ(plan.devices[0].placed.compilers, 7);
   EXPECT_THAT(names_in(plan_for({.selectors = {"2"}, .languages = {Language::opencl}})),
               ElementsAre("b H100 opencl"));
   EXPECT_THAT(names_in(plan_for({.selectors = {"cuda"}, .languages = {Language::opencl}})),
               ElementsAre("a H100 opencl", "b H100 opencl"));
+}
+
+TEST(Languages, EitherCompilesOnAllCoresButTheExecutors) {
+  for (const Language language : {Language::opencl, Language::cuda}) {
+    const auto compilers_on = [&](unsigned cores) {
+      const std::vector<std::optional<worker::Inventory>> node = {nvidia_node("a", cores)};
+      const DevicePlan plan = plan_devices(node, {.selectors = {"gpu"}, .languages = {language}});
+      return plan.devices.at(0).placed.compilers;
+    };
+
+    EXPECT_EQ(compilers_on(2), 2);
+    EXPECT_EQ(compilers_on(4), 3);
+    EXPECT_EQ(compilers_on(16), 15);
+    EXPECT_EQ(compilers_on(32), 30);
+    EXPECT_EQ(compilers_on(128), 32);
+  }
 }
 
 TEST(Languages, ACudaProblemNamesWhatItCannotUse) {
