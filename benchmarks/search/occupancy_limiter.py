@@ -4,7 +4,7 @@
     benchmarks/search/occupancy_limiter.py --size=large
     benchmarks/search/occupancy_limiter.py benchmarks/problems/medians.json --steps --counters
 
-Without problems it takes the built-in workloads. It uses the GPUs, which must be of one class.
+Without problems it takes the Rodinia workloads. It uses the GPUs, which must be of one class.
 Other options go to `portune tune`.
 """
 
@@ -65,7 +65,7 @@ def main() -> None:
     listing = json.loads(subprocess.check_output([arguments.portune, "list", "--json"]))
     gains = []
     names = [entry["name"] for entry in listing["workloads"]]
-    for problem in arguments.problems or [n for n in names if not n.startswith("polybench/")]:
+    for problem in arguments.problems or [name for name in names if name.startswith("rodinia/")]:
         gain, rows = climb(arguments.portune, problem, options)
         gains.append(gain)
         print(f"{problem}: {gain:.3f}x from {len(rows) - 1} paddings", flush=True)
