@@ -52,8 +52,8 @@ loops() {
 rate=$here/tuning/tune_vs_kernel_tuner.py
 portune=$here/../build/bin/portune
 case ${1:-} in
-  opencl) "$rate" gpu --repeats 1 --subset 60 ;;
-  cuda) "$rate" cuda --repeats 1 --subset 12 ;;
+  opencl) "$rate" gpu --subset 60 ;;
+  cuda) "$rate" cuda --subset 12 ;;
   cpu) "$rate" cpu --subset 16 ;;
   time-to-best) "$here/tuning/time_to_best.py" blur --peer-limit 70 ;;
   search) "$here/search/search_scores.py" "${@:2}" --portune "$portune" --strategies auto ;;

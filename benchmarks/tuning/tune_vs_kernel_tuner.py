@@ -2,8 +2,9 @@
 """Measures portune's rate on problems/blur.json beside Kernel Tuner's, with empty caches.
 
 On a GPU, portune takes the whole space and Kernel Tuner a seeded subset. The rate of doing nothing
-but compile, and the times of a run with nothing beside it, are measured too. On a CPU, both take
-the subset. `cuda` is as `gpu`, on problems/blur_cuda.json and with Kernel Tuner's CuPy back end.
+but compile is measured in turn with portune's, and the times of a run with nothing beside it last.
+`cuda` is the same on problems/blur_cuda.json, with Kernel Tuner's CuPy back end. On a CPU, both
+tuners take the subset.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import json
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -52,6 +54,14 @@ class Sweep:
         return len(self.times_ms) / self.seconds
 
 
+@dataclass(order=True)
+class CompileRate:
+    #: Had all processes ended together, as a perfect order of the builds would make them.
+    balanced: float
+    measured: float
+    processes: int
+
+
 @dataclass
 class Bench:
     build: Path
@@ -89,14 +99,15 @@ class Bench:
         )
         return report(f"Kernel Tuner {result['version']}", result)
 
-    def compile_rate(self, problem: Path, processes: int) -> float:
+    def compile_rate(self, problem: Path, processes: int) -> CompileRate:
         program = self.build / "benchmarks/compile_rate"
-        result = json.loads(self.run([program, problem, str(processes)], f"compile-{processes}"))
-        name = f"compiling only, {processes} processes"
-        report(name, result)
-        return report(
-            f"{name}, had they ended together", result | {"seconds": result["balanced_seconds"]}
+        cache = tempfile.mkdtemp(dir=self.folder)
+        result = json.loads(self.run([program, problem, str(processes)], cache))
+        measured = report(f"compiling only, {processes} processes", result)
+        balanced = report(
+            "  had they ended together", result | {"seconds": result["balanced_seconds"]}
         )
+        return CompileRate(balanced, measured, processes)
 
 
 def point_of(row: dict[str, Any]) -> Point:
@@ -137,13 +148,21 @@ def compare_on_gpu(
     bench: Bench, subset: list[dict[str, int]], repeats: int, counts: list[int]
 ) -> None:
     problem = BLUR_IN_CUDA if bench.kind == "cuda" else BLUR
-    sweeps = [bench.portune(problem, f"portune-{repeat}") for repeat in range(repeats)]
-    for sweep in sweeps:
-        report_sweep(f"portune on {sweep.device}", sweep)
-    ceiling = max(bench.compile_rate(problem, processes) for processes in counts)
-    peer = bench.kernel_tuner_rate(subset)
-    for rate in (sweep.rate for sweep in sweeps):
-        print(f"{rate / peer:.1f}x Kernel Tuner, {rate / ceiling:.0%} of compiling only")
+    sweeps: list[Sweep] = []
+    ceilings: list[CompileRate] = []
+    # In turn, since a virtual core's speed drifts by a fifth within a minute.
+    for repeat in range(repeats):
+        sweeps.append(bench.portune(problem, f"portune-{repeat}"))
+        report_sweep(f"portune on {sweeps[-1].device}", sweeps[-1])
+        ceilings.append(max(bench.compile_rate(problem, processes) for processes in counts))
+        counts = [ceilings[-1].processes]
+    rate = statistics.median(sweep.rate for sweep in sweeps)
+    measured = statistics.median(ceiling.measured for ceiling in ceilings)
+    balanced = statistics.median(ceiling.balanced for ceiling in ceilings)
+    print(
+        f"medians: {rate / bench.kernel_tuner_rate(subset):.1f}x Kernel Tuner, "
+        f"{rate / measured:.0%} of compiling only, {rate / balanced:.0%} had those ended together"
+    )
     # CUDA's builds are not cached, so one at a time would take minutes.
     if bench.kind == "gpu":
         compare_with_one_at_a_time(bench, sweeps)
@@ -165,14 +184,14 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--subset", type=int, default=40, help="configurations for Kernel Tuner")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--repeats", type=int, default=2, help="of portune's run on a GPU")
+    parser.add_argument("--repeats", type=int, default=3, help="of all but the peer, on a GPU")
     cores = len(os.sched_getaffinity(0))
     parser.add_argument(
         "--processes",
         type=int,
         nargs="+",
         default=sorted({cores * 3 // 4, cores}),
-        help="for compiling only; the best count sets the ceiling",
+        help="for compiling only; the best count of the first round sets the ceiling",
     )
     options = parser.parse_args()
 
