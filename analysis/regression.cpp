@@ -111,9 +111,9 @@ class Comparer {
               changed_outputs(m_baseline, before->winner->row, m_tonight, now.winner->row);
           !outputs.empty()) {
         comparison.failures.push_back(
-            fmt::format("the same data now gives another {} in every configuration (if that is "
-                        "meant, make tonight the baseline)",
-                        fmt::join(outputs, " and ")));
+            fmt::format("for the same data, every configuration now gives other values in {} (if "
+                        "that is meant, make tonight the baseline)",
+                        fmt::join(outputs, ", ")));
       }
       if (!comparison.failures.empty() && comparison.verdict != Verdict::slower) {
         comparison.verdict = Verdict::failing;

@@ -24,12 +24,13 @@ SLOWER_ROUNDS = 4400
 GPU_ITEMS = 1 << 20
 CPU_ITEMS = 1 << 10
 
-# Each round needs the one before, so the time is in proportion to their number.
+# Each round needs the one before, so the time is in proportion to their number. The output is
+# not, or a night would fail for that alone.
 KERNEL = """
 __kernel void mix_bits(__global uint* out) {
   uint state = get_global_id(0);
   for (int i = 0; i < %d; ++i) state = (state ^ (state >> 15)) * 2654435761u + i;
-  out[get_global_id(0)] = state;
+  out[get_global_id(0)] = get_global_id(0) + (state == 1);
 }
 """
 

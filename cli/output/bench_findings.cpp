@@ -46,7 +46,7 @@ std::string judgement_of(const Comparison& comparison) {
     case Verdict::inconclusive:
       return fmt::format("{}: {}", doubt_about(comparison), evidence_of(comparison));
     case Verdict::failing:
-      return "FAILING: what still works takes " + evidence_of(comparison);
+      return "FAILING: tonight's winner takes " + evidence_of(comparison);
     case Verdict::broken:
       return "BROKEN: no configuration works";
     case Verdict::missing:

@@ -54,7 +54,7 @@ class Checksums(FolderCase):
 
         harmful = "each_at ^= 1, item = min(item, 1.9f), term *= 1.001f, number += i == 77"
         said = self.night("broken.h5", harmful, against, status=1)
-        self.assertRegex(said, "FAILING.*gives another each and any and sums and whole")
+        self.assertRegex(said, "FAILING.*other values in each, any, sums, whole")
 
 
 if __name__ == "__main__":
