@@ -30,10 +30,10 @@ std::string standing_text(const Run& run, const Standing& standing) {
     }
     return text;
   }
-  std::string text = "tuned " + in_ms(standing.winner->time_ms);
+  std::string text = "tuned " + readable_time(standing.winner->time_ms);
   if (standing.default_timing && standing.gain) {
-    text += fmt::format(", default {}, gain {:.2f}x", in_ms(standing.default_timing->time_ms),
-                        standing.gain->factor);
+    text += fmt::format(", default {}, gain {:.2f}x",
+                        readable_time(standing.default_timing->time_ms), standing.gain->factor);
   } else if (standing.default_status) {
     text += fmt::format(", default {}", to_text(*standing.default_status));
   }

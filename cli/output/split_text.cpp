@@ -75,8 +75,9 @@ void print_members(const SplitPlan& plan, const SpaceDefinition& space, const Sp
 
 void print_predicted(const balance::PartEstimate& part) {
   fmt::print("   predicted {}: computing {}, launches {}, transfers {}, exchanges {}\n",
-             in_ms(part.busy_ms()), in_ms(part.compute_ms), in_ms(part.launch_ms),
-             in_ms(part.transfer_ms), in_ms(part.exchange_ms));
+             readable_time(part.busy_ms()), readable_time(part.compute_ms),
+             readable_time(part.launch_ms), readable_time(part.transfer_ms),
+             readable_time(part.exchange_ms));
 }
 
 void print_nodes(const SplitPlan& plan, const Split& shares) {
@@ -92,7 +93,7 @@ void print_nodes(const SplitPlan& plan, const Split& shares) {
     const bool matters = times.size() <= 8 || std::has_single_bit(nodes) || nodes == times.size() ||
                          (nodes + 1 >= used && nodes <= used + 1);
     if (matters && !std::isnan(times[nodes - 1])) {
-      texts.push_back(fmt::format("{} on {}", in_ms(times[nodes - 1]), nodes));
+      texts.push_back(fmt::format("{} on {}", readable_time(times[nodes - 1]), nodes));
     }
   }
   const balance::Link& link = plan.outlook.machine.network.between_nodes;
@@ -106,7 +107,7 @@ void print_alternatives(const SplitPlan& plan) {
     return;
   }
   const auto print_one = [&](std::string_view name, double time_ms) {
-    fmt::print("   {}: {}, {:.2f} times as long\n", name, in_ms(time_ms),
+    fmt::print("   {}: {}, {:.2f} times as long\n", name, readable_time(time_ms),
                time_ms / plan.best.split.estimate.time_ms);
   };
   if (plan.equal) {
@@ -152,7 +153,7 @@ void print_split_plan(const SplitPlan& plan, const SpaceDefinition& space) {
       plan, space, best.shares, [&](std::size_t i) { return best.shares[i] > 0; },
       [&](std::size_t i) { print_predicted(best.estimate.parts[i]); });
   print_nodes(plan, best.shares);
-  fmt::print("Predicted time: {}\n", in_ms(best.estimate.time_ms));
+  fmt::print("Predicted time: {}\n", readable_time(best.estimate.time_ms));
   print_alternatives(plan);
 }
 
@@ -172,9 +173,9 @@ void print_job(const SplitPlan& plan, const SpaceDefinition& space, const JobOut
         print_predicted(execution.predicted.parts[i]);
         fmt::print(
             "   measured  {}: computing and launches {}, transfers {}, exchanges {}; waited {}\n",
-            in_ms(busy_ms(times)), in_ms(times.computing.count()),
-            in_ms(times.transferring.count()), in_ms(times.exchanging.count()),
-            in_ms(times.waiting.count()));
+            readable_time(busy_ms(times)), readable_time(times.computing.count()),
+            readable_time(times.transferring.count()), readable_time(times.exchanging.count()),
+            readable_time(times.waiting.count()));
       });
   for (const orchestrator::Shift& shift : execution.shifts) {
     fmt::print(
@@ -189,8 +190,8 @@ void print_job(const SplitPlan& plan, const SpaceDefinition& space, const JobOut
                tryout.was_kept ? "kept them" : "went back", tryout.ratio);
   }
   print_nodes(plan, report.split);
-  fmt::print("Time: predicted {}, measured {} ({:+.1f}%){}\n", in_ms(execution.predicted.time_ms),
-             in_ms(report.wall.count()),
+  fmt::print("Time: predicted {}, measured {} ({:+.1f}%){}\n",
+             readable_time(execution.predicted.time_ms), readable_time(report.wall.count()),
              100 * (report.wall.count() / execution.predicted.time_ms - 1),
              execution.overlapped ? ", with halos overlapping the computation" : "");
   print_verdict(outcome.verdict);

@@ -33,10 +33,10 @@ using analysis::Timing;
 /// With fewer, an interval is just the samples' range.
 constexpr std::size_t samples_for_confidence = 6;
 
-/// The ends of an interval, without their unit if it is that of the time between them.
+/// The ends of an interval, without their unit if they share it.
 std::string ends_text(const Interval& interval_ms) {
-  const std::string low = in_ms(interval_ms.low);
-  const std::string high = in_ms(interval_ms.high);
+  const std::string low = readable_time(interval_ms.low);
+  const std::string high = readable_time(interval_ms.high);
   const bool is_alike = split(low, ' ').back() == split(high, ' ').back();
   return is_alike ? fmt::format("{} to {}", split(low, ' ').front(), split(high, ' ').front())
                   : fmt::format("{} to {}", low, high);
@@ -52,9 +52,9 @@ std::string time_text(const Run& run, const Timing& timing) {
       analysis::is_heat(run, timing.row) ? analysis::heats_like(run, timing.row).size() : 0;
   const std::size_t samples = heats > 1 ? heats : run.samples_ms(timing.row).size();
   if (!timing.interval_ms || samples == 1) {
-    return in_ms(timing.time_ms);
+    return readable_time(timing.time_ms);
   }
-  return fmt::format("{} ({} {}, {} {})", in_ms(timing.time_ms),
+  return fmt::format("{} ({} {}, {} {})", readable_time(timing.time_ms),
                      samples < samples_for_confidence ? "range" : "95% interval",
                      ends_text(*timing.interval_ms), samples, heats > 1 ? "heats" : "samples");
 }
@@ -189,7 +189,7 @@ void print_winner(const Run& run, const Standing& standing, const Timing& winner
                           (standing.confirmed ? "" : ", not confirmed in a final round"));
   std::string_view label = "launches";
   for (const auto& [stage, time_ms] : analysis::stage_times(run, winner.row)) {
-    print_field(std::exchange(label, ""), fmt::format("{}  {}", in_ms(time_ms), stage));
+    print_field(std::exchange(label, ""), fmt::format("{}  {}", readable_time(time_ms), stage));
   }
   Figures measured = winner.figures;
   if (const std::string& objective = standing.goal.objective();

@@ -19,7 +19,7 @@ namespace portune::cli {
 
 /// A kernel's or a job's time, from milliseconds: "0.2059 ms", "58.24 s". How long a command took
 /// is `to_text(Seconds)`.
-[[nodiscard]] inline std::string in_ms(double time_ms) {
+[[nodiscard]] inline std::string readable_time(double time_ms) {
   return analysis::quantity_text(metric::time, time_ms);
 }
 
