@@ -8,6 +8,7 @@
 #include "analysis/cover.hpp"
 #include "analysis/shapes/assessment.hpp"
 #include "analysis/shapes/state.hpp"
+#include "analysis/shapes/stored.hpp"
 #include "analysis/shapes/training.hpp"
 #include "core/counters/launch_counter_names.hpp"
 #include "core/error.hpp"
