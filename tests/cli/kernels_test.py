@@ -149,6 +149,13 @@ class Kernels(FolderCase):
             ("if (x < w && y < h) a[y * d + x] = 0;", {"w": 253, "h": 247}, "w h"),
             ("if (x < w && y < w) ((float4*)a)[y * w + x].x = 0;", {"n": 252}, "n n"),
             ("int v = 0; if (x + 1 < w) v = 1; a[y * w + x] = v;", {"w": 256, "h": 512}, "w h"),
+            ("int v = 0; if (x < w - 1) { v = 1; } a[y * w + x] = v;", {"w": 256, "h": 512}, "w h"),
+            ("int right = x + 1; a[y * w + x] = right < w;", {"w": 256, "h": 512}, "w h"),
+            (
+                "if (x < w - 1 && y < h) { int v = 1; a[y * w + x] += v; }",
+                {"w": 253, "h": 247},
+                "w h",
+            ),
             ("a[x] = y;", {"w": 256, "h": 256}, "w h"),
         ]:
             with self.subTest(body):
@@ -160,6 +167,15 @@ class Kernels(FolderCase):
                 kernel = self.draft(source, name="k.cu")[2]
                 chosen = {each["Name"]: each["Default"] for each in self.read("k.json")["Sizes"]}
                 self.assertEqual((chosen, kernel["ProblemSize"]), (sizes, launch.split()))
+
+    def test_init_makes_room_for_several_elements_of_each_point(self):
+        kernel = self.draft("""kernel void k(global uchar* rgb, global uchar* grey, int w, int h) {
+              const int x = get_group_id(0) * 16 + get_local_id(0), y = get_global_id(1);
+              const int red = (y * w + x) * 3;
+              if (x < w && y < h) grey[y * w + x] = rgb[red + 1];
+            }""")[2]
+        lengths = [each["Size"] for each in kernel["Arguments"][:2]]
+        self.assertEqual(lengths, ["3 * max(w, h) ** 2", "max(w, h) ** 2"])
 
     def test_init_gives_each_row_a_group_if_the_kernel_does(self):
         kernel = self.draft("""kernel void k(global float* a, int rows, int length) {

@@ -33,13 +33,16 @@ class BoundsReader {
         read_assignment(i);
       } else if (is_one_of(at(i), "( && || ; = ? :")) {
         read_comparison(i + 1);
+      } else if (at(i) == "[") {
+        int& stride = m_buffer_strides[std::string(at(i - 1))];
+        stride = std::max(stride, stride_in(expression_at(m_code, i + 1)));
       } else if (at(i) == "*") {
         read_product(i);
       } else if (at(i).starts_with("@global")) {
         m_axes.at(axis_of(i).value()).has_item_for_each = true;
       }
     }
-    Bounds bounds{.of_loops = m_looped};
+    Bounds bounds{.of_loops = m_looped, .strides = m_buffer_strides};
     for (const Evidence& axis : std::span(m_axes).first(dimensions)) {
       bounds.axes.push_back({.counts = axis.compared.empty() ? axis.row : axis.compared,
                              .is_checked = axis.is_checked,
@@ -96,9 +99,12 @@ class BoundsReader {
     const std::string name(at(target));
     const TokenSpan value = expression_at(m_code, target + 2, "; ,");
     if (is_identifier(name)) {
+      m_strides[name] = stride_in(value);
       m_positions[name] = has_any(value, "[ / % >> &") ? 0 : axes_in(value);
       if (value.size() == 1 && value.front().text.starts_with("@group")) {
         m_group_ids.insert(name);
+      } else if (value.size() == 3 && has_any(value, "+ -")) {
+        m_shifted.insert(name);
       }
     }
   }
@@ -120,7 +126,8 @@ class BoundsReader {
         evidence.compared = counts;
       }
       // With an offset, it may only ask whether there is a neighbour.
-      const bool is_exact = !has_any(position, "+ -") && !has_any(limit, "+ -");
+      const bool is_exact =
+          !has_any(position, "+ -") && !has_any(limit, "+ -") && !m_shifted.contains(at(first));
       evidence.is_checked |= evidence.compared == counts && (is_exact || guards_a_store(sign));
     } else if (axes_in(position) == 0) {
       (at(first - 1) == ";" ? m_looped : m_tested).insert(counts.begin(), counts.end());
@@ -139,21 +146,48 @@ class BoundsReader {
     return is_product && axes_in(limit) == 0 ? counts : std::vector<std::string>();
   }
 
+  /// Of the statement or the block that follows the comparison.
   [[nodiscard]] bool guards_a_store(std::ptrdiff_t i) const {
-    for (; at(i) != ";"; ++i) {
-      if (is_one_of(at(i), "return {") || (at(i) == "]" && at(i + 1) == "=")) {
+    for (int depth = 0; i < std::ssize(m_code); ++i) {
+      if (at(i) == "return" || (at(i) == "]" && (at(i + 1) == "=" || at(i + 2) == "="))) {
         return true;
+      }
+      depth += at(i) == "{" ? 1 : at(i) == "}" ? -1 : 0;
+      if (depth <= 0 && is_one_of(at(i), "; }")) {
+        break;
       }
     }
     return false;
+  }
+
+  /// The largest number that multiplies a work-item's position, as in `3 * (y * width + x)`.
+  [[nodiscard]] int stride_in(TokenSpan tokens) const {
+    int stride = 1;
+    for (std::ptrdiff_t i = 0; i < std::ssize(tokens); ++i) {
+      const std::string_view word = token_at(tokens, i);
+      if (const auto known = m_strides.find(word); known != m_strides.end()) {
+        stride = std::max(stride, known->second);
+      }
+      for (const std::ptrdiff_t step : {-1, 1}) {
+        const std::string other(token_at(tokens, i + 2 * step));
+        const bool is_position = is_one_of(other, "( )") || axes_in(std::array{Token{other}}) != 0;
+        if (token_at(tokens, i + step) == "*" && is_position && !is_group_id(other)) {
+          stride = std::max(stride, parse_number<int>(word).value_or(1));
+        }
+      }
+    }
+    return axes_in(tokens) == 0 ? 1 : stride;
+  }
+
+  [[nodiscard]] bool is_group_id(std::string_view word) const {
+    return word.starts_with("@group") || m_group_ids.contains(word);
   }
 
   void read_product(std::ptrdiff_t star) {
     const bool is_pair = at(star - 2) != "*" && at(star + 2) != "*";
     for (const auto& [one, other] : {std::pair(star - 1, star + 1), {star + 1, star - 1}}) {
       const bool is_row = is_pair && m_counts.contains(at(other));
-      if (const std::optional<std::size_t> axis = axis_of(one);
-          axis && (at(one).starts_with("@group") || m_group_ids.contains(at(one)))) {
+      if (const std::optional<std::size_t> axis = axis_of(one); axis && is_group_id(at(one))) {
         (is_row ? m_axes.at(*axis).starts_rows : m_axes.at(*axis).has_item_for_each) = true;
       }
       const std::ptrdiff_t step = at(star + 2) == "+" ? 1 : -1;
@@ -169,7 +203,12 @@ class BoundsReader {
   const Words& m_counts;
   /// The axes that each variable's latest value depends on.
   std::map<std::string, Axes> m_positions;
+  /// Likewise their `stride_in`.
+  std::map<std::string, int, std::less<>> m_strides;
+  std::map<std::string, int> m_buffer_strides;
   Words m_group_ids;
+  /// Variables that are another plus an offset.
+  Words m_shifted;
   std::array<Evidence, 3> m_axes;
   Words m_looped;
   Words m_tested;
@@ -205,6 +244,12 @@ int granule_of(const KernelText& text, const Indexing& indexing) {
 Bounds bounds_of(const KernelText& text, const Indexing& indexing, const Words& counts) {
   Bounds bounds = BoundsReader(text, counts).read(indexing.axes.size());
   bounds.granule = granule_of(text, indexing);
+  // The launch is divided by those, so they ask for no more room.
+  std::erase_if(bounds.strides, [&](const auto& entry) {
+    return entry.second == 1 || std::ranges::any_of(indexing.axes, [&](const AxisUse& axis) {
+             return std::ranges::count(axis.factors, std::to_string(entry.second)) > 0;
+           });
+  });
   return bounds;
 }
 

@@ -1,6 +1,7 @@
 // What a kernel's counts measure: its integer arguments, such as `width`. It is a guess.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Bounds {
   Words of_loops;
   /// Those of them that the kernel seems to take in whole tiles only.
   Words of_whole_tiles;
+  /// The buffers that have several elements for each point, as in `rgb[3 * i]`.
+  std::map<std::string, int> strides;
   /// How many neighbouring elements every configuration takes at once.
   int granule = 1;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
@@ -261,6 +262,7 @@ class Drafter {
         })) {
       counts.clear();
     }
+    m_strides = bounds.strides;
     m_sides.emplace(bounds, counts, starting_side(), m_size);
     for (Knob& knob : m_knobs) {
       if (knob.kind == Knob::Kind::size) {
@@ -499,8 +501,10 @@ class Drafter {
   }
 
   /// Which counts give a buffer's length is not known, so it is ample for any.
-  [[nodiscard]] std::string buffer_length() const {
-    return m_rank == 1 ? m_sides->longest() : fmt::format("{} ** {}", m_sides->longest(), m_rank);
+  [[nodiscard]] std::string buffer_length(const std::string& name) const {
+    const auto stride = m_strides.find(name);
+    return (stride == m_strides.end() ? "" : fmt::format("{} * ", stride->second)) +
+           m_sides->longest() + (m_rank == 1 ? "" : fmt::format(" ** {}", m_rank));
   }
 
   std::string argument_for(const Declarator& parameter, std::size_t position) {
@@ -521,8 +525,8 @@ class Drafter {
     }
     const bool is_input = parameter.type.is_const || parameter.type.space == AddressSpace::constant;
     return fmt::format("{}: \"Vector\", \"Size\": \"{}{}\",\n       \"AccessType\": \"{}\", {}}}",
-                       start, type.factor, buffer_length(), is_input ? "ReadOnly" : "ReadWrite",
-                       fill_for(parameter, type, is_input));
+                       start, type.factor, buffer_length(parameter.name),
+                       is_input ? "ReadOnly" : "ReadWrite", fill_for(parameter, type, is_input));
   }
 
   void advise_on_macros() {
@@ -602,6 +606,7 @@ class Drafter {
   std::size_t m_rank = 1;
   /// Known once the kernel's parameters are.
   std::optional<Sides> m_sides;
+  std::map<std::string, int> m_strides;
   Words m_signless;
   /// The buffers of reals among those.
   std::vector<std::string> m_kept_signless;
