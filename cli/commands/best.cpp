@@ -82,8 +82,9 @@ class Best final : public Command {
       }
     }
     if (scopes.empty()) {
-      throw InputError(fmt::format("--size {}: {} has nothing at that size. It has:\n  {}",
-                                   fmt::join(m_sizes, " "), m_data, fmt::join(held, "\n  ")));
+      throw InputError(
+          fmt::format("--size {}: {} knows no such size; give one of these as it is written:\n  {}",
+                      fmt::join(m_sizes, " "), m_data, fmt::join(held, "\n  ")));
     }
     return analysis::narrowed(run, std::move(scopes), {.device = m_selection.device});
   }

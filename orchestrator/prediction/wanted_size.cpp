@@ -10,6 +10,7 @@
 #include "analysis/versions.hpp"
 #include "core/error.hpp"
 #include "core/results/imported.hpp"
+#include "core/results/session_terms.hpp"
 #include "core/sizes/sizes.hpp"
 #include "core/support/text.hpp"
 #include "core/t1/t1.hpp"
@@ -84,6 +85,19 @@ analysis::Extent with_measured_sizes(const analysis::Observation& measured,
   return extent.sizes == measured.extent.sizes ? measured.extent : extent;
 }
 
+SizeTexts requests_in(const std::vector<std::string>& command) {
+  constexpr std::string_view joined = "--size=";
+  SizeTexts requests;
+  for (std::size_t i = 1; i < command.size(); ++i) {
+    if (command[i - 1] == "--size") {
+      requests.push_back(command[i]);
+    } else if (command[i].starts_with(joined)) {
+      requests.push_back(command[i].substr(joined.size()));
+    }
+  }
+  return requests;
+}
+
 }  // namespace
 
 WantedSize::WantedSize(SizeTexts requests, const std::optional<std::string>& problem)
@@ -142,13 +156,13 @@ std::optional<ProblemId> WantedSize::version_in(const Run& run, const std::strin
   try {
     wanted = query_for({{.workload = name, .extent = {.sizes = latest.sizes}}}, run).extent;
   } catch (const InputError&) {
-    // The size may be meant for another of the run's problems.
-    return std::nullopt;
+    // The size may be meant for another problem, or be in terms that the run does not hold.
   }
-  for (const SessionId session : analysis::sessions_by_size(run, name)) {
-    if (const ProblemId id = run.sessions()[session].problem;
-        run.problems()[id].sizes == wanted.value().sizes) {
-      return id;
+  for (const SessionId id : analysis::sessions_by_size(run, name)) {
+    const SessionRecord& session = run.sessions()[id];
+    if (wanted ? run.problems()[session.problem].sizes == wanted->sizes
+               : requests_in(session.command) == m_requests && !is_one_of_many(session)) {
+      return session.problem;
     }
   }
   return std::nullopt;

@@ -30,6 +30,13 @@ class Hints(FolderCase):
         self.portune("tune", "transpose.json", "--size", "32,48", *TWO)
         self.assertNotIn("also has it", self.portune("best", "transpose.h5"))
 
+    def test_best_takes_the_size_that_a_stencil_was_tuned_with(self):
+        (self.folder / "copy.imcl").write_text("""#pragma imcl grid(a, b)
+            void copy(Image<float> a, Image<float> b) { b[idx][idy] = a[idx][idy]; }""")
+        self.portune("tune", "copy.imcl", "--size=64x32", "--budget=1")
+        self.assertIn("best", self.portune("best", "copy.h5", "--size", "64x32"))
+        self.assertIn("width=64", self.portune("best", "copy.h5", "--size", "32x64", status=2))
+
     def test_a_long_time_is_in_seconds(self):
         (self.folder / "slow.csv").write_text("tile,time_ms\n1,58236\n2,70000\n")
         self.assertRegex(self.portune("best", "slow.csv"), r"time +58\.24 s,")
