@@ -6,6 +6,7 @@ option(PORTUNE_TESTS "Build the tests" OFF)
 option(PORTUNE_BENCHMARKS "Build the benchmarks" OFF)
 # Their targets have names such as gemm, which an enclosing project may well use itself.
 option(PORTUNE_SUITES "Build the built-in workloads" ${PROJECT_IS_TOP_LEVEL})
+option(PORTUNE_SPEND_MEMORY "Compile sooner with GCC, in 2 GB or more for each job" OFF)
 option(PORTUNE_FUZZ "Build the fuzzers, and everything with sanitizers; needs Clang" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
