@@ -112,12 +112,13 @@ std::vector<std::string> changed_outputs(const Run& baseline, Row before, const 
       continue;
     }
     const std::string output = margin.name.substr(checksum::margin.size());
-    const auto has_moved = [&](std::string_view sum) {
-      const std::optional<double> was = value_of(earlier, std::string(sum) + output);
-      const std::optional<double> is = value_of(later, std::string(sum) + output);
-      return was && is && std::abs(*is - *was) > margin.value;
+    const auto shift = [&](std::string_view prefix) {
+      const std::optional<double> was = value_of(earlier, std::string(prefix) + output);
+      const std::optional<double> is = value_of(later, std::string(prefix) + output);
+      return was && is ? std::abs(*is - *was) : 0;
     };
-    if (std::ranges::any_of(checksum::sums, has_moved)) {
+    if (std::ranges::any_of(checksum::sums, [&](auto sum) { return shift(sum) > margin.value; }) ||
+        shift(checksum::non_finite) > 0) {
       outputs.push_back(output);
     }
   }

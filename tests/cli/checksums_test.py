@@ -56,6 +56,13 @@ class Checksums(FolderCase):
         said = self.night("broken.h5", harmful, against, status=1)
         self.assertRegex(said, "FAILING.*other values in each, any, sums, whole")
 
+    def test_a_zero_that_becomes_no_number_fails_a_night(self):
+        self.night("first.h5", "if (i == 9) value = 0, item = INFINITY")
+        said = self.night(
+            "nan.h5", "if (i == 9) value = NAN, item = NAN", "--baseline=first.h5", status=1
+        )
+        self.assertRegex(said, r"FAILING.*other values in each, any \(")
+
 
 if __name__ == "__main__":
     unittest.main()

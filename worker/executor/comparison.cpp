@@ -246,10 +246,10 @@ std::optional<std::string> find_mismatch(const OutputUnderTest& output) {
   return std::nullopt;
 }
 
-// Each element gets a random weight from -1 to 1, which no rounding error can know. By Hoeffding's
-// inequality, errors within their slack then move a sum by over 3.5 times the slacks' Euclidean
-// norm with a chance below 1e-7, however they are distributed. A plain sum would miss a
-// permutation.
+// Each element gets a random weight from -1 to 1, which no rounding error can know. Such weights
+// are sub-Gaussian with variance 1/3, so errors within their slack move a sum by over 3.5 times the
+// slacks' Euclidean norm with a chance below 1e-7, however they are distributed. A plain sum would
+// miss a permutation.
 std::vector<Counter> checksums_of(const std::string& name, Comparison comparison,
                                   const Elements& values, const Agreement::Slack& slack) {
   constexpr double deviations = 3.5;
@@ -259,6 +259,7 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
   const Elements terms = in_order.empty() ? values : Elements(values.type(), in_order);
   std::array<long double, checksum::sums.size()> sums{};
   long double squared_slack = 0;
+  std::uint32_t non_finite = 0;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     if (const auto term = terms.as<long double>(i); std::isfinite(term)) {
       for (std::size_t seed = 0; seed < sums.size(); ++seed) {
@@ -266,6 +267,12 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
       }
       const long double room = slack.absolute + (slack.relative + least_relative) * std::abs(term);
       squared_slack += room * room;
+    } else if (comparison == Comparison::sum) {
+      // Which terms they are, and how many, is each configuration's own affair.
+      non_finite = 1;
+    } else {
+      const std::uint64_t kind = std::isnan(term) ? 0 : term > 0 ? 1 : 2;
+      non_finite += static_cast<std::uint32_t>(random_bits(kind, i));
     }
   }
   const bool bounds_a_total =
@@ -274,7 +281,9 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
       bounds_a_total ? slack.absolute + (slack.relative + least_relative) * total_magnitude(terms)
                      : deviations * static_cast<double>(std::sqrt(squared_slack));
   std::vector<Counter> counters = {
-      {std::string(checksum::margin) + name, "", checksum::source, margin}};
+      {std::string(checksum::margin) + name, "", checksum::source, margin},
+      {std::string(checksum::non_finite) + name, "", checksum::source,
+       static_cast<double>(non_finite)}};
   for (std::size_t i = 0; i < sums.size(); ++i) {
     counters.push_back({std::string(checksum::sums.at(i)) + name, "", checksum::source,
                         static_cast<double>(sums.at(i))});
