@@ -21,7 +21,7 @@ mkdir -p "$folder" || exit 2
 
 baselines=()
 for baseline in "$folder"/{last,pinned}.h5; do
-  if [[ ! ${ACCEPT-} && -e $baseline && ! $baseline -ef $folder/$night.h5 ]]; then
+  if [[ ${ACCEPT-} != 1 && -e $baseline && ! $baseline -ef $folder/$night.h5 ]]; then
     baselines+=(--baseline "$baseline")
   fi
 done
@@ -45,4 +45,4 @@ if grep -q 'not measured again' "$folder/$night.txt"; then
   exit 0
 fi
 ln -sfn "$night.h5" "$folder/last.h5"
-[[ -e $folder/pinned.h5 && ! ${ACCEPT-} ]] || ln -sfn "$night.h5" "$folder/pinned.h5"
+[[ -e $folder/pinned.h5 && ${ACCEPT-} != 1 ]] || ln -sfn "$night.h5" "$folder/pinned.h5"

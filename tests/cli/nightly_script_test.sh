@@ -31,5 +31,5 @@ check 1 'looks slower, but was not measured again' 'not become a baseline' '' ''
 check 2 'steady' '^$' 2.h5 2.h5
 check 3 'looks slower, but was not measured again' 'not measured again' 2.h5 2.h5
 check 4 'nothing to compare with' 'nothing to compare with' 4.h5 2.h5
-check 5 FAILING failed 4.h5 2.h5
+ACCEPT=0 check 5 FAILING failed 4.h5 2.h5
 ACCEPT=1 check 5 FAILING '^$' 5.h5 5.h5
