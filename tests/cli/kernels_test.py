@@ -156,6 +156,14 @@ class Kernels(FolderCase):
                 {"w": 253, "h": 247},
                 "w h",
             ),
+            ("if (x >= w - 1 || y >= h - 1) return; a[x] = y;", {"w": 253, "h": 247}, "w h"),
+            ("if (x < w - 1 && y < h - 1) a[x] = 1; else a[x] = 0;", {"w": 256, "h": 512}, "w h"),
+            ("if (x > w - 2 || y > h - 2) { a[x] = 0; return; }", {"w": 256, "h": 512}, "w h"),
+            (
+                "for (int t = 0; t < w; t += 16) __syncthreads(); if (x < w && y < w) a[x] = 0;",
+                {"n": 256},
+                "n n",
+            ),
             ("a[x] = y;", {"w": 256, "h": 256}, "w h"),
         ]:
             with self.subTest(body):
@@ -176,6 +184,19 @@ class Kernels(FolderCase):
             }""")[2]
         lengths = [each["Size"] for each in kernel["Arguments"][:2]]
         self.assertEqual(lengths, ["3 * max(w, h) ** 2", "max(w, h) ** 2"])
+
+    def test_init_makes_buffers_neither_short_nor_huge(self):
+        for body, length in {
+            "if (x < N * C * H * W) a[x] = 0": "max(N, C, H, W) ** 4",
+            "if (x < N) a[(x * 1103515245 + 12345) % N] = 0": "n",
+            "int y = get_global_id(1); if (x < N && y < N) a[y * 4096 + x] = 0": "4096 * n",
+        }.items():
+            with self.subTest(body):
+                kernel = self.draft(f"""kernel void k(global float* a, int N, int C, int H, int W) {{
+                      const int x = get_global_id(0);
+                      {body};
+                    }}""")[2]
+                self.assertEqual(kernel["Arguments"][0]["Size"], length)
 
     def test_init_gives_each_row_a_group_if_the_kernel_does(self):
         kernel = self.draft("""kernel void k(global float* a, int rows, int length) {

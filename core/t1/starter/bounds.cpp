@@ -70,6 +70,12 @@ class BoundsReader {
     bool has_item_for_each = false;
   };
 
+  struct Branch {
+    bool stores = false;
+    bool returns = false;
+    std::ptrdiff_t end = 0;
+  };
+
   [[nodiscard]] std::string_view at(std::ptrdiff_t i) const { return token_at(m_code, i); }
 
   [[nodiscard]] Axes axes_in(TokenSpan tokens) const {
@@ -146,18 +152,27 @@ class BoundsReader {
     return is_product && axes_in(limit) == 0 ? counts : std::vector<std::string>();
   }
 
-  /// Of the statement or the block that follows the comparison.
-  [[nodiscard]] bool guards_a_store(std::ptrdiff_t i) const {
+  /// The statement or the block that comes next from `i` on.
+  [[nodiscard]] Branch branch_from(std::ptrdiff_t i) const {
+    Branch branch;
     for (int depth = 0; i < std::ssize(m_code); ++i) {
-      if (at(i) == "return" || (at(i) == "]" && (at(i + 1) == "=" || at(i + 2) == "="))) {
-        return true;
-      }
+      branch.returns |= at(i) == "return";
+      branch.stores |= at(i) == "]" && (at(i + 1) == "=" || at(i + 2) == "=");
       depth += at(i) == "{" ? 1 : at(i) == "}" ? -1 : 0;
       if (depth <= 0 && is_one_of(at(i), "; }")) {
         break;
       }
     }
-    return false;
+    branch.end = i + 1;
+    return branch;
+  }
+
+  /// Whether work-items store on one side of the comparison only.
+  [[nodiscard]] bool guards_a_store(std::ptrdiff_t comparison) const {
+    const Branch taken = branch_from(comparison);
+    const bool other_stores =
+        taken.returns || (at(taken.end) == "else" && branch_from(taken.end).stores);
+    return taken.stores != other_stores;
   }
 
   /// The largest number that multiplies a work-item's position, as in `3 * (y * width + x)`.
@@ -176,7 +191,10 @@ class BoundsReader {
         }
       }
     }
-    return axes_in(tokens) == 0 ? 1 : stride;
+    // A large factor in what is then cut down is a hash function's.
+    constexpr int widest_vector = 16;
+    const bool is_hashed = stride > widest_vector && has_any(tokens, "% & >>");
+    return axes_in(tokens) == 0 || is_hashed ? 1 : stride;
   }
 
   [[nodiscard]] bool is_group_id(std::string_view word) const {

@@ -68,10 +68,10 @@ Sides::Sides(const Bounds& bounds, const std::vector<std::string>& counts, int s
       add(multiple += side);
     } else if (guessed.contains(count)) {
       add(counts.size() > 1 ? largest : side);
-    } else if (of_axes.contains(count)) {
-      add(ragged_side(side, m_sizes.size(), bounds.granule));
     } else if (bounds.of_whole_tiles.contains(count)) {
       add(loop_side);
+    } else if (of_axes.contains(count)) {
+      add(ragged_side(side, m_sizes.size(), bounds.granule));
     } else if (bounds.of_loops.contains(count)) {
       add(ragged_side(loop_side, m_sizes.size(), bounds.granule));
     }

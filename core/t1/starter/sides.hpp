@@ -10,8 +10,8 @@
 
 namespace portune::t1::starter {
 
-/// The side of a problem of 1, 2 or 3 dimensions that a CPU tunes in seconds.
-inline constexpr std::array<int, 3> starting_sides = {65536, 256, 32};
+/// The side of a problem of 1, 2, 3 or more dimensions that a CPU tunes in seconds.
+inline constexpr std::array<int, 4> starting_sides = {65536, 256, 32, 16};
 
 class Sides {
  public:

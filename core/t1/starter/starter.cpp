@@ -236,7 +236,9 @@ class Drafter {
       side = std::max(side, macro.is_problem_size() ? macro.fixed.value_or(0) : 0);
     }
     // A smaller one is rather a count of something else.
-    return side >= starting_sides.back() ? side : starting_sides.at(m_rank - 1);
+    return side >= starting_sides[2]
+               ? side
+               : starting_sides.at(std::min(m_rank, starting_sides.size()) - 1);
   }
 
   /// Where a macro gives a size too, nothing tells which counts must equal it.
@@ -256,7 +258,7 @@ class Drafter {
         m_divisors[axis] = {"1"};
       }
     }
-    m_rank = std::clamp(factors, m_rank, starting_sides.size());
+    m_rank = std::max(m_rank, factors);
     if (std::ranges::any_of(m_macros, [](const UsedMacro& macro) {
           return macro.is_relevant && macro.is_problem_size();
         })) {
@@ -502,9 +504,12 @@ class Drafter {
 
   /// Which counts give a buffer's length is not known, so it is ample for any.
   [[nodiscard]] std::string buffer_length(const std::string& name) const {
-    const auto stride = m_strides.find(name);
-    return (stride == m_strides.end() ? "" : fmt::format("{} * ", stride->second)) +
-           m_sides->longest() + (m_rank == 1 ? "" : fmt::format(" ** {}", m_rank));
+    const auto found = m_strides.find(name);
+    const int stride = found == m_strides.end() ? 1 : found->second;
+    // So large a one is a row's length, as in `y * 4096 + x`, and stands for a side.
+    const std::size_t sides = m_rank > 1 && stride > starting_sides[1] ? m_rank - 1 : m_rank;
+    return (stride == 1 ? "" : fmt::format("{} * ", stride)) + m_sides->longest() +
+           (sides == 1 ? "" : fmt::format(" ** {}", sides));
   }
 
   std::string argument_for(const Declarator& parameter, std::size_t position) {
