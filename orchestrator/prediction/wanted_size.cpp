@@ -158,14 +158,17 @@ std::optional<ProblemId> WantedSize::version_in(const Run& run, const std::strin
   } catch (const InputError&) {
     // The size may be meant for another problem, or be in terms that the run does not hold.
   }
+  std::optional<ProblemId> with_same_words;
   for (const SessionId id : analysis::sessions_by_size(run, name)) {
     const SessionRecord& session = run.sessions()[id];
-    if (wanted ? run.problems()[session.problem].sizes == wanted->sizes
-               : requests_in(session.command) == m_requests && !is_one_of_many(session)) {
+    if (wanted && run.problems()[session.problem].sizes == wanted->sizes) {
       return session.problem;
     }
+    if (requests_in(session.command) == m_requests && !is_one_of_many(session)) {
+      with_same_words = session.problem;
+    }
   }
-  return std::nullopt;
+  return with_same_words;
 }
 
 }  // namespace portune::orchestrator

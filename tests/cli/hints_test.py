@@ -36,6 +36,9 @@ class Hints(FolderCase):
         self.portune("tune", "copy.imcl", "--size=64x32", "--budget=1")
         self.assertIn("best", self.portune("best", "copy.h5", "--size", "64x32"))
         self.assertIn("width=64", self.portune("best", "copy.h5", "--size", "32x64", status=2))
+        self.portune("tune", "copy.imcl", "--size=width=16", "--budget=1")
+        self.portune("tune", "copy.imcl", "--size=64x32", "--budget=1")
+        self.assertIn("width=16", self.portune("best", "copy.h5", "--size", "width=16"))
 
     def test_a_long_time_is_in_seconds(self):
         (self.folder / "slow.csv").write_text("tile,time_ms\n1,58236\n2,70000\n")
