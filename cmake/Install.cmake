@@ -23,7 +23,7 @@ set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/portune)
 set_target_properties(portune_workload PROPERTIES EXPORT_NAME workload)
 install(TARGETS portune_workload portune_runtime portune_runtime_fortran EXPORT portune-targets)
 install(EXPORT portune-targets NAMESPACE portune:: DESTINATION ${package_dir})
-write_basic_package_version_file(portune-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(portune-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   cmake/portune-config.cmake
   cmake/PortuneWorkload.cmake
