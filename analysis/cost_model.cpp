@@ -93,7 +93,7 @@ Demand counted_demand(const Readings& run) {
   const double fill = run[group_footprint_bytes] / std::max(run[work_groups], 1.0) *
                       groups_per_unit(run) / unit_cache_bytes;
   const double evictions = run[group_line_revisits] * fill * fill / (1 + fill * fill);
-  // Files of earlier releases lack the passes.
+  // Counts without the passes have one for each line.
   const double lookups = run[batch_global_lines] +
                          run.find(name_of(batch_global_passes)).value_or(run[batch_global_lines]);
   return {

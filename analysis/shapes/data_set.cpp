@@ -253,8 +253,8 @@ DataSet data_set_of(std::span<const Run> runs, const std::optional<std::string>&
   }
   DataSet data = std::move(gatherer).finish();
   const std::string lack = fmt::format(
-      "{} of its sizes were imported or tuned by an earlier release, and lack their conditions; "
-      "the same `tune` command adds those",
+      "{} of its sizes are stored without their conditions, as imported ones are; tuning them into "
+      "that file adds those",
       without_terms);
   if (data.cases.empty()) {
     throw InputError(fmt::format("{} has no result to learn from{}", problem.name,

@@ -41,7 +41,9 @@ void SplitArguments::declare(Arguments& arguments) {
                  "Take the speeds from short runs on all devices, whatever the files say");
   arguments.flag("--resident", m_options.resident,
                  "Count no time for loading inputs onto the devices and fetching outputs");
-  arguments.number("--nodes", {.least = 1}, m_options.nodes, "Use exactly so many ranks")
+  arguments
+      .number("--nodes", {.least = 1}, m_options.nodes,
+              "Use exactly so many nodes, each with its devices")
       .here("default: the fastest number");
   const auto take_network = [this](const std::string& text) { m_options.network = link_in(text); };
   arguments

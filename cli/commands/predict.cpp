@@ -25,9 +25,10 @@ using analysis::DeviceProfile;
 class Predict final : public Command {
  public:
   [[nodiscard]] Help help() const override {
-    return {.name = "predict",
-            .summary = "From times on one device, predict those on every device that a model knows",
-            .example = "portune predict model.h5 small.h5 --size 4096x4096"};
+    return {
+        .name = "predict",
+        .summary = "Predict times on other devices, or the best configuration for an untuned size",
+        .example = "portune predict model.h5 small.h5 --size 4096x4096"};
   }
 
   void declare(Arguments& arguments) override {

@@ -1,5 +1,5 @@
 // What a session stores so that its results can be applied at other sizes without the problem. It
-// goes among the text files, under names in angle brackets, so earlier releases can read the run.
+// goes among the text files, under names in angle brackets.
 #pragma once
 
 #include <cstdint>
@@ -22,8 +22,7 @@ struct SessionTerms {
 
 /// A session keeps its bundle's text files.
 void store_terms(const SessionTerms& terms, ProblemBundle& bundle);
-/// Nothing for a session that was imported, or that an earlier release held. Throws InputError if
-/// they are damaged.
+/// Nothing for a session that was imported. Throws InputError if they are damaged.
 [[nodiscard]] std::optional<SessionTerms> terms_of(const SessionRecord& session);
 
 /// The most that one work-group may have. Zero where unknown.
