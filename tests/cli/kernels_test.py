@@ -192,7 +192,7 @@ class Kernels(FolderCase):
             "int y = get_global_id(1); if (x < N && y < N) a[y * 4096 + x] = 0": "4096 * n",
         }.items():
             with self.subTest(body):
-                kernel = self.draft(f"""kernel void k(global float* a, int N, int C, int H, int W) {{
+                kernel = self.draft(f"""kernel void k(global int* a, int N, int C, int H, int W) {{
                       const int x = get_global_id(0);
                       {body};
                     }}""")[2]
