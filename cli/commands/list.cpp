@@ -44,17 +44,24 @@ class List final : public Command {
   [[nodiscard]] Exit run(std::span<const std::string> /*command_line*/) override {
     Json entries = Json::array();
     for (const auto& [name, suffixes] : built_in_families()) {
-      const ProblemDescription problem = worker::describe_problem(worker::gather_problem(name, {}));
-      const std::uint64_t configurations = Space(problem.space).size();
+      // The whole problem may need a compiler that this machine lacks.
+      const SpaceDefinition space = worker::read_space({.name = name});
+      const std::uint64_t configurations = Space(space).size();
+      std::map<std::string, std::int64_t> sizes;
+      std::vector<std::string> assignments;
+      for (const std::string& size : space.size_names) {
+        sizes[size] = std::get<std::int64_t>(space.constants.at(size));
+        assignments.push_back(fmt::format("{}={}", size, sizes[size]));
+      }
       if (m_json) {
         entries.push_back({{"name", name},
-                           {"parameters", names_of(problem.space.parameters)},
+                           {"parameters", names_of(space.parameters)},
                            {"configurations", configurations},
-                           {"sizes", problem.sizes},
+                           {"sizes", sizes},
                            {"variants", suffixes}});
       } else {
         fmt::print("{:<24} {} configurations at {}{}{}\n", name, configurations,
-                   problem.identity.at("sizes"), suffixes.empty() ? "" : "; also ",
+                   fmt::join(assignments, ","), suffixes.empty() ? "" : "; also ",
                    fmt::join(suffixes, " "));
       }
     }

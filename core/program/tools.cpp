@@ -30,9 +30,11 @@ std::optional<std::filesystem::path> find_tool(const std::string& name) {
 std::string digest_here(const Tool& tool) {
   const std::optional<std::filesystem::path> file = find_tool(tool.name);
   if (!file) {
-    tool.place.fail(fmt::format(
-        "there is no program '{}'{}", tool.name,
-        tool.name.starts_with('/') ? "" : " on PATH; one in the problem's own folder needs './'"));
+    tool.place.fail(
+        fmt::format("there is no program '{}'{}", tool.name,
+                    tool.name.starts_with('/')
+                        ? ""
+                        : " on PATH; install it, or write './' before one of the problem's own"));
   }
   // Some sites let users run a compiler, and not read it.
   return digest(access(file->c_str(), R_OK) == 0 ? read_file(*file) : file->string());

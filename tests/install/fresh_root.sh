@@ -59,7 +59,9 @@ use() {
   inside user "prefix='$1'"'
     PATH=$prefix/bin:$PATH
     cp --recursive "$prefix/share/doc/portune/examples" .
+    portune list && portune devices
     mpirun -n 2 --oversubscribe portune tune examples/transpose/transpose.json --size 256 --budget 4
+    portune best transpose.h5 && portune explain transpose.h5 && portune report transpose.h5 -o a.html
     echo "{\"problems\": [\"rodinia/nn\", \"stencils/blur\"]}" >suite.json
     mpirun -n 2 --oversubscribe portune bench suite.json --size tiny --budget 1 -o night.h5
     mpirun -n 2 --oversubscribe portune run rodinia/hotspot --size tiny --cpu-parts 1,1 --split equal'

@@ -62,8 +62,10 @@ class Installation : public ::testing::Test {
 };
 
 TEST_F(Installation, HoldsTheBuiltInWorkloads) {
-  EXPECT_THAT(run({program(), "list"}).out,
-              AllOf(HasSubstr("rodinia/hotspot"), HasSubstr("stencils/blur")));
+  // Only tuning polybench needs Clang.
+  EXPECT_THAT(run({"env", "PATH=/nowhere", program(), "list"}).out,
+              AllOf(HasSubstr("rodinia/hotspot"), HasSubstr("stencils/blur"),
+                    HasSubstr("configurations at n=800")));
   EXPECT_THAT(tune({"polybench/lu", "--size", "tiny", "--budget", "1"}, program()),
               ::testing::ElementsAre("ok"));
 }
