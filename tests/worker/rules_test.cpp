@@ -281,6 +281,16 @@ TEST(Durations, EveryUnitIsRead) {
   EXPECT_EQ(parse_duration("1d"), Seconds(86'400));
 }
 
+TEST(Checksums, AreThoseThatStoredBaselinesHold) {
+  const std::vector<float> values = {1, 2, 3, INFINITY};
+  const std::vector<Counter> checksums = checksums_of(
+      "out", Comparison::element_wise, {ElementType::float32, std::as_bytes(std::span(values))},
+      {ElementType::float32, 0, 0});
+  EXPECT_EQ(value_of(checksums, "checksum_1_of_out"), -3.5103633981198072);
+  EXPECT_EQ(value_of(checksums, "checksum_2_of_out"), 1.6513362326659262);
+  EXPECT_EQ(value_of(checksums, "checksum_non_finite_of_out"), 1657249068);
+}
+
 TEST(Durations, OnlyPositiveFiniteOnesAreAccepted) {
   for (const char* text : {"", "s", "0", "-1s", "5 s", "5x", "inf", "nan", "1e999s", "1h30m"}) {
     EXPECT_THROW(std::ignore = parse_duration(text), InputError) << text;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -131,6 +130,9 @@ Bytes sorted(const Elements& values) {
   return bytes;
 }
 
+/// Uniform from -1 to 1, by the low 32 bits.
+double weight_from(std::uint64_t bits) { return static_cast<std::int32_t>(bits) * 0x1p-31; }
+
 std::optional<std::string> compare_sorted(OutputUnderTest output) {
   const Bytes actual = sorted(output.actual);
   const Bytes expected = sorted(output.expected);
@@ -249,7 +251,7 @@ std::optional<std::string> find_mismatch(const OutputUnderTest& output) {
 // Each element gets a random weight from -1 to 1, which no rounding error can know. Such weights
 // are sub-Gaussian with variance 1/3, so errors within their slack move a sum by over 3.5 times the
 // slacks' Euclidean norm with a chance below 1e-7, however they are distributed. A plain sum would
-// miss a permutation.
+// miss a permutation. Baselines hold these sums, so the weights must never change.
 std::vector<Counter> checksums_of(const std::string& name, Comparison comparison,
                                   const Elements& values, const Agreement::Slack& slack) {
   constexpr double deviations = 3.5;
@@ -257,38 +259,36 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
   constexpr double least_relative = 1e-13;
   const Bytes in_order = comparison == Comparison::sorted ? sorted(values) : Bytes();
   const Elements terms = in_order.empty() ? values : Elements(values.type(), in_order);
-  std::array<long double, checksum::sums.size()> sums{};
+  const bool is_total = comparison == Comparison::sum;
+  const double relative = slack.relative + least_relative;
+  long double first_sum = 0;
+  long double second_sum = 0;
   long double squared_slack = 0;
   std::uint32_t non_finite = 0;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (const auto term = terms.as<long double>(i); std::isfinite(term)) {
-      for (std::size_t seed = 0; seed < sums.size(); ++seed) {
-        sums.at(seed) += term * (comparison == Comparison::sum ? 1 : 2 * random_unit(seed, i) - 1);
-      }
-      const long double room = slack.absolute + (slack.relative + least_relative) * std::abs(term);
+  terms.for_each([&](auto element, std::size_t i) {
+    const auto term = static_cast<double>(element);
+    if (std::isfinite(term)) {
+      const std::uint64_t bits = random_bits(0, i);
+      first_sum += is_total ? term : term * weight_from(bits);
+      second_sum += is_total ? term : term * weight_from(bits >> 32U);
+      const long double room = slack.absolute + relative * std::abs(term);
       squared_slack += room * room;
-    } else if (comparison == Comparison::sum) {
+    } else if (is_total) {
       // Which terms they are, and how many, is each configuration's own affair.
       non_finite = 1;
     } else {
       const std::uint64_t kind = std::isnan(term) ? 0 : term > 0 ? 1 : 2;
       non_finite += static_cast<std::uint32_t>(random_bits(kind, i));
     }
-  }
-  const bool bounds_a_total =
-      comparison == Comparison::sum || comparison == Comparison::total_difference;
-  const double margin =
-      bounds_a_total ? slack.absolute + (slack.relative + least_relative) * total_magnitude(terms)
-                     : deviations * static_cast<double>(std::sqrt(squared_slack));
-  std::vector<Counter> counters = {
-      {std::string(checksum::margin) + name, "", checksum::source, margin},
-      {std::string(checksum::non_finite) + name, "", checksum::source,
-       static_cast<double>(non_finite)}};
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    counters.push_back({std::string(checksum::sums.at(i)) + name, "", checksum::source,
-                        static_cast<double>(sums.at(i))});
-  }
-  return counters;
+  });
+  const double margin = is_total || comparison == Comparison::total_difference
+                            ? slack.absolute + relative * total_magnitude(terms)
+                            : deviations * static_cast<double>(std::sqrt(squared_slack));
+  const auto counter = [&](std::string_view prefix, long double value) {
+    return Counter{std::string(prefix) + name, "", checksum::source, static_cast<double>(value)};
+  };
+  return {counter(checksum::margin, margin), counter(checksum::non_finite, non_finite),
+          counter(checksum::sums[0], first_sum), counter(checksum::sums[1], second_sum)};
 }
 
 }  // namespace portune::worker

@@ -43,6 +43,17 @@ class Elements {
     });
   }
 
+  /// Calls `visit` with each element, in its own type, and its index. Quicker than `as` for each.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    with_element_type(m_type, [&](auto value) {
+      for (std::size_t index = 0, count = size(); index < count; ++index) {
+        std::memcpy(&value, &m_bytes[index * sizeof value], sizeof value);
+        visit(value, index);
+      }
+    });
+  }
+
   /// With the digits that tell it from its neighbours.
   [[nodiscard]] std::string text(std::size_t index) const;
 

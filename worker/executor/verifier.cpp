@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "worker/executor/comparison.hpp"
@@ -22,9 +23,8 @@ bool is_positional(const Buffer& buffer) {
 
 std::size_t count_nans(const Elements& values) {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    count += std::isnan(values.as<double>(i)) ? 1U : 0U;
-  }
+  values.for_each(
+      [&](auto value, std::size_t) { count += std::isnan(static_cast<double>(value)) ? 1U : 0U; });
   return count;
 }
 
@@ -39,7 +39,8 @@ bool is_uniform(const Elements& values) {
 /// from the declared contents. Empty if the runs agree.
 std::vector<bool> find_dependent(const Buffer& buffer, const Elements& from_poison,
                                  const Elements& from_declared, const Agreement::Slack& slack) {
-  if (std::ranges::equal(from_poison.bytes(), from_declared.bytes())) {
+  if (std::memcmp(from_poison.bytes().data(), from_declared.bytes().data(), bytes_of(buffer)) ==
+      0) {
     return {};
   }
   std::vector<bool> dependent(buffer.length);
