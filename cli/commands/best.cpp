@@ -78,7 +78,8 @@ class Best final : public Command {
       for (const SessionId session : analysis::sessions_by_size(run, name)) {
         const std::string sizes =
             assignments_of(run.problems()[run.sessions()[session].problem].sizes);
-        held.push_back(name + (sizes.empty() ? ", without sizes" : " at " + sizes));
+        held.push_back(sizes.empty() ? name + ", without sizes"
+                                     : fmt::format("{} at {}", name, sizes));
       }
     }
     if (scopes.empty()) {

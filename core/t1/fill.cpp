@@ -58,7 +58,7 @@ T generated_lane(const Formula& formula, const DataType& type, std::size_t index
 template <class T>
 void write_random(std::span<T> lanes, Number minimum, Number limit, std::uint64_t seed) {
   if constexpr (std::is_integral_v<T>) {
-    const auto least = static_cast<std::uint64_t>(static_cast<T>(minimum));
+    const auto least = static_cast<std::make_unsigned_t<T>>(static_cast<T>(minimum));
     const auto largest = static_cast<std::uint64_t>(limit - 1 - minimum);
     const bool any_bits = largest == std::numeric_limits<std::uint64_t>::max();
     for (std::size_t i = 0; i < lanes.size(); ++i) {
