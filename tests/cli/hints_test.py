@@ -38,7 +38,8 @@ class Hints(FolderCase):
         self.assertIn("width=64", self.portune("best", "copy.h5", "--size", "32x64", status=2))
         self.portune("tune", "copy.imcl", "--size=width=16", "--budget=1")
         self.portune("tune", "copy.imcl", "--size=64x32", "--budget=1")
-        self.assertIn("width=16", self.portune("best", "copy.h5", "--size", "width=16"))
+        said = self.portune("best", "copy.h5", "--size", "width=16", "--json")
+        self.assertEqual(json.loads(said)["standings"][0]["sizes"]["width"], 16)
 
     def test_a_long_time_is_in_seconds(self):
         (self.folder / "slow.csv").write_text("tile,time_ms\n1,58236\n2,70000\n")

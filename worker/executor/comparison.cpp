@@ -256,22 +256,22 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
                                   const Elements& values, const Agreement::Slack& slack) {
   constexpr double deviations = 3.5;
   // For the rounding of the sums themselves.
-  constexpr double least_relative = 1e-13;
+  constexpr double least_relative = 1e-12;
   const Bytes in_order = comparison == Comparison::sorted ? sorted(values) : Bytes();
   const Elements terms = in_order.empty() ? values : Elements(values.type(), in_order);
   const bool is_total = comparison == Comparison::sum;
   const double relative = slack.relative + least_relative;
-  long double first_sum = 0;
-  long double second_sum = 0;
-  long double squared_slack = 0;
+  double first_sum = 0;
+  double second_sum = 0;
+  double squared_slack = 0;
   std::uint32_t non_finite = 0;
   terms.for_each([&](auto element, std::size_t i) {
     const auto term = static_cast<double>(element);
     if (std::isfinite(term)) {
       const std::uint64_t bits = random_bits(0, i);
-      first_sum += is_total ? term : term * weight_from(bits);
-      second_sum += is_total ? term : term * weight_from(bits >> 32U);
-      const long double room = slack.absolute + relative * std::abs(term);
+      first_sum += term * weight_from(bits);
+      second_sum += term * weight_from(bits >> 32U);
+      const double room = slack.absolute + relative * std::abs(term);
       squared_slack += room * room;
     } else if (is_total) {
       // Which terms they are, and how many, is each configuration's own affair.
@@ -281,11 +281,14 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
       non_finite += static_cast<std::uint32_t>(random_bits(kind, i));
     }
   });
+  if (is_total) {
+    first_sum = second_sum = static_cast<double>(total_of(terms));
+  }
   const double margin = is_total || comparison == Comparison::total_difference
                             ? slack.absolute + relative * total_magnitude(terms)
-                            : deviations * static_cast<double>(std::sqrt(squared_slack));
-  const auto counter = [&](std::string_view prefix, long double value) {
-    return Counter{std::string(prefix) + name, "", checksum::source, static_cast<double>(value)};
+                            : deviations * std::sqrt(squared_slack);
+  const auto counter = [&](std::string_view prefix, double value) {
+    return Counter{std::string(prefix) + name, "", checksum::source, value};
   };
   return {counter(checksum::margin, margin), counter(checksum::non_finite, non_finite),
           counter(checksum::sums[0], first_sum), counter(checksum::sums[1], second_sum)};
