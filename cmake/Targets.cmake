@@ -12,8 +12,14 @@ function(portune_test name)
   # One folder below the top, where the executor is found as it is from bin/.
   set_target_properties(${name}_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  # The longest take ten times as long with sanitizers.
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set(timeout_s 1500)
+  else()
+    set(timeout_s 300)
+  endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}.
-                       PROPERTIES TIMEOUT 300 ${arg_PROPERTIES})
+                       PROPERTIES TIMEOUT ${timeout_s} ${arg_PROPERTIES})
 endfunction()
 
 # Links this folder's programs with mold, if it is there. Not for those that are installed.
