@@ -36,8 +36,7 @@ Descriptor open_presence(const fs::path& folder) {
 
 void remove_if_deserted(const fs::path& folder, const Descriptor& presence) {
   if (flock(presence.number(), LOCK_EX | LOCK_NB) == 0) {
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
+    remove_tree(folder);
   }
 }
 
@@ -69,6 +68,18 @@ std::optional<std::string> shortage_of_room(const fs::path& scratch) {
     }
   }
   return std::nullopt;
+}
+
+void remove_tree(const fs::path& folder) {
+  std::error_code ignored;
+  fs::permissions(folder, fs::perms::owner_all, ignored);
+  for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
+    if (fs::is_directory(entry->symlink_status(ignored))) {
+      remove_tree(*entry);
+    }
+  }
+  fs::remove_all(folder, ignored);
 }
 
 void clear_away(const fs::path& scratch) {

@@ -13,6 +13,9 @@ namespace portune::worker {
 /// Says so if a compiler has no room to write: in `scratch`, or where the user has put its cache.
 [[nodiscard]] std::optional<std::string> shortage_of_room(const std::filesystem::path& scratch);
 
+/// As far as it can, and also where a program has left folders that cannot be written.
+void remove_tree(const std::filesystem::path& folder);
+
 /// For a child that has outlived its rank: removes that Scratch, unless other ranks still use it.
 void clear_away(const std::filesystem::path& scratch);
 

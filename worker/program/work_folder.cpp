@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/support/file_io.hpp"
 #include "core/support/text.hpp"
+#include "worker/host/scratch.hpp"
 
 namespace portune::worker {
 namespace {
@@ -38,19 +39,6 @@ void restore_product(const fs::path& path, std::string_view product) {
   } else {
     fs::create_directories(path);
   }
-}
-
-/// Also where a program has left folders that cannot be written.
-void remove_tree(const fs::path& folder) {
-  std::error_code ignored;
-  fs::permissions(folder, fs::perms::owner_all, ignored);
-  for (fs::directory_iterator entry(folder, ignored); entry != fs::directory_iterator();
-       entry.increment(ignored)) {
-    if (fs::is_directory(entry->symlink_status(ignored))) {
-      remove_tree(*entry);
-    }
-  }
-  fs::remove_all(folder, ignored);
 }
 
 }  // namespace

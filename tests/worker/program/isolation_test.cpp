@@ -1,6 +1,7 @@
 // What a program's processes get, and that nothing of them is left.
 
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <fstream>
@@ -24,6 +25,11 @@ constexpr const char* hanging_script = R"(
     mkdir locked; touch locked/file; chmod 500 locked
     sleep 1000)";
 
+/// A launcher under which a locked folder stops root too.
+Words as_ordinary_user() {
+  return getuid() == 0 ? Words{"setpriv", "--bounding-set=-dac_override"} : Words{};
+}
+
 bool comes_true(const std::function<bool()>& condition) {
   for (const Stopwatch watch; !condition();) {
     if (watch.elapsed() > Seconds(60)) {
@@ -44,7 +50,7 @@ void expect_nothing_left(ScriptProblem& problem) {
 
 TEST(ProgramIsolation, ARunsTimeoutLeavesNothing) {
   ScriptProblem problem(hanging_script, 2);
-  ASSERT_EQ(problem.tune({"--timeout", "1s"}).status, 0);
+  ASSERT_EQ(problem.tune({"--timeout", "1s"}, as_ordinary_user()).status, 0);
   expect_nothing_left(problem);
 }
 
@@ -54,7 +60,7 @@ TEST(ProgramIsolation, ABuildsTimeoutLeavesNothing) {
                   fmt::format(R"("Files": "run.sh", "Build": ["./run.sh", "@{{p}}", "{}"],
                                  "Run": ["true"])",
                               problem.folder().path().string()));
-  ASSERT_EQ(problem.tune({"--compile-timeout", "1s"}).status, 0);
+  ASSERT_EQ(problem.tune({"--compile-timeout", "1s"}, as_ordinary_user()).status, 0);
   EXPECT_THAT(problem.stored().verdicts("p").at(1), HasSubstr("timeout: the compiler"));
   expect_nothing_left(problem);
 }
@@ -62,7 +68,7 @@ TEST(ProgramIsolation, ABuildsTimeoutLeavesNothing) {
 TEST(ProgramIsolation, ARankThatIsStoppedOrKilledLeavesNothing) {
   for (const int signal : {SIGINT, SIGKILL}) {
     ScriptProblem problem(hanging_script, 2);
-    Process portune(problem.command({"--timeout", "1000s"}));
+    Process portune(problem.command({"--timeout", "1000s"}, as_ordinary_user()));
     ASSERT_TRUE(comes_true([&] { return std::filesystem::exists(problem.folder() / "escapee"); }));
     kill(portune.pid(), signal);
     portune.wait();
