@@ -18,7 +18,7 @@ function(portune_test name)
   else()
     set(timeout_s 300)
   endif()
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}.
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX ${name}.
                        PROPERTIES TIMEOUT ${timeout_s} ${arg_PROPERTIES})
 endfunction()
 
