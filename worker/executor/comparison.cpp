@@ -257,10 +257,24 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
   constexpr double deviations = 3.5;
   // For the rounding of the sums themselves.
   constexpr double least_relative = 1e-12;
+  const double relative = slack.relative + least_relative;
+  const auto counters = [&](double margin, double non_finite, double first, double second) {
+    const auto counter = [&](std::string_view prefix, double value) {
+      return Counter{std::string(prefix) + name, "", checksum::source, value};
+    };
+    return std::vector{counter(checksum::margin, margin), counter(checksum::non_finite, non_finite),
+                       counter(checksum::sums[0], first), counter(checksum::sums[1], second)};
+  };
+  const auto margin_of_total = [&] { return slack.absolute + relative * total_magnitude(values); };
+  if (comparison == Comparison::sum) {
+    // Which terms are not finite, and how many, is each configuration's own affair.
+    const long double total = total_of(values);
+    const auto rounded = static_cast<double>(total);
+    return counters(margin_of_total(), std::isfinite(total) ? 0 : 1, rounded, rounded);
+  }
+
   const Bytes in_order = comparison == Comparison::sorted ? sorted(values) : Bytes();
   const Elements terms = in_order.empty() ? values : Elements(values.type(), in_order);
-  const bool is_total = comparison == Comparison::sum;
-  const double relative = slack.relative + least_relative;
   double first_sum = 0;
   double second_sum = 0;
   double squared_slack = 0;
@@ -273,25 +287,15 @@ std::vector<Counter> checksums_of(const std::string& name, Comparison comparison
       second_sum += term * weight_from(bits >> 32U);
       const double room = slack.absolute + relative * std::abs(term);
       squared_slack += room * room;
-    } else if (is_total) {
-      // Which terms they are, and how many, is each configuration's own affair.
-      non_finite = 1;
     } else {
       const std::uint64_t kind = std::isnan(term) ? 0 : term > 0 ? 1 : 2;
       non_finite += static_cast<std::uint32_t>(random_bits(kind, i));
     }
   });
-  if (is_total) {
-    first_sum = second_sum = static_cast<double>(total_of(terms));
-  }
-  const double margin = is_total || comparison == Comparison::total_difference
-                            ? slack.absolute + relative * total_magnitude(terms)
+  const double margin = comparison == Comparison::total_difference
+                            ? margin_of_total()
                             : deviations * std::sqrt(squared_slack);
-  const auto counter = [&](std::string_view prefix, double value) {
-    return Counter{std::string(prefix) + name, "", checksum::source, value};
-  };
-  return {counter(checksum::margin, margin), counter(checksum::non_finite, non_finite),
-          counter(checksum::sums[0], first_sum), counter(checksum::sums[1], second_sum)};
+  return counters(margin, non_finite, first_sum, second_sum);
 }
 
 }  // namespace portune::worker
