@@ -107,14 +107,6 @@ class Comparer {
                              m_tonight.problems()[now.problem])) {
       judge(comparison, *before->winner, *now.winner);
       comparison.failures = new_failures(*before, before->winner->row, now);
-      if (const std::vector<std::string> outputs =
-              changed_outputs(m_baseline, before->winner->row, m_tonight, now.winner->row);
-          !outputs.empty()) {
-        comparison.failures.push_back(
-            fmt::format("for the same data, every configuration now gives other values in {} (if "
-                        "that is meant, make tonight the baseline)",
-                        fmt::join(outputs, ", ")));
-      }
       if (!comparison.failures.empty() && comparison.verdict != Verdict::slower) {
         comparison.verdict = Verdict::failing;
       }
@@ -203,6 +195,14 @@ class Comparer {
             active_text(m_tonight, row), portune::to_text(m_tonight.status(row)),
             reason.empty() ? "" : ": ", reason.substr(0, reason.find('\n'))));
       }
+    }
+    if (const std::vector<std::string> outputs =
+            changed_outputs(m_baseline, old_winner, m_tonight, now.winner.value().row);
+        !outputs.empty()) {
+      failures.push_back(
+          fmt::format("for the same data, every configuration now gives other values in {} (if "
+                      "that is meant, make tonight the baseline)",
+                      fmt::join(outputs, ", ")));
     }
     return failures;
   }
