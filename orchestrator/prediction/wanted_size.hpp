@@ -24,7 +24,7 @@ class WantedSize {
                                           const Run& run) const;
 
   /// The version of the problem `name` that `run` holds at this size, with its present code.
-  /// Where the problem cannot be asked, that is the one which was tuned with the same words.
+  /// Failing that, it is one that was tuned with the same words.
   [[nodiscard]] std::optional<ProblemId> version_in(const Run& run, const std::string& name) const;
 
   /// That of the given problem.
